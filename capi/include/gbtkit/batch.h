@@ -1,0 +1,82 @@
+/* Batches: rows of a table, read in place in the form that you hold them.
+ *
+ * Values are bool, 8- to 64-bit integers, float16, bfloat16, float32 or float64. NaN and null are
+ * missing: counted, never ranked. -0 equals +0. Infinities and subnormals are ordinary values.
+ */
+#ifndef GBTKIT_BATCH_H
+#define GBTKIT_BATCH_H
+
+#include "gbtkit/tensor.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GBT_MAX_FEATURES 16777216
+
+/* ---- Sparse matrices ---- */
+
+typedef int32_t gbt_sparse_layout;
+enum {
+  GBT_CSR = 0, /* `offsets` delimits rows, and `indices` holds columns. */
+  GBT_CSC = 1  /* `offsets` delimits columns, and `indices` holds rows. */
+};
+
+/* SciPy's three arrays, each a rank-1 view. Indices need not be sorted, but one that is repeated or
+ * out of range is refused, as are offsets that do not rise from 0 to the number of entries. */
+typedef struct gbt_sparse_matrix {
+  gbt_sparse_layout layout;
+  bool absent_is_missing; /* By default an absent entry is zero. */
+  int64_t num_rows;
+  int64_t num_columns;
+  tensor_view offsets; /* int32 or int64 */
+  tensor_view indices; /* int32 or int64 */
+  tensor_view values;
+  uint64_t reserved[4];
+} gbt_sparse_matrix;
+
+/* ---- Batches ---- */
+
+/* From the Arrow C data and C stream interfaces; your Arrow library defines them. */
+struct ArrowArray;
+struct ArrowArrayStream;
+struct ArrowSchema;
+
+/* Set exactly one form: `gbt_batch batch = {.matrix = &view};` */
+typedef struct gbt_batch {
+  /* Form 1: a [rows, features] view with any strides. */
+  const tensor_view* matrix;
+
+  /* Form 2: one rank-1 view per feature. Their types may differ. */
+  const tensor_view* columns;
+  int64_t num_columns;
+
+  /* Form 3: a sparse matrix. Time goes with its stored entries. */
+  const gbt_sparse_matrix* sparse;
+
+  /* Form 4: an Arrow record batch, which is a struct array. It is borrowed, not released. Columns
+   * are numeric, boolean, date or timestamp, and are matched to named features by name. */
+  const struct ArrowSchema* arrow_schema;
+  const struct ArrowArray* arrow_array;
+
+  /* Optional weights, float32 or float64: a scalar for every row, or a vector with one per row.
+   * They are finite and not negative. Zero leaves a row out of the ranks. Bucketize ignores them.
+   */
+  const tensor_view* weights;
+
+  /* Or, for Arrow, the name of the column that holds the weights and is not a feature. */
+  const char* weight_column;
+
+  uint64_t reserved[8];
+} gbt_batch;
+
+/* A producer of batches, called on your thread. It fills the zeroed `batch`, which must stay valid
+ * until the next call, or leaves it zeroed at the end. To give up, it returns a code other than
+ * GBT_OK and may write a message in `error`. */
+typedef gbt_status (*gbt_batch_source)(void* context, gbt_batch* batch, gbt_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,20 @@
+/* gbtkit: quantile sketches, bucket boundaries and strided tensors.
+ *
+ * This header includes the whole API. Read the parts in this order:
+ *
+ *   base.h        the rules that every call follows, and errors
+ *   tensor.h      views of the caller's memory, slices and variables
+ *   batch.h       the forms that a batch of rows can take
+ *   quantile.h    streaming rows into sketches and cutting them into buckets
+ *   bucketizer.h  turning values into bucket ids
+ */
+#ifndef GBTKIT_GBTKIT_H
+#define GBTKIT_GBTKIT_H
+
+#include "gbtkit/base.h"
+#include "gbtkit/batch.h"
+#include "gbtkit/bucketizer.h"
+#include "gbtkit/quantile.h"
+#include "gbtkit/tensor.h"
+
+#endif

@@ -1,0 +1,242 @@
+/* The quantile resource: one weighted sketch per feature, and the boundaries cut from them.
+ *
+ *   create -> add, add, ... -> flush -> bucketize
+ *
+ * Rank error is at most epsilon x total weight, deterministically, for any row order, batch size,
+ * weights and shape of merge tree. A feature with at most 1 / epsilon distinct values is held
+ * exactly, and any other keeps at least that many.
+ *
+ * A feature is held as the first of float32, float64, int64 and uint64 that holds all of its input
+ * types without loss. A batch or merge that leaves no such type is refused.
+ */
+#ifndef GBTKIT_QUANTILE_H
+#define GBTKIT_QUANTILE_H
+
+#include "gbtkit/bucketizer.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GBT_DEFAULT_EPSILON 0.0005
+#define GBT_MIN_EPSILON 1e-7
+
+typedef struct gbt_quantile_resource gbt_quantile_resource;
+
+/* ---- Making one ---- */
+
+typedef struct gbt_quantile_options {
+  /* The rank error to stay within, from GBT_MIN_EPSILON to below 1. */
+  double epsilon;
+  /* Or the most buckets wanted: epsilon is then an eighth of a bucket, or the default if finer. */
+  int64_t max_buckets;
+  /* Default: the cores that the process may use. It is not saved. */
+  int32_t max_threads;
+  /* Make the boundaries depend on the rows alone, not on their order, batches or shards. This takes
+   * several passes over the data: see gbt_quantile_resource_needs_pass. */
+  bool exact;
+  /* Give missing values `missing_id` in every feature. */
+  bool has_missing_id;
+  int32_t missing_id;
+  /* One distinct name per feature. By default the first Arrow batch names them. */
+  const char* const* feature_names;
+  uint64_t reserved[8];
+} gbt_quantile_options;
+
+GBT_API gbt_status gbt_quantile_resource_create(int64_t num_features,
+                                                const gbt_quantile_options* options,
+                                                gbt_quantile_resource** resource, gbt_error* error);
+
+GBT_API void gbt_quantile_resource_destroy(gbt_quantile_resource* resource);
+
+/* Both give 0 for NULL. */
+GBT_API int64_t gbt_quantile_resource_num_features(const gbt_quantile_resource* resource);
+GBT_API double gbt_quantile_resource_epsilon(const gbt_quantile_resource* resource);
+
+/* Limits the threads of later calls, as after `load`. Zero restores the default. */
+GBT_API gbt_status gbt_quantile_resource_set_max_threads(gbt_quantile_resource* resource,
+                                                         int32_t max_threads, gbt_error* error);
+
+/* ---- Feeding it ---- */
+
+GBT_API gbt_status gbt_quantile_resource_add(gbt_quantile_resource* resource,
+                                             const gbt_batch* batch, gbt_error* error);
+
+/* Adds every batch of `source`, or none if it fails or one is refused. The resource is locked
+ * meanwhile, so the source must not call it. */
+GBT_API gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource,
+                                                 gbt_batch_source source, void* context,
+                                                 gbt_error* error);
+
+/* Cutting a dense batch after every multiple of this many rows changes no byte of the result. */
+GBT_API int64_t gbt_quantile_resource_piece_rows(const gbt_quantile_resource* resource);
+
+/* Adds every batch of an Arrow stream, or none. It releases the schema and the batches that it
+ * takes; the stream stays yours to release. `weight_column` may be NULL. */
+GBT_API gbt_status gbt_quantile_resource_add_arrow_stream(gbt_quantile_resource* resource,
+                                                          struct ArrowArrayStream* stream,
+                                                          const char* weight_column,
+                                                          gbt_error* error);
+
+/* Adds the streams of `other`, which has the same features and epsilon and may be `resource`. */
+GBT_API gbt_status gbt_quantile_resource_merge(gbt_quantile_resource* resource,
+                                               const gbt_quantile_resource* other,
+                                               gbt_error* error);
+
+/* ---- Cutting buckets ---- */
+
+typedef int32_t gbt_cut_mode;
+enum {
+  /* Strictly increasing observed values, ending at the maximum. A feature with no more distinct
+   * values than buckets gives each its own; any other gets exactly the buckets asked for, as even
+   * as ties allow. A feature that is not held exactly allows at most 1 / epsilon buckets. */
+  GBT_CUT_BALANCED = 0,
+  /* TensorFlow's generate_quantiles: exactly k >= 2 values, repeats kept. Value i is the smallest
+   * whose cumulative weight exceeds i / (k - 1) of the total, and the last is the maximum. */
+  GBT_CUT_QUANTILES = 1
+};
+
+typedef struct gbt_flush_options {
+  gbt_cut_mode mode;
+  bool reset_streams; /* Empty the streams afterwards, as TensorFlow does. */
+  /* One count per feature, in place of `num_buckets`, which must then be 0. */
+  const int64_t* num_buckets_per_feature;
+  uint64_t reserved[8];
+} gbt_flush_options;
+
+/* Cuts the streams into buckets and makes the resource ready. A feature with no ranked rows gets
+ * an empty list. With no rows at all it is an error, and the boundaries stay. */
+GBT_API gbt_status gbt_quantile_resource_flush(gbt_quantile_resource* resource, int64_t num_buckets,
+                                               const gbt_flush_options* options, gbt_error* error);
+
+/* In exact mode, `flush` ends a pass, and sets the boundaries only after the last one:
+ *
+ *   do { add all of the data; flush; } while (needs_pass);
+ *
+ * Every pass takes the same rows, in any order, and the same flush arguments; rows that differ are
+ * refused. To spread a pass, give each worker a saved copy from before its first `add`, and merge
+ * what they send back. Summaries, `quantiles` and `ranks` are for sketches only.
+ *
+ * False for a sketch, and for NULL. */
+GBT_API bool gbt_quantile_resource_needs_pass(const gbt_quantile_resource* resource);
+
+/* Replaces the streams and boundaries with those of one table, in as many passes as it takes. */
+GBT_API gbt_status gbt_quantile_resource_fit(gbt_quantile_resource* resource,
+                                             const gbt_batch* table, int64_t num_buckets,
+                                             const gbt_flush_options* options, gbt_error* error);
+
+/* Installs lists made elsewhere, as gbt_bucketizer_create takes them. The streams stay. */
+GBT_API gbt_status gbt_quantile_resource_deserialize(gbt_quantile_resource* resource,
+                                                     const tensor_view* boundaries,
+                                                     int64_t num_features, gbt_rule rule,
+                                                     gbt_error* error);
+
+/* Whether a flush or deserialize has set the boundaries. False for NULL. */
+GBT_API bool gbt_quantile_resource_is_ready(const gbt_quantile_resource* resource);
+
+/* The boundaries as one snapshot, which you destroy and which may outlive the resource. */
+GBT_API gbt_status gbt_quantile_resource_get_bucket_boundaries(
+    const gbt_quantile_resource* resource, gbt_bucketizer** boundaries, gbt_error* error);
+
+/* gbt_bucketizer_bucketize with the current boundaries. It does not wait for an add or a flush. */
+GBT_API gbt_status gbt_quantile_resource_bucketize(const gbt_quantile_resource* resource,
+                                                   const gbt_batch* batch, const tensor_view* ids,
+                                                   gbt_error* error);
+
+/* ---- Queries, which change nothing ---- */
+
+/* A value in its feature's type. */
+typedef struct gbt_value {
+  tensor_dtype dtype;
+  union {
+    double real; /* float32 and float64 */
+    int64_t int64;
+    uint64_t uint64;
+  } as;
+} gbt_value;
+
+typedef struct gbt_feature_stats {
+  int64_t rows; /* Every row added, with the missing and the weightless. */
+  int64_t missing_rows;
+  double total_weight; /* Of the ranked rows. */
+  gbt_value min;       /* min and max are zero where total_weight is. */
+  gbt_value max;
+  double certified_error; /* The proven bound on rank error, as a share of total_weight. */
+  int64_t summary_size;   /* The distinct values that the sketch keeps. */
+  bool is_exact;          /* Whether those are all that it has seen. */
+  const char* name;       /* NULL where features have no names; lives as long as the resource. */
+  uint64_t reserved[4];
+} gbt_feature_stats;
+
+GBT_API gbt_status gbt_quantile_resource_stats(const gbt_quantile_resource* resource,
+                                               int64_t feature, gbt_feature_stats* stats,
+                                               gbt_error* error);
+
+/* For each fraction in [0, 1], the smallest value whose cumulative weight exceeds that share of the
+ * total, or the maximum. A feature with no ranked rows is an error. */
+GBT_API gbt_status gbt_quantile_resource_quantiles(const gbt_quantile_resource* resource,
+                                                   int64_t feature, const double* fractions,
+                                                   int64_t count, gbt_value* values,
+                                                   gbt_error* error);
+
+/* For each x of the rank-1 `values`, the weight <= x, compared as bucketize does. NaN gives NaN. */
+GBT_API gbt_status gbt_quantile_resource_ranks(const gbt_quantile_resource* resource,
+                                               int64_t feature, const tensor_view* values,
+                                               double* ranks, gbt_error* error);
+
+/* ---- Saving ---- */
+
+/* The whole state as versioned, checksummed, little-endian bytes that every later release loads. A
+ * loaded resource carries on as the saved one would have. */
+GBT_API gbt_status gbt_quantile_resource_save(const gbt_quantile_resource* resource,
+                                              gbt_buffer* bytes, gbt_error* error);
+GBT_API gbt_status gbt_quantile_resource_load(const void* bytes, int64_t size,
+                                              gbt_quantile_resource** resource, gbt_error* error);
+
+/* ---- Summaries: one feature's sketch as plain arrays, for pipelines built as TensorFlow's ---- */
+
+typedef struct gbt_summary {
+  /* [n], strictly increasing. */
+  tensor_view values;
+  /* [n, 3], float64 or float32. For each value: its weight, at least; the weight below it, at
+   * least (min rank); and the weight up to and including it, at most (max rank). */
+  tensor_view ranks;
+  int64_t rows; /* 0 where unknown: each value then counts as one row. */
+  int64_t missing_rows;
+  double rounding; /* How far rounding may have moved a rank. */
+  uint64_t reserved[4];
+} gbt_summary;
+
+/* Views TensorFlow's form: an [n, 4] matrix of value, weight, min rank and max rank. */
+GBT_API gbt_status gbt_summary_view_matrix(const tensor_view* matrix, gbt_summary* summary,
+                                           gbt_error* error);
+
+/* Owns one summary per feature. */
+typedef struct gbt_summaries gbt_summaries;
+
+/* The summaries, valid until their owner is destroyed. `count` gets their number. */
+GBT_API const gbt_summary* gbt_summaries_view(const gbt_summaries* summaries, int64_t* count);
+
+GBT_API void gbt_summaries_destroy(gbt_summaries* summaries);
+
+/* Summarizes one batch, as a new resource with these options would. */
+GBT_API gbt_status gbt_make_quantile_summaries(const gbt_batch* batch,
+                                               const gbt_quantile_options* options,
+                                               gbt_summaries** summaries, gbt_error* error);
+
+/* Adds one summary per feature. An inconsistent one is refused; one that is coarser than epsilon
+ * raises the certified error. */
+GBT_API gbt_status gbt_quantile_resource_add_summaries(gbt_quantile_resource* resource,
+                                                       const gbt_summary* summaries,
+                                                       int64_t num_features, gbt_error* error);
+
+/* Hands the streams over and empties them. The boundaries stay. */
+GBT_API gbt_status gbt_quantile_resource_flush_summaries(gbt_quantile_resource* resource,
+                                                         gbt_summaries** summaries,
+                                                         gbt_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,45 @@
+capi_sources = files(
+  'base.cc',
+  'call.cc',
+  'tensor.cc',
+)
+
+# Hidden visibility does not reach the standard library's templates, so the linker hides those.
+exports = meson.current_source_dir() / 'exports.map'
+link_args = cpp.get_supported_link_arguments('-Wl,--version-script=' + exports)
+
+libgbtkit = both_libraries(
+  'gbtkit',
+  capi_sources,
+  dependencies: core_dependency,
+  link_whole: core,
+  link_args: link_args,
+  link_depends: exports,
+  gnu_symbol_visibility: 'inlineshidden',
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+)
+
+public_headers = include_directories('include')
+install_subdir('include/gbtkit', install_dir: get_option('includedir'))
+
+gbtkit_dep = declare_dependency(
+  include_directories: public_headers,
+  link_with: libgbtkit.get_shared_lib(),
+)
+gbtkit_static_dep = declare_dependency(
+  include_directories: public_headers,
+  link_with: libgbtkit.get_static_lib(),
+  dependencies: threads,
+)
+meson.override_dependency('gbtkit', gbtkit_dep, static: false)
+meson.override_dependency('gbtkit', gbtkit_static_dep, static: true)
+
+cxx_runtime = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') == '' ? '-lstdc++' : '-lc++'
+import('pkgconfig').generate(
+  name: 'gbtkit',
+  description: 'Quantile sketches, bucket boundaries and strided tensors',
+  libraries: ['-L${libdir}', '-lgbtkit'],
+  libraries_private: [cxx_runtime, '-lm', '-pthread'],
+)

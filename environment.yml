@@ -1,0 +1,12 @@
+# What ./dev installs in .env/ to build and test. The library needs none of it at run time.
+channels:
+  - conda-forge
+dependencies:
+  - libhwy=1.4
+  - eigen=5
+  - dlpack=1
+  - doctest=2
+  - nlohmann_json=3
+  - meson>=1.4
+  - ninja
+  - pkg-config

@@ -1,0 +1,25 @@
+project(
+  'gbtkit',
+  'c',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.4',
+  default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+
+# Only the headers of these are used, so the library needs neither at run time.
+highway = dependency('libhwy', version: '>=1.4', include_type: 'system').partial_dependency(
+  compile_args: true,
+  includes: true,
+)
+eigen = dependency('eigen3', version: '>=5', include_type: 'system')
+threads = dependency('threads')
+
+subdir('core')
+subdir('capi')
+
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('tests')
+endif
