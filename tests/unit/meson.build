@@ -1,0 +1,37 @@
+# Each NAME is the program NAME_test, built from NAME_test.cc. They link the static library, so a
+# test may include headers from core/.
+
+# Run once on every SIMD target.
+kernel_tests = [
+]
+
+# Run once, on the best target.
+plain_tests = [
+  'base',
+]
+
+# Left out of the default run.
+slow_tests = [
+]
+
+unit_dependencies = [doctest, core_dependency, gbtkit_static_dep]
+unit_main = static_library('unit_main', 'main.cc', dependencies: unit_dependencies)
+
+foreach name : kernel_tests + plain_tests + slow_tests
+  program = executable(
+    name + '_test',
+    name + '_test.cc',
+    link_with: unit_main,
+    dependencies: unit_dependencies,
+    # Tests spend longer in the compiler than running.
+    override_options: ['optimization=1'],
+  )
+  if name in kernel_tests
+    foreach target : simd_targets
+      env = {'GBTKIT_SIMD': target}
+      test(f'@name@ on @target@', program, env: env, suite: 'unit', timeout: test_timeout)
+    endforeach
+  else
+    test(name, program, suite: name in slow_tests ? 'slow' : 'unit', timeout: test_timeout)
+  endif
+endforeach
