@@ -26,4 +26,8 @@ void CopyElements(const tensor_view& to, const tensor_view& from) {
   CopyAxis(to, from, 0, static_cast<std::byte*>(to.data), static_cast<const std::byte*>(from.data));
 }
 
+void CopyElements(const tensor_view& to, const tensor_view& from, int /*max_threads*/) {
+  CopyElements(to, from);
+}
+
 }  // namespace gbt

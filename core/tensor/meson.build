@@ -1,1 +1,9 @@
-core_sources += files('copy.cc', 'view.cc')
+core_sources += files(
+  'assign.cc',
+  'copy.cc',
+  'overlap.cc',
+  'slice.cc',
+  'slice_text.cc',
+  'variable.cc',
+  'view.cc',
+)

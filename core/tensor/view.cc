@@ -1,9 +1,7 @@
 #include "core/tensor/view.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
-#include <utility>
 
 #include "core/base/error.h"
 
@@ -16,28 +14,26 @@ std::string ListText(const int64_t* items, int count) {
   return text + "]";
 }
 
-// The addresses of the lowest byte and of the one past the highest.
-std::pair<uintptr_t, uintptr_t> AddressRange(const tensor_view& view) {
-  uintptr_t low = reinterpret_cast<uintptr_t>(view.data);
-  uintptr_t high = low + SizeOf(view.dtype);
-  for (int axis = 0; axis < view.rank; ++axis) {
-    const int64_t reach = (view.shape[axis] - 1) * view.strides[axis] * SizeOf(view.dtype);
-    (reach < 0 ? low : high) += reach;
+void CheckRank(int64_t rank, std::string_view name) {
+  if (rank < 0 || rank > TENSOR_MAX_RANK) {
+    Fail(GBT_INVALID_ARGUMENT, name, " has rank ", rank, ", outside 0 to ", TENSOR_MAX_RANK);
   }
-  return {low, high};
 }
 
-}  // namespace
+[[noreturn, gnu::cold]] void FailLayout(gbt_status code, const tensor_view& view,
+                                        std::string_view name, std::string_view fault) {
+  Fail(code, name, " with shape ", ShapeText(view), " and strides ",
+       ListText(view.strides, view.rank), fault);
+}
 
-void CheckView(const tensor_view& view, std::string_view name) {
-  const DtypeInfo& type = InfoOf(view.dtype);
-  if (type.size == 0) Fail(GBT_INVALID_ARGUMENT, name, " has the unknown dtype ", view.dtype);
-  if (view.rank < 0 || view.rank > TENSOR_MAX_RANK) {
-    Fail(GBT_INVALID_ARGUMENT, name, " has rank ", view.rank, ", outside 0 to ", TENSOR_MAX_RANK);
-  }
+// Checks all but the pointer. Returns whether the view has elements.
+bool CheckLayout(const tensor_view& view, std::string_view name) {
+  const int64_t size = SizeOf(view.dtype);
+  if (size == 0) Fail(GBT_INVALID_ARGUMENT, name, " has the unknown dtype ", view.dtype);
+  CheckRank(view.rank, name);
   bool empty = false;
   bool overflows = false;
-  int64_t bytes = type.size;
+  int64_t bytes = size;
   int64_t reach = 1;
   for (int axis = 0; axis < view.rank; ++axis) {
     const int64_t extent = view.shape[axis];
@@ -50,15 +46,38 @@ void CheckView(const tensor_view& view, std::string_view name) {
                                         view.strides[axis], &step);
     overflows |= __builtin_add_overflow(reach, step, &reach);
   }
-  if (overflows || __builtin_mul_overflow(reach, type.size, &reach)) {
-    Fail(GBT_LIMIT_EXCEEDED, name, " with shape ", ShapeText(view), " and strides ",
-         ListText(view.strides, view.rank), " overflows 64 bits");
+  if (overflows || __builtin_mul_overflow(reach, size, &reach)) {
+    FailLayout(GBT_LIMIT_EXCEEDED, view, name, " overflows 64 bits");
   }
-  if (empty) return;
+  return !empty;
+}
+
+}  // namespace
+
+tensor_view RowMajorLayout(tensor_dtype dtype, std::span<const int64_t> shape,
+                           std::string_view name) {
+  CheckRank(std::ssize(shape), name);
+  tensor_view view = {nullptr, dtype, static_cast<int32_t>(shape.size()), {}, {}};
+  std::ranges::copy(shape, view.shape);
+  uint64_t stride = 1;  // Where this wraps, so does the size, which is refused below.
+  for (int axis = view.rank - 1; axis >= 0; --axis) {
+    view.strides[axis] = static_cast<int64_t>(stride);
+    stride *= std::max<int64_t>(shape[axis], 1);
+  }
+  CheckLayout(view, name);
+  return view;
+}
+
+void CheckView(const tensor_view& view, std::string_view name) {
+  if (!CheckLayout(view, name)) return;
+  const DtypeInfo& type = InfoOf(view.dtype);
   if (view.data == nullptr) Fail(GBT_INVALID_ARGUMENT, name, " has elements, but its data is NULL");
   if ((reinterpret_cast<uintptr_t>(view.data) & (type.alignment - 1)) != 0) {
     Fail(GBT_INVALID_ARGUMENT, name, " is misaligned: ", type.name, " needs a multiple of ",
          int{type.alignment}, " bytes");
+  }
+  if (const AddressRange range = AddressesOf(view); range.end < range.begin) {
+    FailLayout(GBT_OUT_OF_RANGE, view, name, " runs off the address space");
   }
 }
 
@@ -82,23 +101,25 @@ void CheckWritable(const tensor_view& view, std::string_view name) {
       if (other_step <= step) reach += other_step * (view.shape[other] - 1);
     }
     if (step <= reach) {
-      Fail(GBT_INVALID_ARGUMENT, name, " with shape ", ShapeText(view), " and strides ",
-           ListText(view.strides, view.rank), " may make two elements share memory");
+      FailLayout(GBT_INVALID_ARGUMENT, view, name, " may make two elements share memory");
     }
   }
+}
+
+void CheckBounds(const tensor_view& view, std::span<const std::byte> buffer,
+                 std::string_view name) {
+  const auto [begin, end] = AddressesOf(view);
+  const auto start = reinterpret_cast<uintptr_t>(buffer.data());
+  if (begin == end || (begin >= start && end - start <= buffer.size())) return;
+  FailLayout(GBT_OUT_OF_RANGE, view, name,
+             Text(" spans bytes ", static_cast<int64_t>(begin - start), " to ",
+                  static_cast<int64_t>(end - start), " of a buffer of ", buffer.size(), " bytes"));
 }
 
 int64_t NumElements(const tensor_view& view) {
   int64_t count = 1;
   for (int axis = 0; axis < view.rank; ++axis) count *= view.shape[axis];
   return count;
-}
-
-bool MayOverlap(const tensor_view& a, const tensor_view& b) {
-  if (NumElements(a) == 0 || NumElements(b) == 0) return false;
-  const auto [a_low, a_high] = AddressRange(a);
-  const auto [b_low, b_high] = AddressRange(b);
-  return a_low < b_high && b_low < a_high;
 }
 
 std::string ShapeText(const tensor_view& view) { return ListText(view.shape, view.rank); }

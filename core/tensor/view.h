@@ -1,8 +1,10 @@
 // Making, checking and comparing views.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +18,10 @@ inline tensor_view VectorView(const void* data, tensor_dtype dtype, int64_t size
   return {const_cast<void*>(data), dtype, 1, {size}, {stride}};
 }
 
+// A checked row-major view that has no memory yet.
+tensor_view RowMajorLayout(tensor_dtype dtype, std::span<const int64_t> shape,
+                           std::string_view name);
+
 // Refuses an unknown type, a bad rank or extent, a null or misaligned pointer, and offsets that
 // overflow. `name` is the argument's, for the message. What follows takes checked views.
 void CheckView(const tensor_view& view, std::string_view name);
@@ -26,7 +32,29 @@ void CheckView(const tensor_view& view, int rank, std::string_view name);
 // Refuses strides that may make two elements share memory.
 void CheckWritable(const tensor_view& view, std::string_view name);
 
+// Refuses a view with an element outside `buffer`.
+void CheckBounds(const tensor_view& view, std::span<const std::byte> buffer, std::string_view name);
+
 int64_t NumElements(const tensor_view& view);
+
+struct AddressRange {
+  uintptr_t begin;
+  uintptr_t end;
+};
+
+// From the view's lowest byte to the one past its highest; 0 to 0 if it has no elements.
+inline AddressRange AddressesOf(const tensor_view& view) {
+  const int64_t size = SizeOf(view.dtype);
+  auto begin = reinterpret_cast<uintptr_t>(view.data);
+  uintptr_t end = begin + size;
+  for (int axis = 0; axis < view.rank; ++axis) {
+    if (view.shape[axis] == 0) return {0, 0};
+    const int64_t reach = (view.shape[axis] - 1) * view.strides[axis] * size;
+    begin += std::min<int64_t>(reach, 0);
+    end += std::max<int64_t>(reach, 0);
+  }
+  return {begin, end};
+}
 
 // False only where the views share no byte. Interleaved views are told apart where that is cheap.
 bool MayOverlap(const tensor_view& a, const tensor_view& b);
