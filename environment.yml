@@ -7,6 +7,7 @@ dependencies:
   - dlpack=1
   - doctest=2
   - nlohmann_json=3
+  - libarrow>=20  # The demo reads CSV with it.
   - meson>=1.4
   - ninja
   - pkg-config
