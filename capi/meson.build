@@ -1,6 +1,10 @@
 capi_sources = files(
+  'arguments.cc',
   'base.cc',
+  'bucketizer.cc',
   'call.cc',
+  'quantile.cc',
+  'summaries.cc',
   'tensor.cc',
 )
 

@@ -2,6 +2,8 @@ core_sources = files()
 subdir('base')
 subdir('simd')
 subdir('tensor')
+subdir('table')
+subdir('quantile')
 
 core_dependency = declare_dependency(
   include_directories: include_directories('..', '../capi/include'),

@@ -1,1 +1,1 @@
-core_sources += files('parallel.cc')
+core_sources += files('crc32c.cc', 'parallel.cc')

@@ -1,1 +1,9 @@
-core_sources += files('target.cc')
+core_sources += files(
+  'ids.cc',
+  'keys.cc',
+  'search.cc',
+  'search_tree.cc',
+  'sort.cc',
+  'sums.cc',
+  'target.cc',
+)

@@ -1,0 +1,55 @@
+#include "capi/arguments.h"
+
+#include <string>
+#include <utility>
+
+namespace gbt::capi {
+
+const gbt_batch& CheckedBatch(const gbt_batch* batch) {
+  CheckReserved(Required(batch, "batch"), "batch");
+  if (batch->matrix != nullptr) Required(batch->matrix, "batch.matrix");
+  if (batch->columns != nullptr) Required(batch->columns, "batch.columns");
+  if (batch->weights != nullptr) Required(batch->weights, "batch.weights");
+  return *batch;
+}
+
+FeatureNames CopyNames(const char* const* names, int64_t features) {
+  if (names == nullptr) return {};
+  std::vector<std::string> copies;
+  for (const char* name : RequiredArray(names, features, "options.feature_names")) {
+    if (name == nullptr) {
+      Fail(GBT_INVALID_ARGUMENT, "options.feature_names[", copies.size(), "] is NULL");
+    }
+    copies.emplace_back(name);
+  }
+  return FeatureNames(std::move(copies));
+}
+
+std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* given) {
+  CheckFeatureCount(features);
+  const gbt_quantile_options options = OptionsOrDefault(given);
+  if (options.epsilon != 0 && options.max_buckets != 0) {
+    Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", options.epsilon, " and max_buckets ",
+         options.max_buckets, ": give one");
+  }
+  const Budget budget = options.max_buckets != 0
+                            ? Budget::ForBuckets(options.max_buckets)
+                            : Budget(options.epsilon != 0 ? options.epsilon : GBT_DEFAULT_EPSILON);
+  auto resource =
+      std::make_unique<Resource>(Resource::Settings{features, budget, MissingIdIn(options)},
+                                 CopyNames(options.feature_names, features));
+  resource->set_max_threads(CheckedMaxThreads(options.max_threads));
+  return resource;
+}
+
+std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size) {
+  return RequiredArray(static_cast<const uint8_t*>(bytes), size, "bytes");
+}
+
+gbt_buffer NewBuffer(const std::vector<uint8_t>& bytes) {
+  const gbt_buffer buffer{new uint8_t[bytes.size()], std::ssize(bytes)};
+  std::ranges::copy(bytes, buffer.data);
+  return buffer;
+}
+
+}  // namespace gbt::capi

@@ -1,0 +1,61 @@
+#include "gbtkit/bucketizer.h"
+
+#include <utility>
+
+#include "capi/arguments.h"
+
+using namespace gbt;
+using namespace gbt::capi;
+
+gbt_status gbt_bucketizer_create(const tensor_view* boundaries, int64_t num_features,
+                                 const gbt_bucketizer_options* options, gbt_bucketizer** bucketizer,
+                                 gbt_error* error) {
+  return Compute(error, [&] {
+    gbt_bucketizer*& created = Required(bucketizer, "bucketizer");
+    CheckFeatureCount(num_features);
+    const gbt_bucketizer_options given = OptionsOrDefault(options);
+    created = new gbt_bucketizer{std::make_shared<const Bucketizer>(
+        CopyBoundaries(RequiredArray(boundaries, num_features, "boundaries")), given.rule,
+        MissingIdIn(given), CopyNames(given.feature_names, num_features))};
+  });
+}
+
+void gbt_bucketizer_destroy(gbt_bucketizer* bucketizer) { delete bucketizer; }
+
+gbt_status gbt_bucketizer_save(const gbt_bucketizer* bucketizer, gbt_buffer* bytes,
+                               gbt_error* error) {
+  return Compute(error, [&] {
+    gbt_buffer& saved = Required(bytes, "bytes");
+    Writer writer(SavedKind::kBucketizer);
+    Core(bucketizer).Save(writer);
+    saved = NewBuffer(std::move(writer).Finish());
+  });
+}
+
+gbt_status gbt_bucketizer_load(const void* bytes, int64_t size, gbt_bucketizer** bucketizer,
+                               gbt_error* error) {
+  return Compute(error, [&] {
+    gbt_bucketizer*& loaded = Required(bucketizer, "bucketizer");
+    loaded = new gbt_bucketizer{std::make_shared<const Bucketizer>(
+        LoadAll(SavedBytes(bytes, size), SavedKind::kBucketizer, Bucketizer::Load))};
+  });
+}
+
+int64_t gbt_bucketizer_num_features(const gbt_bucketizer* bucketizer) {
+  return bucketizer != nullptr ? bucketizer->core->features() : 0;
+}
+
+gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t feature,
+                                       gbt_feature_buckets* buckets, gbt_error* error) {
+  return Call(error, [&] { Required(buckets, "buckets") = Core(bucketizer).View(feature); });
+}
+
+gbt_status gbt_bucketizer_bucketize(const gbt_bucketizer* bucketizer, const gbt_batch* batch,
+                                    const tensor_view* ids, const gbt_bucketize_options* options,
+                                    gbt_error* error) {
+  return Compute(error, [&] {
+    Core(bucketizer)
+        .Bucketize(Table(CheckedBatch(batch)), Required(ids, "ids"),
+                   CheckedMaxThreads(OptionsOrDefault(options).max_threads));
+  });
+}

@@ -1,0 +1,46 @@
+// The two things that a stream does with a block of rows: tally them against its entries, and sort
+// those that need entries of their own.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/base/scratch.h"
+#include "core/quantile/summary.h"
+#include "core/table/weights.h"
+
+namespace gbt {
+
+// The weight of a block's rows by where they fall among a summary's entries.
+struct Tally {
+  std::span<double> in_gap;  // Strictly between entries i - 1 and i; the last is past the maximum.
+  std::span<double> on_key;
+};
+
+// Owns the memory of its results, which last until the next call of the same function.
+class BlockCounter {
+ public:
+  template <class Key>
+  Tally Count(const Summary& summary, RankedRows<Key> rows);
+
+  // The rows that fall in the listed gaps, which are in increasing order.
+  template <class Key>
+  RankedRows<Key> Select(const Summary& summary, std::span<const int64_t> gaps,
+                         RankedRows<Key> rows);
+
+  template <class Key>
+  DistinctKeys Sort(RankedRows<Key> rows);
+
+ private:
+  Scratch tree_;
+  Scratch counts_;
+  Scratch tally_;
+  Scratch indices_;
+  Scratch selected_keys_;
+  Scratch selected_weights_;
+  Scratch sorted_;
+  Scratch distinct_keys_;
+  Scratch distinct_weights_;
+};
+
+}  // namespace gbt

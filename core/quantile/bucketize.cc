@@ -1,0 +1,130 @@
+// Bucketizing a dense table: a value at a time if it is small, else a tile at a time.
+#include <algorithm>
+#include <ranges>
+
+#include "core/base/checked.h"
+#include "core/base/parallel.h"
+#include "core/quantile/bucketizer.h"
+#include "core/simd/ids.h"
+#include "core/table/tile_reader.h"
+#include "core/tensor/copy.h"
+#include "core/tensor/view.h"
+
+namespace gbt {
+namespace {
+
+// Below this many rows, setting up tiles costs more than it saves.
+constexpr int64_t kMinTileRows = 16;
+// A tile, its keys and its ids stay in the first two levels of cache.
+constexpr int64_t kTileRows = 512;
+constexpr int64_t kValuesPerTask = 1 << 17;
+
+struct TileBuffers {
+  TileReader reader;
+  Scratch positions;
+  Scratch ids;
+};
+
+}  // namespace
+
+void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_threads) const {
+  table.CheckFeatures(features());
+  CheckIds(ids, 2, "ids");
+  if (ids.shape[0] != table.rows() || ids.shape[1] != features()) {
+    Fail(GBT_SHAPE_MISMATCH, "ids has shape ", ShapeText(ids), ", but the batch has [",
+         table.rows(), ", ", features(), "]");
+  }
+  table.CheckApartFrom(ids, "ids");
+  if (table.rows() < kMinTileRows) return BucketizeEachValue(table, ids);
+
+  const auto input_type = [&](int64_t feature) { return table.column(feature).dtype; };
+  const bool native = std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
+    return Comparison(input_type(i), lists_[i].domain()).domain() == lists_[i].domain();
+  });
+  if (native) return BucketizeTiles(table, thresholds_, ids, max_threads);
+  // Thresholds for other types take time in proportion to the boundaries.
+  if (table.rows() * 16 < lists_[widest_feature_].size()) return BucketizeEachValue(table, ids);
+  BucketizeTiles(table, ThresholdSet(lists_, rule_, input_type), ids, max_threads);
+}
+
+int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype,
+                         int64_t index) const {
+  const Thresholds& thresholds = thresholds_[feature];
+  const Comparison comparison(dtype, thresholds.domain);
+  const std::optional<int64_t> key = ReadKey(values, dtype, index, comparison.domain());
+  if (!key) return MissingId(feature);
+  if (comparison.domain() == thresholds.domain) {
+    const auto position = [&]<class Key>(const simd::SearchTree<Key>& tree) {
+      return simd::Position(tree, static_cast<Key>(*key));
+    };
+    return thresholds.first_id + std::visit(position, thresholds.tree);
+  }
+  const auto ids = std::views::iota(0, NumBuckets(feature) - 1);
+  const auto passed = [&](int32_t i) {
+    return HasPassed(comparison(lists_[feature].key(i)), *key, rule_);
+  };
+  return static_cast<int32_t>(std::ranges::partition_point(ids, passed) - ids.begin());
+}
+
+[[gnu::flatten]] void Bucketizer::BucketizeEachValue(const Table& table,
+                                                     const tensor_view& ids) const {
+  const auto fill = [&]<class Id>(Id* out) {
+    for (int64_t row = 0; row < table.rows(); ++row) {
+      for (int64_t feature = 0; feature < features(); ++feature) {
+        const Column column = table.column(feature);
+        out[row * ids.strides[0] + feature * ids.strides[1]] =
+            static_cast<Id>(IdOf(feature, column.data, column.dtype, row * column.stride));
+      }
+    }
+  };
+  if (ids.dtype == TENSOR_UINT8) return fill(static_cast<uint8_t*>(ids.data));
+  if (ids.dtype == TENSOR_UINT16) return fill(static_cast<uint16_t*>(ids.data));
+  fill(static_cast<int32_t*>(ids.data));
+}
+
+void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,
+                                const tensor_view& ids, int max_threads) const {
+  const int64_t id_size = SizeOf(ids.dtype);
+  const auto bucketize_tile = [&](const Tile& tile, TileBuffers& buffers) {
+    buffers.reader.Read(table, tile);
+    const int64_t pitch = TilePitch(tile.rows, id_size);
+    auto* tile_ids = buffers.ids.Reserve<std::byte>(tile.width * pitch * id_size);
+    auto* positions = buffers.positions.Reserve<int32_t>(tile.rows);
+    for (int64_t i = 0; i < tile.width; ++i) {
+      const Thresholds& feature = thresholds[tile.first_feature + i];
+      const auto search = [&]<class Key>(const simd::SearchTree<Key>& tree) {
+        const KeyColumn<Key> column = buffers.reader.Keys<Key>(i, feature.domain);
+        simd::Positions(tree, column.keys, column.size, positions);
+        return column.present;
+      };
+      simd::MakeIds(positions, tile.rows, feature.first_id, std::visit(search, feature.tree),
+                    MissingId(tile.first_feature + i), id_size, tile_ids + i * pitch * id_size);
+    }
+    const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
+    CopyElements({static_cast<std::byte*>(ids.data) + offset * id_size,
+                  ids.dtype,
+                  2,
+                  {tile.rows, tile.width},
+                  {ids.strides[0], ids.strides[1]}},
+                 {tile_ids, ids.dtype, 2, {tile.rows, tile.width}, {1, pitch}});
+  };
+
+  // A task is a band of whole rows, so that no two threads write the same cache lines.
+  const int64_t tile_rows = kTileRows * (Tile::kMaxWidth / std::min(features(), Tile::kMaxWidth));
+  const int64_t task_rows = RoundUp(DivideRoundingUp(kValuesPerTask, features()), tile_rows);
+  const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);
+  const int threads = ThreadsFor(table.rows() / task_rows, max_threads);
+  std::vector<TileBuffers> buffers(threads);
+  ParallelFor(tasks, threads, [&](int64_t task, int worker) {
+    const int64_t end = std::min(table.rows(), (task + 1) * task_rows);
+    for (int64_t row = task * task_rows; row < end; row += tile_rows) {
+      for (int64_t feature = 0; feature < features(); feature += Tile::kMaxWidth) {
+        bucketize_tile({row, std::min(tile_rows, end - row), feature,
+                        std::min(Tile::kMaxWidth, features() - feature)},
+                       buffers[worker]);
+      }
+    }
+  });
+}
+
+}  // namespace gbt

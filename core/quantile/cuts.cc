@@ -1,0 +1,150 @@
+#include "core/quantile/cuts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/quantile/budget.h"
+#include "core/quantile/partition.h"
+#include "core/quantile/queries.h"
+#include "core/quantile/water_level.h"
+
+namespace gbt {
+namespace {
+
+// In bits of entropy. The quick cut must reach half of the promise, which leaves the other half for
+// what the summary does not know.
+constexpr double kPromisedLoss = 0.01;
+constexpr double kQuickLoss = kPromisedLoss / 2;
+
+// The share of the weight that each entry is thought to add to the rank of the one before.
+std::vector<double> MassesOf(const Summary& summary) {
+  const double total = TotalWeight(summary);
+  std::vector<double> masses(summary.size());
+  double previous_slack = 0;
+  for (size_t i = 0; i < summary.size(); ++i) {
+    const Entry& entry = summary[i];
+    const double gap = std::max(entry.gap + (entry.slack - previous_slack) / 2, 0.0);
+    masses[i] = std::max((entry.weight + gap) / total, 1e-290);
+    previous_slack = entry.slack;
+  }
+  return masses;
+}
+
+// Gives each mass above the level a run of its own, and cuts the stretches between them evenly. A
+// stretch too light for a run joins a neighbour. Rounding may leave the count of runs wrong.
+Edges QuickPartition(std::span<const double> masses, double level) {
+  const int64_t size = std::ssize(masses);
+  Edges edges = {0};
+  double owed = 0;  // Runs that the stretches so far have earned and not been given.
+  for (int64_t next = 0; next < size; ++next) {
+    int64_t end = next;
+    double stretch = 0;
+    while (end < size && masses[end] <= level) stretch += masses[end++];
+    owed += stretch / level;
+    const int64_t runs = std::clamp<int64_t>(std::llround(owed), 0, end - next);
+    owed -= static_cast<double>(runs);
+    double taken = 0;
+    for (int64_t run = 1; run <= runs; ++run) {
+      const double target = stretch * static_cast<double>(run) / static_cast<double>(runs);
+      taken += masses[next++];
+      while (end - next > runs - run && taken + masses[next] / 2 < target) taken += masses[next++];
+      edges.push_back(run < runs ? next : end);
+    }
+    next = end;
+    if (end < size) edges.push_back(end + 1);
+  }
+  edges.back() = size;
+  return edges;
+}
+
+struct Quality {
+  double entropy = 0;
+  // Entropy hardly notices the rest of a column that is nearly all one value, so that is checked
+  // apart: no other bucket may exceed 1.5 even shares of it.
+  bool rest_is_even = true;
+};
+
+Quality Judge(std::span<const double> masses, const Edges& edges) {
+  Quality quality;
+  const auto top = std::ranges::max_element(masses);
+  double rest = 0;
+  double largest_other = 0;
+  for (size_t i = 1; i < edges.size(); ++i) {
+    const auto first = masses.begin() + edges[i - 1];
+    const auto last = masses.begin() + edges[i];
+    const double mass = std::accumulate(first, last, 0.0);
+    quality.entropy -= EntropyCost(mass);
+    if (first <= top && top < last) {
+      rest += std::accumulate(first, top, 0.0) + std::accumulate(top + 1, last, 0.0);
+    } else {
+      rest += mass;
+      largest_other = std::max(largest_other, mass);
+    }
+  }
+  quality.rest_is_even =
+      *top < 0.9 || largest_other * static_cast<double>(edges.size() - 2) <= 1.5 * rest;
+  return quality;
+}
+
+// The quick partition where a bound proves it good enough, which is usual, or else the best.
+Edges BalancedPartition(std::span<const double> masses, int64_t runs) {
+  const double level = FillShares(static_cast<double>(runs), 0, {masses}).level;
+  // No partition beats one that could split the light masses freely.
+  double bound = 0;
+  auto light_runs = static_cast<double>(runs);
+  for (const double mass : masses) {
+    if (mass <= level) continue;
+    bound -= EntropyCost(mass);
+    --light_runs;
+  }
+  bound -= light_runs * EntropyCost(level);
+
+  Edges quick = QuickPartition(masses, level);
+  const Quality quality = Judge(masses, quick);
+  const bool usable = std::ssize(quick) == runs + 1 && quality.rest_is_even;
+  if (usable && quality.entropy >= bound - kQuickLoss) return quick;
+
+  constexpr double kSearchLoss = kPromisedLoss / 10;
+  Edges best = BestPartition(masses, runs, level, kSearchLoss * light_runs * level);
+  const Quality best_quality = Judge(masses, best);
+  const bool close = quality.entropy >= best_quality.entropy + kSearchLoss - kPromisedLoss;
+  return usable && close && !best_quality.rest_is_even ? quick : best;
+}
+
+}  // namespace
+
+void CutRequest::Check() const {
+  if (mode != GBT_CUT_BALANCED && mode != GBT_CUT_QUANTILES) {
+    Fail(GBT_INVALID_ARGUMENT, "options.mode is the unknown mode ", mode);
+  }
+  const int64_t least = mode == GBT_CUT_QUANTILES ? 2 : 1;
+  if (per_feature.empty()) return CheckBucketCount(buckets, least, "num_buckets");
+  if (buckets != 0) {
+    Fail(GBT_INVALID_ARGUMENT, "num_buckets is ", buckets,
+         ", but must be 0 beside num_buckets_per_feature");
+  }
+  for (size_t feature = 0; feature < per_feature.size(); ++feature) {
+    CheckBucketCount(per_feature[feature], least, Text("num_buckets of feature ", feature).c_str());
+  }
+}
+
+std::vector<int64_t> CutKeys(const Summary& summary, gbt_cut_mode mode, int64_t buckets) {
+  std::vector<int64_t> keys;
+  if (summary.empty()) return keys;
+  if (mode == GBT_CUT_QUANTILES) {
+    const RankIndex index(summary);
+    for (int64_t i = 0; i < buckets; ++i) {
+      keys.push_back(index.Quantile(static_cast<double>(i), static_cast<double>(buckets - 1)));
+    }
+  } else if (std::ssize(summary) <= buckets) {
+    for (const Entry& entry : summary) keys.push_back(entry.key);
+  } else {
+    const Edges edges = BalancedPartition(MassesOf(summary), buckets);
+    for (const int64_t end : std::span(edges).subspan(1)) keys.push_back(summary[end - 1].key);
+  }
+  return keys;
+}
+
+}  // namespace gbt

@@ -1,0 +1,154 @@
+#include "core/quantile/format.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "core/base/crc32c.h"
+
+namespace gbt {
+namespace {
+
+struct Header {
+  std::array<char, 4> magic;
+  uint16_t version;
+  SavedKind kind;
+  uint64_t total_size;
+};
+static_assert(sizeof(Header) == 16);
+
+constexpr std::array<char, 4> kMagic = {'G', 'B', 'T', 'K'};
+constexpr uint16_t kVersion = 1;
+constexpr size_t kChecksumSize = sizeof(uint32_t);
+
+// A weight is an even varint, which is twice a whole number, or one of these and then a float.
+constexpr uint64_t kFloat32Follows = 1;
+constexpr uint64_t kFloat64Follows = 3;
+
+const char* NameOf(SavedKind kind) {
+  return kind == SavedKind::kResource ? "a quantile resource" : "a bucketizer";
+}
+
+}  // namespace
+
+Writer::Writer(SavedKind kind) { Fixed(Header{kMagic, kVersion, kind, 0}); }
+
+void Writer::Varint(uint64_t value) {
+  for (; value >= 0x80; value >>= 7) *Extend(1) = static_cast<uint8_t>(value | 0x80);
+  *Extend(1) = static_cast<uint8_t>(value);
+}
+
+void Writer::Weight(double weight) {
+  if (weight < 0x1p35 && static_cast<double>(static_cast<int64_t>(weight)) == weight) {
+    Varint(2 * static_cast<int64_t>(weight));
+  } else if (static_cast<float>(weight) == weight) {
+    Varint(kFloat32Follows);
+    Fixed(static_cast<float>(weight));
+  } else {
+    Varint(kFloat64Follows);
+    Fixed(weight);
+  }
+}
+
+void Writer::MissingId(std::optional<int32_t> id) {
+  Flag(id.has_value());
+  if (id) Fixed(*id);
+}
+
+void Writer::Names(const FeatureNames& names, int64_t features) {
+  Flag(!names.empty());
+  for (int64_t feature = 0; feature < features && !names.empty(); ++feature) {
+    const std::string_view name = names[feature];
+    Varint(name.size());
+    Bytes(name.data(), name.size());
+  }
+}
+
+std::vector<uint8_t> Writer::Finish() && {
+  const uint64_t total_size = size_ + kChecksumSize;
+  std::memcpy(&bytes_[offsetof(Header, total_size)], &total_size, sizeof total_size);
+  Fixed(Crc32c({bytes_.data(), size_}));
+  bytes_.resize(size_);
+  return std::move(bytes_);
+}
+
+Reader::Reader(std::span<const uint8_t> bytes, SavedKind kind) : rest_(bytes) {
+  if (bytes.size() < sizeof(Header) + kChecksumSize) {
+    Fail(GBT_CORRUPT_DATA, "the saved bytes are cut short: ", bytes.size(),
+         " are too few for a header");
+  }
+  const auto header = Fixed<Header>();
+  if (header.magic != kMagic || header.version == 0) {
+    Fail(GBT_CORRUPT_DATA, "these bytes were not saved by gbtkit");
+  }
+  if (header.version > kVersion) {
+    Fail(GBT_UNSUPPORTED_VERSION, "the saved bytes are in format version ", header.version,
+         ", which is newer than this gbtkit's version ", kVersion, ": upgrade to load them");
+  }
+  if (header.total_size != bytes.size()) {
+    Fail(GBT_CORRUPT_DATA, "the saved bytes are ",
+         header.total_size > bytes.size() ? "cut short" : "too long", ": there are ", bytes.size(),
+         ", but their header says ", header.total_size);
+  }
+  rest_ = bytes.last(kChecksumSize);
+  bytes = bytes.first(bytes.size() - kChecksumSize);
+  if (Fixed<uint32_t>() != Crc32c(bytes)) {
+    Fail(GBT_CORRUPT_DATA, "the saved bytes are damaged: their checksum does not match");
+  }
+  if (header.kind != kind) {
+    Fail(GBT_CORRUPT_DATA, "the saved bytes hold ", NameOf(header.kind), ", not ", NameOf(kind));
+  }
+  rest_ = bytes.subspan(sizeof(Header));
+}
+
+uint64_t Reader::Varint() {
+  uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const uint64_t byte = Fixed<uint8_t>();
+    Expect(shift < 63 || byte <= 1, "a number overflows 64 bits");
+    value |= (byte & 0x7F) << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+int64_t Reader::Integer(int64_t least, int64_t most, const char* what) {
+  const uint64_t value = Varint();
+  if (std::cmp_less(value, least) || std::cmp_greater(value, most)) {
+    Fail(GBT_CORRUPT_DATA, what, " is ", value, ", outside ", least, " to ", most);
+  }
+  return static_cast<int64_t>(value);
+}
+
+int64_t Reader::Count(int64_t item_size) {
+  return Integer(0, std::ssize(rest_) / item_size, "a count");
+}
+
+double Reader::Weight() {
+  const uint64_t tag = Varint();
+  if (tag % 2 == 0) return static_cast<double>(static_cast<int64_t>(tag >> 1));
+  Expect(tag == kFloat32Follows || tag == kFloat64Follows, "a weight has an unknown form");
+  const double weight = tag == kFloat32Follows ? Fixed<float>() : Fixed<double>();
+  Expect(std::isfinite(weight) && weight > 0, "a weight is negative or not finite");
+  return weight;
+}
+
+std::optional<int32_t> Reader::MissingId() {
+  if (!Flag()) return std::nullopt;
+  return Fixed<int32_t>();
+}
+
+FeatureNames Reader::Names(int64_t features) {
+  if (!Flag()) return {};
+  std::vector<std::string> names;
+  while (std::ssize(names) < features) {
+    const auto name = Bytes(Count(1));
+    names.emplace_back(name.begin(), name.end());
+  }
+  return FeatureNames(std::move(names));
+}
+
+void Reader::Refuse(const char* problem) { Fail(GBT_CORRUPT_DATA, problem); }
+
+}  // namespace gbt

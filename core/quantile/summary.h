@@ -1,0 +1,51 @@
+// A weighted Greenwald-Khanna summary. docs/guarantee.md proves what it promises.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace gbt {
+
+// Ranks are kept as differences, so that every update adds weights and none subtracts them. With C
+// the sum of `gap` and `weight` over the entries up to this one, the true weight <= key is between
+// C and C + slack, and the true weight strictly between the previous key and this one is at most
+// gap + slack.
+struct Entry {
+  int64_t key;
+  double weight;  // Known to lie at the key. Positive.
+  double gap;     // Known to lie below the key, and not counted by an earlier entry.
+  double slack;   // Counted by later entries, though it may lie below the key.
+
+  double uncertainty() const { return gap + slack; }
+};
+
+// By increasing key. The first is the minimum, with no gap or slack, and the last is the maximum,
+// with no slack.
+using Summary = std::vector<Entry>;
+
+double TotalWeight(const Summary& summary);
+
+// Zero for an exact summary. Queries are off by at most half of this.
+double WorstUncertainty(const Summary& summary);
+
+// Increasing keys, each with all of its weight.
+struct DistinctKeys {
+  std::span<const int64_t> keys;
+  std::span<const double> weights;
+
+  size_t size() const { return keys.size(); }
+  Entry operator[](size_t i) const { return {keys[i], weights[i], 0, 0}; }
+};
+
+// How far a merge may thin its result. The default drops nothing.
+struct Pruning {
+  double limit = 0;   // No entry's uncertainty is raised past this.
+  int64_t spare = 0;  // At most this many entries are dropped.
+};
+
+// Writes the summary of both inputs to `merged`. Other is Summary or DistinctKeys.
+template <class Other>
+void Merge(const Summary& summary, const Other& other, Pruning pruning, Summary& merged);
+
+}  // namespace gbt

@@ -1,0 +1,116 @@
+#include "core/simd/dispatch.h"
+
+#include "core/simd/keys.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/simd/keys.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "core/simd/marks-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gbt::simd::HWY_NAMESPACE {
+namespace {
+
+template <class From, class To>
+void ConvertAll(const From* HWY_RESTRICT values, int64_t count, To* HWY_RESTRICT converted) {
+  int64_t i = 0;
+  if constexpr (hwy::IsSpecialFloat<From>() && std::is_same_v<To, float>) {
+    const hn::ScalableTag<float> d;
+    constexpr int64_t kLanes = hn::MaxLanes(d);
+    for (; i + kLanes <= count; i += kLanes) {
+      const auto halves = hn::LoadU(hn::Rebind<From, decltype(d)>(), values + i);
+      hn::StoreU(hn::PromoteTo(d, halves), d, converted + i);
+    }
+  }
+  // The compiler vectorizes the built-in conversions for this target.
+  for (; i < count; ++i) converted[i] = ConvertValue<To>(values[i]);
+}
+
+template <class T, class Key = KeyFor<T>>
+bool KeysOf(const T* values, int64_t count, Key* keys, uint64_t* present) {
+  const hn::ScalableTag<Key> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const auto sign_bit = hn::Set(d, std::numeric_limits<Key>::min());
+  auto largest = hn::Zero(d);
+  const auto store_keys = [&](hn::Vec<decltype(d)> bits, int64_t i) HWY_ATTR {
+    if constexpr (std::is_floating_point_v<T>) {
+      const auto magnitude = hn::AndNot(sign_bit, bits);
+      largest = hn::Max(largest, magnitude);
+      bits = hn::IfNegativeThenElse(bits, hn::Neg(magnitude), magnitude);
+    } else if constexpr (std::is_unsigned_v<T>) {
+      bits = hn::Xor(bits, sign_bit);
+    }
+    hn::StoreU(bits, d, keys + i);
+  };
+  const hn::Rebind<T, decltype(d)> dt;
+  int64_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) store_keys(hn::BitCast(d, hn::LoadU(dt, values + i)), i);
+  store_keys(hn::BitCast(d, hn::LoadN(dt, values + i, count - i)), i);
+  if (IsValueKey<T>(hn::ReduceMax(d, largest))) return false;
+
+  const auto infinity = hn::Set(d, KeyOf(std::numeric_limits<T>::infinity()));
+  for (int64_t first = 0; first < count; first += 64) {
+    uint64_t missing = 0;
+    for (int64_t lane = 0; lane < 64 && first + lane < count; lane += kLanes) {
+      const auto is_nan = hn::Gt(hn::Abs(hn::LoadU(d, keys + first + lane)), infinity);
+      missing |= hn::BitsFromMask(d, is_nan) << lane;
+    }
+    present[first / 64] = ~missing;
+  }
+  return true;
+}
+
+bool MakeKeys(const void* values, tensor_dtype dtype, int64_t count, Domain domain, void* keys,
+              uint64_t* present) {
+  return VisitDomain(domain, [&]<class T>(T) HWY_ATTR {
+    if (dtype != static_cast<tensor_dtype>(domain)) {
+      VisitRealType(dtype, [&]<class From>(From) HWY_ATTR {
+        ConvertAll(static_cast<const From*>(values), count, static_cast<T*>(keys));
+      });
+      values = keys;
+    }
+    return KeysOf(static_cast<const T*>(values), count, static_cast<KeyFor<T>*>(keys), present);
+  });
+}
+
+template <class T>
+int64_t KeepMarked(const T* items, const uint64_t* marks, int64_t count, T* kept) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  int64_t size = 0;
+  int64_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) {
+    size += hn::CompressStore(hn::LoadU(d, items + i), LoadMarks(d, marks, i), d, kept + size);
+  }
+  for (; i < count; ++i) {
+    kept[size] = items[i];
+    size += static_cast<int64_t>(marks[i >> 6] >> (i & 63) & 1);
+  }
+  return size;
+}
+
+}  // namespace
+}  // namespace gbt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gbt::simd {
+
+bool MakeKeys(const void* values, tensor_dtype dtype, int64_t count, Domain domain, void* keys,
+              uint64_t* present) {
+  return GBT_DISPATCH(MakeKeys)(values, dtype, count, domain, keys, present);
+}
+
+template <class T>
+int64_t KeepMarked(const T* items, const uint64_t* marks, int64_t count, T* kept) {
+  return GBT_DISPATCH(KeepMarked<T>)(items, marks, count, kept);
+}
+
+template int64_t KeepMarked(const int32_t*, const uint64_t*, int64_t, int32_t*);
+template int64_t KeepMarked(const int64_t*, const uint64_t*, int64_t, int64_t*);
+template int64_t KeepMarked(const double*, const uint64_t*, int64_t, double*);
+
+}  // namespace gbt::simd
+#endif

@@ -1,0 +1,112 @@
+#include "core/table/weights.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "core/base/checked.h"
+#include "core/base/error.h"
+#include "core/tensor/view.h"
+
+namespace gbt {
+namespace {
+
+// Calls visit(weight_of), where weight_of(row) gives a double. Each layout gets a loop of its own,
+// so that the contiguous ones vectorize.
+template <class Visit>
+auto VisitWeights(const tensor_view& weights, const Visit& visit) {
+  const auto typed = [&]<class T>(const T* data) {
+    const int64_t stride = weights.rank == 0 ? 0 : weights.strides[0];
+    if (stride == 1) return visit([=](int64_t row) -> double { return data[row]; });
+    return visit([=](int64_t row) -> double { return data[row * stride]; });
+  };
+  return weights.dtype == TENSOR_FLOAT32 ? typed(static_cast<const float*>(weights.data))
+                                         : typed(static_cast<const double*>(weights.data));
+}
+
+}  // namespace
+
+double CheckWeights(const Table& table) {
+  if (table.weights() == nullptr) return static_cast<double>(table.rows());
+  const tensor_view& weights = *table.weights();
+  CheckView(weights, "batch.weights");
+  if (weights.dtype != TENSOR_FLOAT32 && weights.dtype != TENSOR_FLOAT64) {
+    Fail(GBT_TYPE_MISMATCH, "batch.weights must be float32 or float64, but is ",
+         NameOf(weights.dtype));
+  }
+  if (weights.rank > 1 || (weights.rank == 1 && weights.shape[0] != table.rows())) {
+    Fail(GBT_SHAPE_MISMATCH, "batch.weights has shape ", ShapeText(weights), ", but the batch has ",
+         table.rows(), " rows: give a scalar, or one weight per row");
+  }
+  const int64_t count = NumElements(weights);
+  const double total = VisitWeights(weights, [count](auto weight_of) {
+    // A bad weight spoils the sum or the minimum, and only then is it looked for.
+    constexpr int kLanes = 8;
+    std::array<double, kLanes> sums{};
+    std::array<double, kLanes> least{};
+    const auto take = [&](int lane, double weight) {
+      sums[lane] += weight;
+      least[lane] = weight < least[lane] ? weight : least[lane];
+    };
+    int64_t row = 0;
+    for (; row + kLanes <= count; row += kLanes) {
+      for (int lane = 0; lane < kLanes; ++lane) take(lane, weight_of(row + lane));
+    }
+    for (; row < count; ++row) take(0, weight_of(row));
+    for (int lane = 1; lane < kLanes; ++lane) sums[0] += sums[lane];
+    if (std::isfinite(sums[0]) && std::ranges::min(least) >= 0) return sums[0];
+    for (row = 0; row < count; ++row) {
+      if (weight_of(row) < 0 || !std::isfinite(weight_of(row))) {
+        Fail(GBT_INVALID_ARGUMENT, "the weight of row ", row, " is ", weight_of(row),
+             ", but weights must be finite and not negative");
+      }
+    }
+    return sums[0];
+  });
+  return weights.rank == 0 ? total * static_cast<double>(table.rows()) : total;
+}
+
+void WeightReader::Read(const Table& table, const Tile& tile) {
+  weights_ = nullptr;
+  positive_ = nullptr;
+  if (table.weights() == nullptr) return;
+  VisitWeights(*table.weights(), [&](auto weight_of) {
+    if (table.weights()->rank == 0 && weight_of(0) == 1) return;
+    auto* weights = converted_.Reserve<double>(tile.rows);
+    for (int64_t i = 0; i < tile.rows; ++i) weights[i] = weight_of(tile.first_row + i);
+    weights_ = weights;
+  });
+  if (weights_ == nullptr || std::find(weights_, weights_ + tile.rows, 0) == weights_ + tile.rows) {
+    return;
+  }
+  auto* positive = marks_.Reserve<uint64_t>(tile.rows / 64);
+  std::fill_n(positive, DivideRoundingUp(tile.rows, 64), 0);
+  for (int64_t i = 0; i < tile.rows; ++i) positive[i / 64] |= uint64_t{weights_[i] > 0} << (i % 64);
+  positive_ = positive;
+}
+
+template <class Key>
+RankedRows<Key> WeightReader::Rank(KeyColumn<Key> column, int64_t& missing) {
+  const uint64_t* marks = positive_;
+  if (column.present != nullptr) {
+    for (int64_t first = 0; first < column.size; first += 64) {
+      uint64_t& word = column.present[first / 64];
+      missing += std::popcount(~word << std::max<int64_t>(first + 64 - column.size, 0));
+      if (positive_ != nullptr) word &= positive_[first / 64];
+    }
+    marks = column.present;
+  }
+  if (marks == nullptr) return {column.keys, weights_, column.size};
+  double* weights = nullptr;
+  if (weights_ != nullptr) {
+    weights = kept_.Reserve<double>(column.size);
+    simd::KeepMarked(weights_, marks, column.size, weights);
+  }
+  return {column.keys, weights, simd::KeepMarked(column.keys, marks, column.size, column.keys)};
+}
+
+template RankedRows<int32_t> WeightReader::Rank(KeyColumn<int32_t>, int64_t&);
+template RankedRows<int64_t> WeightReader::Rank(KeyColumn<int64_t>, int64_t&);
+
+}  // namespace gbt
