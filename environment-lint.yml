@@ -7,3 +7,4 @@ dependencies:
   - shellcheck=0.11
   - ruff=0.16
   - mypy=2
+  - numpy  # Its types, for mypy on the benchmark.

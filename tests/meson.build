@@ -14,3 +14,4 @@ add_test_setup('default', exclude_suites: 'slow', is_default: true)
 add_test_setup('all')
 
 subdir('unit')
+subdir('bench')

@@ -1,0 +1,7 @@
+# What the driver needs to make inputs, check results and draw the chart.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - numpy>=2
+  - matplotlib-base

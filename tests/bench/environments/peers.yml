@@ -1,0 +1,15 @@
+# The peers, unpinned so that a fresh install races their latest releases.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - pytorch-cpu # PyPI's build brings gigabytes of CUDA.
+  - pip
+  - pip:
+      - catboost
+      - datasketches
+      - lightgbm
+      - pyarrow
+      - scikit-learn
+      - scipy
+      - xgboost-cpu

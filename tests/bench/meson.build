@@ -1,0 +1,18 @@
+bench_sources = files(
+  'native/heap.cc',
+  'native/job.cc',
+  'native/main.cc',
+  'native/memory_jobs.cc',
+  'native/table_jobs.cc',
+  'native/yardsticks.cc',
+)
+
+# Linked statically, so that the library's allocations reach the operator new in heap.cc.
+bench_runner = executable(
+  'runner',
+  bench_sources,
+  dependencies: gbtkit_static_dep,
+  build_by_default: false,
+)
+
+alias_target('bench', bench_runner)

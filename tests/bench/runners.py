@@ -1,0 +1,79 @@
+"""The programs that time jobs, and the driver's side of their protocol (see README.md)."""
+
+import os
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import environment
+from environment import HERE, ROOT, BenchError
+
+BUILD = Path(os.environ.get("GBTKIT_BUILD", ROOT / "build")).resolve()
+
+Command = Sequence[str | Path]
+Job = Mapping[str, object]
+Reply = dict[str, str]
+
+# The runner of each interface to gbtkit. Meson's `bench` target builds them.
+INTERFACES: dict[str, Callable[[], Command]] = {
+    "c": lambda: [BUILD / "tests/bench/runner"],
+}
+
+
+def _command(runner: str) -> Command:
+    """Any runner that is not an interface is a module in peers/."""
+    if runner in INTERFACES:
+        return INTERFACES[runner]()
+    python = environment.python("tensorflow" if runner == "tensorflow" else "peers")
+    return [python, "-m", "peers.serve", runner]
+
+
+class Runners(ExitStack):
+    """Keeps each runner alive between jobs, as some take seconds to start."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._log = folder / "runners.log"
+        self._processes: dict[tuple[str, int, str], subprocess.Popen[str]] = {}
+
+    def ask(self, runner: str, job: Job, threads: int = 1, target: str = "best") -> Reply:
+        key = runner, threads, target
+        if key not in self._processes:
+            self._processes[key] = self._start(*key)
+        process = self._processes[key]
+        assert process.stdin and process.stdout
+        fields = {**job, "threads": threads}
+        request = "\t".join(f"{name}={value}" for name, value in fields.items()) + "\n"
+        with suppress(BrokenPipeError):  # The empty reply below reports it.
+            os.write(process.stdin.fileno(), request.encode())
+        line = process.stdout.readline().rstrip("\n")
+        if not line:
+            del self._processes[key]
+            last_words = "\n".join(self._log.read_text(errors="replace").splitlines()[-8:])
+            raise BenchError(f"the {runner} runner ended with code {process.wait()}\n{last_words}")
+        reply = dict(field.partition("=")[::2] for field in line.split("\t"))
+        if "error" in reply:
+            raise BenchError(reply["error"])
+        return reply
+
+    def _start(self, runner: str, threads: int, target: str) -> subprocess.Popen[str]:
+        # OPENBLAS_* settings can hold a peer's NumPy to an older instruction set.
+        variables = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+        variables["OMP_NUM_THREADS"] = str(threads)
+        if target != "best":
+            variables["GBTKIT_SIMD"] = target
+        try:
+            with self._log.open("a") as log:
+                process = subprocess.Popen(
+                    _command(runner),
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    cwd=HERE,
+                    env=variables,
+                    text=True,
+                )
+        except OSError as error:
+            raise BenchError(f"could not start the {runner} runner: {error}") from error
+        return self.enter_context(process)

@@ -1,0 +1,14 @@
+"""Every workload that --only can name, with the functions that yield its rows."""
+
+from harness import Workload
+from workloads import memory, one_row, state, table_jobs
+
+WORKLOADS: dict[str, list[Workload]] = {
+    "sketch": [table_jobs.rows, state.rows],
+    "sketch-weighted": [table_jobs.rows],
+    "bucketize": [table_jobs.rows],
+    "bucketize-columns": [table_jobs.rows],
+    "fit-bucketize": [table_jobs.rows, table_jobs.at_xgboost_error],
+    "one-row": [one_row.rows],
+    "memory": [memory.rows],
+}
