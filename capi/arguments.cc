@@ -28,6 +28,7 @@ FeatureNames CopyNames(const char* const* names, int64_t features) {
 std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* given) {
   CheckFeatureCount(features);
   const gbt_quantile_options options = OptionsOrDefault(given);
+  if (options.exact) Fail(GBT_INVALID_ARGUMENT, "options.exact is not available yet");
   if (options.epsilon != 0 && options.max_buckets != 0) {
     Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", options.epsilon, " and max_buckets ",
          options.max_buckets, ": give one");
