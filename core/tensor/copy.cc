@@ -1,33 +1,171 @@
 #include "core/tensor/copy.h"
 
-#include <cstring>
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
 
+#include "core/base/checked.h"
+#include "core/base/parallel.h"
+#include "core/simd/columns_to_rows.h"
+#include "core/simd/copy_blocks.h"
+#include "core/simd/copy_shuffled.h"
+#include "core/simd/loop_nest.h"
+#include "core/simd/rows_to_columns.h"
 #include "core/tensor/view.h"
 
 namespace gbt {
 namespace {
 
-void CopyAxis(const tensor_view& to, const tensor_view& from, int axis, std::byte* out,
-              const std::byte* in) {
+using simd::kCacheLine;
+using simd::Loop;
+using simd::LoopNest;
+
+static_assert(LoopNest::kMaxDepth > TENSOR_MAX_RANK);
+
+// With fewer blocks, preparing a vector kernel takes longer than copying them one by one.
+constexpr int64_t kFewBlocks = 64;
+// The blocks along a tile's edge. Their cache lines stay in the first level.
+constexpr int64_t kTileBlocks = 64;
+// The memory traffic that repays waking a thread.
+constexpr int64_t kBytesPerThread = int64_t{1} << 20;
+
+// The fewest loops that write `to` in order of address. Returns the number of blocks.
+int64_t Plan(const tensor_view& to, const tensor_view& from, LoopNest& nest) {
   const int64_t size = SizeOf(to.dtype);
-  if (axis == to.rank) {
-    std::memcpy(out, in, size);
-    return;
+  nest.out = static_cast<std::byte*>(to.data);
+  nest.in = static_cast<const std::byte*>(from.data);
+  if (NumElements(to) == 0) return 0;
+  int axes = 0;
+  for (int axis = to.rank - 1; axis >= 0; --axis) {
+    if (to.shape[axis] == 1) continue;
+    int level = axes++;
+    const int64_t out_step = to.strides[axis] * size;
+    for (; level > 0 && nest.loops[level - 1].out_step > std::abs(out_step); --level) {
+      nest.loops[level] = nest.loops[level - 1];
+    }
+    nest.loops[level] = {to.shape[axis], out_step, from.strides[axis] * size};
+    if (out_step < 0) nest.Reverse(level);
   }
-  for (int64_t i = 0; i < to.shape[axis]; ++i) {
-    CopyAxis(to, from, axis + 1, out + i * to.strides[axis] * size,
-             in + i * from.strides[axis] * size);
+
+  // A loop that carries on where the block or the loop inside it ends is merged into that.
+  const auto continues = [](int64_t step, int64_t count, int64_t next_step) {
+    return next_step - step == step * (count - 1);
+  };
+  int64_t block = size;
+  int64_t blocks = 1;
+  int depth = 0;
+  for (int level = 0; level < axes; ++level) {
+    const auto [count, out_step, in_step] = nest.loops[level];
+    if (depth == 0 && out_step == block && in_step == block) {
+      block *= count;
+      continue;
+    }
+    blocks *= count;
+    Loop& inner = nest.loops[std::max(depth - 1, 0)];
+    if (depth > 0 && continues(inner.out_step, inner.count, out_step) &&
+        continues(inner.in_step, inner.count, in_step)) {
+      inner.count *= count;
+    } else {
+      nest.loops[depth++] = {count, out_step, in_step};
+    }
   }
+  nest.block = block;
+  nest.depth = depth;
+  return blocks;
+}
+
+// The loop that reads most nearly in order of address.
+int FinestInSource(const LoopNest& nest) {
+  int finest = 0;
+  for (int level = 1; level < nest.depth; ++level) {
+    const int64_t step = std::abs(nest[level].in_step);
+    if (step != 0 && step < std::abs(nest[finest].in_step)) finest = level;
+  }
+  return finest;
+}
+
+// Whether each side is contiguous along a loop of its own, in blocks that are vector lanes.
+bool IsTransposition(const LoopNest& nest, int finest) {
+  const int64_t size = nest.block;
+  return (size == 1 || size == 2 || size == 4 || size == 8) && nest[0].out_step == size &&
+         std::abs(nest[finest].in_step) == size &&
+         std::max(nest[0].count, nest[finest].count) * size >= kCacheLine;
+}
+
+void Transpose(LoopNest& nest) {
+  if (nest[1].in_step < 0) nest.Reverse(1);
+  if (nest[0].count >= std::min(nest[1].count, kCacheLine)) return simd::RowsToColumns(nest);
+  std::swap(nest.loops[0], nest.loops[1]);
+  simd::ColumnsToRows(nest);
+}
+
+// Runs the second loop over short stretches of the first, so that it finds their lines in cache.
+void CopyTiled(LoopNest& nest) {
+  const auto [count, out_step, in_step] = nest[0];
+  const int64_t tiles = count / kTileBlocks;
+  if (tiles < 2) return simd::CopyBlocks(nest);
+  LoopNest tiled = nest;
+  tiled.loops[0].count = kTileBlocks;
+  std::shift_right(&tiled.loops[2], tiled.loops.data() + ++tiled.depth, 1);
+  tiled.loops[2] = {tiles, out_step * kTileBlocks, in_step * kTileBlocks};
+  simd::CopyBlocks(tiled);
+  simd::CopyRemainder(nest, tiles * kTileBlocks);
+}
+
+// Chooses the kernel, and reorders the loops for it.
+void Run(LoopNest& nest, int64_t blocks) {
+  if (blocks < kFewBlocks || nest.block > kCacheLine) return simd::CopyBlocks(nest);
+  const int finest = FinestInSource(nest);
+  const bool transposes = finest > 0 && IsTransposition(nest, finest);
+  if (!transposes && simd::TryCopyShuffled(nest)) return;
+  if (finest > 1) std::swap(nest.loops[1], nest.loops[finest]);
+  if (transposes) return Transpose(nest);
+  // A short inner loop would spend its time starting and stopping.
+  const bool swaps = nest[0].count < 8 && nest[1].count > nest[0].count;
+  if (swaps) std::swap(nest.loops[0], nest.loops[1]);
+  if (finest > 0 || swaps) return CopyTiled(nest);
+  simd::CopyBlocks(nest);
+}
+
+// Runs one of `parts` even shares: of the outermost loop that has enough turns, or of the block.
+void RunPart(LoopNest nest, int64_t blocks, int64_t part, int64_t parts) {
+  const auto share = [&](int64_t count) {
+    const int64_t each = DivideRoundingUp(count, parts);
+    return std::pair(std::min(each * part, count), std::min(each * (part + 1), count));
+  };
+  int longest = 0;
+  for (int level = 1; level < nest.depth; ++level) {
+    if (nest[level].count >= std::min(nest[longest].count, parts * kTileBlocks)) longest = level;
+  }
+  const int64_t turns = nest[longest].count;
+  const bool cuts_block = turns < parts && nest.block >= parts * kCacheLine;
+  const auto [begin, end] = share(cuts_block ? nest.block : turns);
+  if (begin == end) return;
+  if (cuts_block) {
+    nest.out += begin;
+    nest.in += begin;
+    nest.block = end - begin;
+  } else {
+    nest.Narrow(longest, begin, end);
+    blocks = blocks / turns * (end - begin);
+  }
+  Run(nest, blocks);
 }
 
 }  // namespace
 
-void CopyElements(const tensor_view& to, const tensor_view& from) {
-  CopyAxis(to, from, 0, static_cast<std::byte*>(to.data), static_cast<const std::byte*>(from.data));
-}
+void CopyElements(const tensor_view& to, const tensor_view& from) { CopyElements(to, from, 1); }
 
-void CopyElements(const tensor_view& to, const tensor_view& from, int /*max_threads*/) {
-  CopyElements(to, from);
+void CopyElements(const tensor_view& to, const tensor_view& from, int max_threads) {
+  LoopNest nest;
+  const int64_t blocks = Plan(to, from, nest);
+  if (blocks == 0) return;
+  const int64_t shares = blocks * nest.block / kBytesPerThread;
+  const int threads = shares > 1 ? ThreadsFor(shares, max_threads) : 1;
+  if (threads == 1) return Run(nest, blocks);
+  // Several parts for each thread, so that one that starts late holds nobody up.
+  const int64_t parts = int64_t{4} * threads;
+  ParallelFor(parts, threads, [&](int64_t part, int) { RunPart(nest, blocks, part, parts); });
 }
 
 }  // namespace gbt

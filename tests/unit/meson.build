@@ -3,6 +3,7 @@
 
 # Run once on every SIMD target.
 kernel_tests = [
+  'copy',
 ]
 
 # Run once, on the best target.

@@ -1,0 +1,115 @@
+#include "core/simd/copy_blocks.h"
+
+#include "core/simd/dispatch.h"
+
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/simd/copy_blocks.cc"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gbt::simd::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int64_t kVector = HWY_MAX_BYTES;
+
+// The ways to copy one block. Each has a constant size or a tight loop.
+
+template <int64_t kBytes>
+struct Exactly {
+  static HWY_INLINE void Copy(std::byte* out, const std::byte* in, int64_t /*block*/ = kBytes) {
+    if constexpr (kBytes <= 16) {
+      std::memcpy(out, in, kBytes);
+    } else {
+      const hn::CappedTag<uint8_t, kBytes> d;
+      for (size_t i = 0; i < kBytes; i += hn::Lanes(d)) {
+        hn::StoreU(hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i)), d,
+                   reinterpret_cast<uint8_t*>(out + i));
+      }
+    }
+  }
+};
+
+// From kBytes to twice that, as two moves that overlap.
+template <int64_t kBytes>
+struct BothEnds {
+  static HWY_INLINE void Copy(std::byte* out, const std::byte* in, int64_t block) {
+    Exactly<kBytes>::Copy(out, in);
+    Exactly<kBytes>::Copy(out + (block - kBytes), in + (block - kBytes));
+  }
+};
+
+struct ByVectors {
+  static HWY_INLINE void Copy(std::byte* out, const std::byte* in, int64_t block) {
+    const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kVector);
+    Exactly<kVector>::Copy(out, in);
+#pragma GCC unroll 4
+    for (int64_t i = kVector - misalignment; i < block - kVector; i += kVector) {
+      Exactly<kVector>::Copy(out + i, in + i);
+    }
+    Exactly<kVector>::Copy(out + (block - kVector), in + (block - kVector));
+  }
+};
+
+struct ByLibrary {
+  static HWY_INLINE void Copy(std::byte* out, const std::byte* in, int64_t block) {
+    std::memcpy(out, in, block);
+  }
+};
+
+template <class Way>
+void CopyPlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
+  const int64_t block = nest.block;
+  const Loop inner = nest[0];
+  const Loop outer = nest[1];
+  for (int64_t row = 0; row < outer.count; ++row) {
+    std::byte* const to = out + row * outer.out_step;
+    const std::byte* const from = in + row * outer.in_step;
+    int64_t i = 0;
+    // Unrolled by the compiler, each address would wait for the one before it.
+    for (; i + 4 <= inner.count; i += 4) {
+#pragma GCC unroll 4
+      for (int64_t j = 0; j < 4; ++j) {
+        Way::Copy(to + i * inner.out_step + j * inner.out_step,
+                  from + i * inner.in_step + j * inner.in_step, block);
+      }
+    }
+    for (; i < inner.count; ++i)
+      Way::Copy(to + i * inner.out_step, from + i * inner.in_step, block);
+  }
+}
+
+auto* PlaneCopier(int64_t block) {
+  if (block == 1) return CopyPlane<Exactly<1>>;
+  if (block == 2) return CopyPlane<Exactly<2>>;
+  if (block == 4) return CopyPlane<Exactly<4>>;
+  if (block == 8) return CopyPlane<Exactly<8>>;
+  if (block == 16) return CopyPlane<Exactly<16>>;
+  if (block < 4) return CopyPlane<BothEnds<2>>;
+  if (block < 8) return CopyPlane<BothEnds<4>>;
+  if (block < 16) return CopyPlane<BothEnds<8>>;
+  if (block <= 32) return CopyPlane<BothEnds<16>>;
+  if (block <= 64) return CopyPlane<BothEnds<32>>;
+  if (block <= 8192) return CopyPlane<ByVectors>;
+  return CopyPlane<ByLibrary>;
+}
+
+}  // namespace
+}  // namespace gbt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gbt::simd {
+
+void CopyBlocks(const LoopNest& nest) {
+  const auto copy_plane = GBT_DISPATCH(PlaneCopier)(nest.block);
+  nest.ForEachOutside(2, [&](std::byte* out, const std::byte* in) { copy_plane(nest, out, in); });
+}
+
+}  // namespace gbt::simd
+#endif
