@@ -32,7 +32,7 @@ def _bars(rows: Sequence[Row]) -> list[Bar]:
     for row in rows:
         assert row.peer_seconds
         label = f"gbtkit, {TARGET_NAMES.get(row.target, row.target)}"
-        remark = f"{row.peer_seconds / row.seconds:.0f}× the fastest peer"
+        remark = f"{int(row.peer_seconds / row.seconds)}× the fastest peer"
         bars.append((label, row.seconds * to_ns, remark, OURS))
     peers = sorted((peer.seconds, peer.name) for peer in rows[0].others if peer.is_peer)
     return bars + [(name, seconds * to_ns, "", PEER) for seconds, name in peers]
@@ -66,4 +66,4 @@ def draw(rows: Sequence[Row], path: Path) -> None:
             _draw_panel(axes, title, bars)
             axes.margins(x=0.08)
         figure.supxlabel("Nanoseconds per value on one thread; shorter is faster", fontsize=10)
-        figure.savefig(path, metadata={"Date": None})
+        figure.savefig(path, metadata={"Date": None}, bbox_inches="tight", pad_inches=0.2)

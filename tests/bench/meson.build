@@ -16,3 +16,14 @@ bench_runner = executable(
 )
 
 alias_target('bench', bench_runner)
+
+# Every job and check of the harness, on small tables. It installs the driver's environment.
+test(
+  'bench',
+  find_program('python3', required: false, disabler: true),
+  args: [files('run.py'), '--no-peers', '--shrink=100', '--interface=c'],
+  env: {'GBTKIT_BUILD': meson.project_build_root()},
+  depends: bench_runner,
+  suite: 'slow',
+  timeout: test_timeout,
+)

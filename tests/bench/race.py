@@ -1,6 +1,6 @@
 """Times jobs on one table, ours and the peers', each at most once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import oracles
 from harness import Bench
@@ -9,7 +9,7 @@ from runners import Reply
 from tables import Spec, Table
 
 # Off the reference table, a peer is timed on a prefix and its time is scaled up.
-PREFIX_VALUES = 4_000_000
+PREFIX_VALUES = 3_000_000
 PREFIX_VALUES_IF_SAMPLING = 32_000_000  # Any less would waste what sampling saves.
 PREFIX_CALLS = 2_000
 
@@ -69,17 +69,15 @@ class Race:
         target: str = "best",
     ) -> Row:
         reply, error = self.reply(task, interface, threads, target)
-        return Row(
-            *(workload, self.case, interface, threads, reply["target"], float(reply["seconds"])),
-            values=self.table.spec.values,
-            rank_error=error,
-        )
+        row = Row(workload, self.case, interface, threads, reply["target"], float(reply["seconds"]))
+        return replace(row, values=self.table.spec.values, rank_error=error)
 
     def peers(self, peers: list[Peer], task: Task, threads: int = 1) -> list[Timing]:
         """Those that gave a time. To bucketize, they get the boundaries of our last such job."""
         timings = []
         for peer in peers:
-            key = peer, peer.job or task.job, task.weighted, threads
+            own = Task(peer.job) if peer.job else task
+            key = peer, own.job, own.weighted, threads
             if key not in self._peers:
                 self._peers[key] = self._time_peer(*key)
             timings.append(self._peers[key])

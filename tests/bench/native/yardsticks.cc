@@ -1,4 +1,5 @@
 // What plain C++ does with a column-major float32 table, without gbtkit.
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <thread>
@@ -46,7 +47,7 @@ void Memcpy(Job& job) {
   });
 }
 
-// A column at a time, halving with a conditional move.
+// A column at a time, in eight unrolled halvings.
 void ScalarSearch(Job& job) {
   const std::vector<float> values = ReadAs<float>(job, "values");
   const std::vector<std::vector<float>> lists = ReadBoundaries(job);
@@ -56,12 +57,16 @@ void ScalarSearch(Job& job) {
     const float* value = values.data();
     uint8_t* id = ids.data();
     for (const std::span<const float> edges : lists) {
+      std::array<float, 256> padded;
+      padded.fill(INFINITY);
+      std::ranges::copy(edges.first(std::min(edges.size(), padded.size())), padded.begin());
       for (size_t row = 0; row < rows; ++row, ++value) {
-        size_t first = 0;
-        for (size_t left = edges.size(); left > 1; left -= left / 2) {
-          first += static_cast<size_t>(edges[first + left / 2 - 1] < *value) * (left / 2);
+        size_t below = 0;
+#pragma GCC unroll 8
+        for (size_t step = padded.size() / 2; step > 0; step /= 2) {
+          below += static_cast<size_t>(padded[below + step - 1] < *value) * step;
         }
-        *id++ = static_cast<uint8_t>(first);
+        *id++ = static_cast<uint8_t>(below);
       }
     }
     Keep(ids.data());

@@ -12,7 +12,7 @@ import numpy as np
 T = TypeVar("T")
 
 SHORTEST_SAMPLE_SECONDS = 1e-4  # Quicker calls are timed in groups, to hide the clock's cost.
-NO_REPEAT_SECONDS = 1.0  # A call this slow gains little from warm caches.
+NO_REPEAT_SECONDS = 0.5  # A call this slow gains little from warm caches.
 
 
 class UnsupportedError(Exception):

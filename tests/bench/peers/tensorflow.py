@@ -1,4 +1,4 @@
-"""The BoostedTrees ops, which take float32 columns and spread the features over threads."""
+"""The BoostedTrees ops, on the float32 columns that they take."""
 
 import os
 from typing import Any

@@ -50,16 +50,16 @@ WORKLOADS = {
     "fit-bucketize": Workload(Task("fit-bucketize"), TRAINERS, 18, 9),
 }
 
-VARIED = Spec(rows=1_700_003)  # Not a size that anything was tuned on.
+VARIED = Spec(rows=1_500_007)  # Not a size that anything was tuned on.
 CASES = {
     "reference": Spec(),
     "float64": replace(VARIED, dtype="float64"),
     "int64": replace(VARIED, dtype="int64"),
     **{name: replace(VARIED, pattern=name) for name in PATTERNS if name != "shuffled"},
-    "1-feature": Spec(rows=30_000_001, features=1),
+    "1-feature": Spec(rows=24_000_001, features=1),
     "2000-features": Spec(rows=20_011, features=2000),
     "1000-rows": Spec(rows=1000),
-    "1e8-rows": Spec(rows=10**8, features=2),
+    "1e8-rows": Spec(rows=10**8, features=1),
     "batch-1": replace(VARIED, rows=500_009, batch_rows=1),
     "batch-100": replace(VARIED, batch_rows=100),
     "batch-10000": replace(VARIED, batch_rows=10_000),
