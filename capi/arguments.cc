@@ -9,6 +9,9 @@ const gbt_batch& CheckedBatch(const gbt_batch* batch) {
   CheckReserved(Required(batch, "batch"), "batch");
   if (batch->matrix != nullptr) Required(batch->matrix, "batch.matrix");
   if (batch->columns != nullptr) Required(batch->columns, "batch.columns");
+  if (batch->sparse != nullptr) {
+    CheckReserved(Required(batch->sparse, "batch.sparse"), "batch.sparse");
+  }
   if (batch->weights != nullptr) Required(batch->weights, "batch.weights");
   return *batch;
 }

@@ -55,7 +55,21 @@ gbt_status gbt_bucketizer_bucketize(const gbt_bucketizer* bucketizer, const gbt_
                                     gbt_error* error) {
   return Compute(error, [&] {
     Core(bucketizer)
-        .Bucketize(Table(CheckedBatch(batch)), Required(ids, "ids"),
+        .Bucketize(CheckedBatch(batch), Required(ids, "ids"),
                    CheckedMaxThreads(OptionsOrDefault(options).max_threads));
+  });
+}
+
+gbt_status gbt_bucketizer_bucketize_sparse(const gbt_bucketizer* bucketizer,
+                                           const gbt_sparse_matrix* matrix,
+                                           const tensor_view* stored_ids,
+                                           const tensor_view* absent_ids,
+                                           const gbt_bucketize_options* options, gbt_error* error) {
+  return Compute(error, [&] {
+    const Bucketizer& core = Core(bucketizer);
+    CheckReserved(Required(matrix, "matrix"), "matrix");
+    core.BucketizeSparse(SparseMatrix(*matrix, "matrix"), Required(stored_ids, "stored_ids"),
+                         Required(absent_ids, "absent_ids"),
+                         CheckedMaxThreads(OptionsOrDefault(options).max_threads));
   });
 }

@@ -1,5 +1,6 @@
 capi_sources = files(
   'arguments.cc',
+  'arrow.cc',
   'base.cc',
   'bucketizer.cc',
   'call.cc',

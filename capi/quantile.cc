@@ -118,7 +118,7 @@ gbt_status gbt_quantile_resource_bucketize(const gbt_quantile_resource* resource
                                            const gbt_batch* batch, const tensor_view* ids,
                                            gbt_error* error) {
   return Compute(error, [&] {
-    Core(resource).CurrentBucketizer()->Bucketize(Table(CheckedBatch(batch)), Required(ids, "ids"),
+    Core(resource).CurrentBucketizer()->Bucketize(CheckedBatch(batch), Required(ids, "ids"),
                                                   Core(resource).max_threads());
   });
 }

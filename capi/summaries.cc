@@ -57,7 +57,7 @@ gbt_status gbt_make_quantile_summaries(const gbt_batch* batch, const gbt_quantil
                                        gbt_summaries** summaries, gbt_error* error) {
   return Compute(error, [&] {
     gbt_summaries*& result = Required(summaries, "summaries");
-    const auto resource = NewResource(Table(CheckedBatch(batch)).features(), options);
+    const auto resource = NewResource(Table(CheckedBatch(batch), {}).features(), options);
     resource->Add(*batch);
     HandOver(*resource, result);
   });

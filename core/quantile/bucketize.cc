@@ -35,6 +35,7 @@ void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_t
          table.rows(), ", ", features(), "]");
   }
   table.CheckApartFrom(ids, "ids");
+  if (table.sparse() != nullptr) return BucketizeToDense(*table.sparse(), ids, max_threads);
   if (table.rows() < kMinTileRows) return BucketizeEachValue(table, ids);
 
   const auto input_type = [&](int64_t feature) { return table.column(feature).dtype; };
@@ -77,9 +78,8 @@ int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype
       }
     }
   };
-  if (ids.dtype == TENSOR_UINT8) return fill(static_cast<uint8_t*>(ids.data));
-  if (ids.dtype == TENSOR_UINT16) return fill(static_cast<uint16_t*>(ids.data));
-  fill(static_cast<int32_t*>(ids.data));
+  VisitIds(ids, fill);
+  if (table.arrow() != nullptr) ApplyBitmaps(*table.arrow(), ids);
 }
 
 void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,

@@ -25,11 +25,11 @@ std::vector<Boundaries> CopyBoundaries(std::span<const tensor_view> lists) {
 }
 
 Bucketizer::Bucketizer(std::vector<Boundaries> lists, gbt_rule rule,
-                       std::optional<int32_t> missing_id, FeatureNames names)
+                       std::optional<int32_t> missing_id, const FeatureNames& names)
     : lists_(std::move(lists)),
       rule_(Checked(rule)),
       missing_id_(missing_id),
-      names_(std::move(names)),
+      names_(names.Closed()),
       thresholds_(lists_, rule, [&](int64_t feature) { return DtypeOf(lists_[feature].domain()); }),
       widest_feature_(std::ranges::max_element(lists_, {}, &Boundaries::size) - lists_.begin()) {}
 
@@ -69,10 +69,10 @@ Bucketizer Bucketizer::Load(Reader& reader) {
   CheckFeatureCount(features);
   const auto rule = static_cast<gbt_rule>(reader.Integer(GBT_UPPER_EDGE, GBT_LOWER_EDGE, "a rule"));
   const std::optional<int32_t> missing_id = reader.MissingId();
-  FeatureNames names = reader.Names(features);
+  const FeatureNames names = reader.Names(features);
   std::vector<Boundaries> lists;
   while (std::ssize(lists) < features) lists.push_back(Boundaries::Load(reader, std::ssize(lists)));
-  return {std::move(lists), rule, missing_id, std::move(names)};
+  return {std::move(lists), rule, missing_id, names};
 }
 
 }  // namespace gbt

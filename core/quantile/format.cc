@@ -59,10 +59,12 @@ void Writer::MissingId(std::optional<int32_t> id) {
 
 void Writer::Names(const FeatureNames& names, int64_t features) {
   Flag(!names.empty());
-  for (int64_t feature = 0; feature < features && !names.empty(); ++feature) {
+  if (names.empty()) return Flag(names.unit(0) == Unit::kNumber);
+  for (int64_t feature = 0; feature < features; ++feature) {
     const std::string_view name = names[feature];
     Varint(name.size());
     Bytes(name.data(), name.size());
+    Varint(static_cast<uint64_t>(names.unit(feature)));
   }
 }
 
@@ -140,13 +142,15 @@ std::optional<int32_t> Reader::MissingId() {
 }
 
 FeatureNames Reader::Names(int64_t features) {
-  if (!Flag()) return {};
+  if (!Flag()) return Flag() ? FeatureNames().Closed() : FeatureNames();
   std::vector<std::string> names;
+  std::vector<Unit> units;
   while (std::ssize(names) < features) {
     const auto name = Bytes(Count(1));
     names.emplace_back(name.begin(), name.end());
+    units.push_back(static_cast<Unit>(Integer(0, static_cast<int64_t>(Unit::kLast), "a unit")));
   }
-  return FeatureNames(std::move(names));
+  return FeatureNames(std::move(names), std::move(units));
 }
 
 void Reader::Refuse(const char* problem) { Fail(GBT_CORRUPT_DATA, problem); }

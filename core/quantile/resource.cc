@@ -29,18 +29,25 @@ Resource::Resource(const Settings& settings, FeatureNames names)
     : settings_(settings), state_{EmptySketches(), std::move(names)} {}
 
 void Resource::Add(const gbt_batch& batch) {
-  Change([&] { AddTo(state_, batch); });
+  Change([&] {
+    AddTo(state_, batch);
+    NameBucketizer(state_.names);
+  });
 }
 
 void Resource::AddAll(FunctionRef<const gbt_batch*()> next) {
   const auto lock = Lock();
   State draft = state_;
   while (const gbt_batch* batch = next()) AddTo(draft, *batch);
+  NameBucketizer(draft.names);
   state_ = std::move(draft);
 }
 
 void Resource::AddSummaries(std::span<const gbt_summary> summaries) {
-  Change([&] { state_.sketches.AddSummaries(summaries, max_threads_); });
+  Change([&] {
+    state_.sketches.AddSummaries(summaries, max_threads_);
+    state_.names = state_.names.Closed();
+  });
 }
 
 void Resource::Merge(const Resource& other) {
@@ -51,7 +58,15 @@ void Resource::Merge(const Resource& other) {
   }
   // With a copy, the two are never locked together, and may be the same.
   State theirs = other.Snapshot();
-  Change([&] { state_.sketches.Merge(std::move(theirs.sketches), max_threads_); });
+  Change([&] {
+    constexpr const char* kSource = "the other resource";
+    const auto order = state_.names.Match(theirs.names, settings_.features, kSource);
+    FeatureNames names = state_.names.Joined(theirs.names, order, kSource);
+    theirs.sketches.Reorder(order);
+    state_.sketches.Merge(std::move(theirs.sketches), max_threads_);
+    state_.names = std::move(names);
+    NameBucketizer(state_.names);
+  });
 }
 
 void Resource::Flush(const CutRequest& request, bool reset_streams) {
@@ -187,7 +202,10 @@ void Resource::Change(FunctionRef<void()> change) {
 }
 
 void Resource::AddTo(State& state, const gbt_batch& batch) const {
-  state.sketches.Add(Table(batch), max_threads_);
+  const Table table(batch, state.names);
+  FeatureNames names = table.Complete(state.names);
+  state.sketches.Add(table, max_threads_);
+  state.names = std::move(names);
 }
 
 void Resource::CutAndInstall(State& state, const CutRequest& request, bool reset_streams) {
@@ -197,8 +215,17 @@ void Resource::CutAndInstall(State& state, const CutRequest& request, bool reset
 }
 
 void Resource::Install(std::vector<Boundaries> lists, gbt_rule rule, const FeatureNames& names) {
-  auto bucketizer =
-      std::make_shared<const Bucketizer>(std::move(lists), rule, settings_.missing_id, names);
+  Install(Bucketizer(std::move(lists), rule, settings_.missing_id, names));
+}
+
+void Resource::NameBucketizer(const FeatureNames& names) {
+  if (bucketizer_ != nullptr && bucketizer_->names().empty() && !names.empty()) {
+    Install(bucketizer_->WithNamesOf(names));
+  }
+}
+
+void Resource::Install(Bucketizer made) {
+  auto bucketizer = std::make_shared<const Bucketizer>(std::move(made));
   const std::scoped_lock lock(bucketizer_mutex_);
   bucketizer_.swap(bucketizer);
 }

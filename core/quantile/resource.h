@@ -77,6 +77,11 @@ class Resource {
   void AddTo(State& state, const gbt_batch& batch) const;
   void CutAndInstall(State& state, const CutRequest& request, bool reset_streams);
   void Install(std::vector<Boundaries> lists, gbt_rule rule, const FeatureNames& names);
+  void Install(Bucketizer made);
+
+  // Boundaries from before the features had names must not go on taking columns by position.
+  void NameBucketizer(const FeatureNames& names);
+
   Sketches EmptySketches() const { return {settings_.features, settings_.budget}; }
   State Snapshot() const;
   Stream Settled(int64_t feature) const;

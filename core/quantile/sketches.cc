@@ -12,11 +12,12 @@ void Sketches::Add(const Table& table, int max_threads) {
   const double weight = CheckWeights(table);
   if (table.rows() == 0) return;
   CheckRoomFor(weight);
-  const auto holders = [&](int64_t feature) { return Holders::Of(table.column(feature).dtype); };
+  const auto holders = [&](int64_t feature) { return Holders::Of(table.dtype(feature)); };
   for (int64_t i = 0; i < features(); ++i) streams_[i].CheckRoomFor(holders(i), table.rows(), i);
 
   weight_bound_ += weight;
   for (int64_t i = 0; i < features(); ++i) streams_[i].Widen(holders(i));
+  if (table.sparse() != nullptr) return AddSparse(table, max_threads);
   AddDense(table, max_threads);
 }
 
@@ -40,6 +41,13 @@ void Sketches::Merge(Sketches other, int max_threads) {
   other.ForEachFeature(max_threads, [&](int64_t i, Workspace& workspace) {
     streams_[i].Merge(std::move(other.streams_[i]), workspace);
   });
+}
+
+void Sketches::Reorder(std::span<const int64_t> order) {
+  std::vector<Stream> reordered;
+  reordered.reserve(order.size());
+  for (const int64_t feature : order) reordered.push_back(std::move(streams_[feature]));
+  streams_ = std::move(reordered);
 }
 
 std::vector<Boundaries> Sketches::Cut(const CutRequest& request, int max_threads) {

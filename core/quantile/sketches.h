@@ -30,6 +30,9 @@ class Sketches {
   void AddSummaries(std::span<const gbt_summary> summaries, int max_threads);
   void Merge(Sketches other, int max_threads);
 
+  // Makes feature i of what was feature order[i].
+  void Reorder(std::span<const int64_t> order);
+
   std::vector<Boundaries> Cut(const CutRequest& request, int max_threads);
   std::vector<ExportedSummary> Export(int max_threads) const;
 
@@ -42,6 +45,7 @@ class Sketches {
  private:
   void CheckRoomFor(double weight) const;
   void AddDense(const Table& table, int max_threads);
+  void AddSparse(const Table& table, int max_threads);
   void ForEachFeature(int max_threads, FunctionRef<void(int64_t, Workspace&)> body) const;
 
   Budget budget_;

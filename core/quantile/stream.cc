@@ -66,6 +66,22 @@ void Stream::Add(RankedRows<Key> rows, Workspace& workspace) {
 template void Stream::Add(RankedRows<int32_t>, Workspace&);
 template void Stream::Add(RankedRows<int64_t>, Workspace&);
 
+void Stream::AddTie(int64_t key, double weight, double rounding, Workspace& workspace) {
+  if (weight != std::floor(weight)) rounding += kRoundoff * weight;
+  const auto entry = std::ranges::lower_bound(summary_, key, {}, &Entry::key);
+  if (entry == summary_.end() || entry->key != key) {
+    const DistinctKeys tie{{&key, 1}, {&weight, 1}};
+    const Water water = Measure(tie.weights, workspace);
+    ChargeRounding(rounding, water.total, std::ssize(summary_) + 1, workspace.budget);
+    return MergeAndPrune(tie, water, workspace);
+  }
+  // This takes no pass over the summary, which small batches could not pay for.
+  entry->weight += weight;
+  if (rounding + debts_.rounding > 0 || entry->weight + static_cast<double>(rows_) >= kExactSums) {
+    debts_.rounding += rounding + kRoundoff * entry->weight;
+  }
+}
+
 void Stream::Merge(Stream other, Workspace& workspace) {
   Widen(other.holders_);
   other.Widen(holders_);

@@ -57,6 +57,9 @@ class Stream {
   template <class Key>
   void Add(RankedRows<Key> rows, Workspace& workspace);
 
+  // Adds counted rows that share one key. Their positive `weight` may be off by `rounding`.
+  void AddTie(int64_t key, double weight, double rounding, Workspace& workspace);
+
   void Merge(Stream other, Workspace& workspace);
 
   // Moves the waiting rows into the summary.

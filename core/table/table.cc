@@ -6,17 +6,40 @@
 
 namespace gbt {
 
-Table::Table(const gbt_batch& batch) : matrix_(batch.matrix), weights_(batch.weights) {
-  if ((matrix_ != nullptr) == (batch.columns != nullptr)) {
+Table::Table(const gbt_batch& batch, const FeatureNames& expected)
+    : matrix_(batch.matrix), weights_(batch.weights) {
+  const bool is_arrow = batch.arrow_array != nullptr || batch.arrow_schema != nullptr;
+  const int forms = int{matrix_ != nullptr} + int{batch.columns != nullptr} +
+                    int{batch.sparse != nullptr} + int{is_arrow};
+  if (forms != 1) {
     Fail(GBT_INVALID_ARGUMENT,
          "a batch needs exactly one of matrix, columns, sparse and arrow_array");
+  }
+  if (batch.weight_column != nullptr && (!is_arrow || weights_ != nullptr)) {
+    Fail(GBT_INVALID_ARGUMENT, "batch.weight_column is set, but ",
+         is_arrow ? "so is batch.weights: give one" : "only an Arrow batch has named columns");
   }
   if (matrix_ != nullptr) {
     CheckValues(*matrix_, 2, "batch.matrix");
     rows_ = matrix_->shape[0];
     features_ = matrix_->shape[1];
-    return;
+  } else if (batch.columns != nullptr) {
+    TakeColumns(batch);
+  } else if (batch.sparse != nullptr) {
+    sparse_.emplace(*batch.sparse, "batch.sparse");
+    rows_ = sparse_->rows();
+    features_ = sparse_->features();
+  } else {
+    arrow_ = std::make_unique<const ArrowBatch>(batch, expected);
+    columns_ = arrow_->views();
+    rows_ = arrow_->rows();
+    features_ = std::ssize(columns_);
+    if (weights_ == nullptr) weights_ = arrow_->weights();
   }
+  if (!is_arrow) expected.CheckNumbers("the batch");
+}
+
+void Table::TakeColumns(const gbt_batch& batch) {
   CheckFeatureCount(batch.num_columns);
   features_ = batch.num_columns;
   columns_ = {batch.columns, static_cast<size_t>(features_)};
@@ -38,6 +61,8 @@ void Table::CheckFeatures(int64_t features) const {
 }
 
 void Table::CheckApartFrom(const tensor_view& output, std::string_view name) const {
+  if (sparse_) return sparse_->CheckApartFrom(output, name);
+  if (arrow_) return arrow_->CheckApartFrom(output, name);
   if (matrix_ != nullptr && MayOverlap(*matrix_, output)) {
     Fail(GBT_INVALID_ARGUMENT, name, " overlaps batch.matrix");
   }

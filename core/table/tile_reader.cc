@@ -1,5 +1,7 @@
 #include "core/table/tile_reader.h"
 
+#include <algorithm>
+
 #include "core/base/checked.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
@@ -12,37 +14,81 @@ int64_t TilePitch(int64_t rows, int64_t element_size) {
 }
 
 void TileReader::Read(const Table& table, const Tile& tile) {
-  rows_ = tile.rows;
+  tile_ = tile;
+  arrow_ = table.arrow();
   for (int64_t i = 0; i < tile.width; ++i) {
-    Column& column = columns_[i] = table.column(tile.first_feature + i);
-    column.data = static_cast<const std::byte*>(column.data) +
-                  tile.first_row * column.stride * SizeOf(column.dtype);
+    columns_[i] = table.column(tile.first_feature + i).From(tile.first_row);
   }
   const Column first = columns_[0];
   if (table.matrix() == nullptr || first.stride == 1) return;
 
   // Transposing the columns together reads each row's cache line once.
   const int64_t size = SizeOf(first.dtype);
-  const int64_t pitch = TilePitch(rows_, size);
+  const int64_t pitch = TilePitch(tile.rows, size);
   auto* values = values_.Reserve<std::byte>(tile.width * pitch * size);
   const int64_t across = table.matrix()->strides[1];
-  CopyElements(
-      {values, first.dtype, 2, {rows_, tile.width}, {1, pitch}},
-      {const_cast<void*>(first.data), first.dtype, 2, {rows_, tile.width}, {first.stride, across}});
+  CopyElements({values, first.dtype, 2, {tile.rows, tile.width}, {1, pitch}},
+               {const_cast<void*>(first.data),
+                first.dtype,
+                2,
+                {tile.rows, tile.width},
+                {first.stride, across}});
   for (int64_t i = 0; i < tile.width; ++i)
     columns_[i] = {values + i * pitch * size, first.dtype, 1};
 }
 
-uint64_t* TileReader::WriteKeys(Column column, Domain domain, void* keys) {
-  if (column.stride != 1) {
-    auto* values = values_.Reserve<std::byte>(rows_ * SizeOf(column.dtype));
-    CopyElements(VectorView(values, column.dtype, rows_),
-                 VectorView(column.data, column.dtype, rows_, column.stride));
-    column.data = values;
+void TileReader::Read(Column values, int64_t size) {
+  tile_ = {0, size, 0, 1};
+  arrow_ = nullptr;
+  columns_[0] = values;
+}
+
+uint64_t* TileReader::WriteKeys(int64_t index, Domain domain, void* keys) {
+  const ArrowColumn* bits =
+      arrow_ != nullptr ? &arrow_->column(tile_.first_feature + index) : nullptr;
+  const void* values =
+      bits != nullptr && bits->booleans ? Unpacked(*bits->booleans) : Contiguous(columns_[index]);
+  auto* present = present_.Reserve<uint64_t>(tile_.rows / 64);
+  bool has_missing =
+      simd::MakeKeys(values, columns_[index].dtype, tile_.rows, domain, keys, present);
+  if (bits != nullptr && arrow_->MayHaveNulls(*bits)) {
+    has_missing = MarkNulls(*bits, has_missing, present);
   }
-  auto* present = present_.Reserve<uint64_t>(rows_ / 64);
-  return simd::MakeKeys(column.data, column.dtype, rows_, domain, keys, present) ? present
-                                                                                 : nullptr;
+  return has_missing ? present : nullptr;
+}
+
+const void* TileReader::Contiguous(Column column) {
+  if (column.stride == 1) return column.data;
+  auto* values = values_.Reserve<std::byte>(tile_.rows * SizeOf(column.dtype));
+  CopyElements(VectorView(values, column.dtype, tile_.rows),
+               VectorView(column.data, column.dtype, tile_.rows, column.stride));
+  return values;
+}
+
+const void* TileReader::Unpacked(const Bitmap& booleans) {
+  auto* values = values_.Reserve<uint64_t>(tile_.rows / 8);
+  for (int64_t row = 0; row < tile_.rows; row += 64) {
+    uint64_t word = booleans.Word(tile_.first_row + row, std::min<int64_t>(tile_.rows - row, 64));
+    // Byte i keeps bit i of eight. That is enough, as any byte but zero is true.
+    for (int64_t i = 0; i < 8; ++i, word >>= 8) {
+      values[row / 8 + i] = (word & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
+    }
+  }
+  return values;
+}
+
+// Clears the bits of nulls in `present`, which is unwritten unless `has_nan`. Returns whether any
+// value is missing.
+bool TileReader::MarkNulls(const ArrowColumn& column, bool has_nan, uint64_t* present) const {
+  uint64_t missing = 0;
+  for (int64_t row = 0; row < tile_.rows; row += 64) {
+    const int64_t count = std::min<int64_t>(tile_.rows - row, 64);
+    uint64_t word = arrow_->ValidWord(column, tile_.first_row + row, count);
+    if (has_nan) word &= present[row / 64];
+    present[row / 64] = word;
+    missing |= ~word << (64 - count);
+  }
+  return missing != 0;
 }
 
 }  // namespace gbt

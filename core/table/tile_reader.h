@@ -34,20 +34,28 @@ int64_t TilePitch(int64_t rows, int64_t element_size);
 
 class TileReader {
  public:
+  // For any table but a sparse one.
   void Read(const Table& table, const Tile& tile);
+
+  // Makes `size` values a tile of one column.
+  void Read(Column values, int64_t size);
 
   // Column `index` of the last tile read, in a domain whose keys are Key. Valid until the next
   // call.
   template <class Key>
   KeyColumn<Key> Keys(int64_t index, Domain domain) {
-    Key* keys = keys_.Reserve<Key>(rows_);
-    return {keys, WriteKeys(columns_[index], domain, keys), rows_};
+    Key* keys = keys_.Reserve<Key>(tile_.rows);
+    return {keys, WriteKeys(index, domain, keys), tile_.rows};
   }
 
  private:
-  uint64_t* WriteKeys(Column column, Domain domain, void* keys);
+  uint64_t* WriteKeys(int64_t index, Domain domain, void* keys);
+  const void* Contiguous(Column column);
+  const void* Unpacked(const Bitmap& booleans);
+  bool MarkNulls(const ArrowColumn& column, bool has_nan, uint64_t* present) const;
 
-  int64_t rows_ = 0;
+  Tile tile_{};
+  const ArrowBatch* arrow_ = nullptr;
   std::array<Column, Tile::kMaxWidth> columns_{};
   Scratch values_;
   Scratch keys_;

@@ -10,25 +10,10 @@
 #include "core/tensor/view.h"
 
 namespace gbt {
-namespace {
-
-// Calls visit(weight_of), where weight_of(row) gives a double. Each layout gets a loop of its own,
-// so that the contiguous ones vectorize.
-template <class Visit>
-auto VisitWeights(const tensor_view& weights, const Visit& visit) {
-  const auto typed = [&]<class T>(const T* data) {
-    const int64_t stride = weights.rank == 0 ? 0 : weights.strides[0];
-    if (stride == 1) return visit([=](int64_t row) -> double { return data[row]; });
-    return visit([=](int64_t row) -> double { return data[row * stride]; });
-  };
-  return weights.dtype == TENSOR_FLOAT32 ? typed(static_cast<const float*>(weights.data))
-                                         : typed(static_cast<const double*>(weights.data));
-}
-
-}  // namespace
 
 double CheckWeights(const Table& table) {
   if (table.weights() == nullptr) return static_cast<double>(table.rows());
+  if (table.arrow() != nullptr) table.arrow()->CheckWeightColumn();
   const tensor_view& weights = *table.weights();
   CheckView(weights, "batch.weights");
   if (weights.dtype != TENSOR_FLOAT32 && weights.dtype != TENSOR_FLOAT64) {
@@ -67,23 +52,31 @@ double CheckWeights(const Table& table) {
   return weights.rank == 0 ? total * static_cast<double>(table.rows()) : total;
 }
 
-void WeightReader::Read(const Table& table, const Tile& tile) {
+template <class RowOf>
+void WeightReader::ReadRows(const Table& table, int64_t size, RowOf row_of) {
+  size_ = size;
   weights_ = nullptr;
   positive_ = nullptr;
   if (table.weights() == nullptr) return;
   VisitWeights(*table.weights(), [&](auto weight_of) {
     if (table.weights()->rank == 0 && weight_of(0) == 1) return;
-    auto* weights = converted_.Reserve<double>(tile.rows);
-    for (int64_t i = 0; i < tile.rows; ++i) weights[i] = weight_of(tile.first_row + i);
+    auto* weights = converted_.Reserve<double>(size);
+    for (int64_t i = 0; i < size; ++i) weights[i] = weight_of(row_of(i));
     weights_ = weights;
   });
-  if (weights_ == nullptr || std::find(weights_, weights_ + tile.rows, 0) == weights_ + tile.rows) {
-    return;
-  }
-  auto* positive = marks_.Reserve<uint64_t>(tile.rows / 64);
-  std::fill_n(positive, DivideRoundingUp(tile.rows, 64), 0);
-  for (int64_t i = 0; i < tile.rows; ++i) positive[i / 64] |= uint64_t{weights_[i] > 0} << (i % 64);
+  if (weights_ == nullptr || std::find(weights_, weights_ + size, 0) == weights_ + size) return;
+  auto* positive = marks_.Reserve<uint64_t>(size / 64);
+  std::fill_n(positive, DivideRoundingUp(size, 64), 0);
+  for (int64_t i = 0; i < size; ++i) positive[i / 64] |= uint64_t{weights_[i] > 0} << (i % 64);
   positive_ = positive;
+}
+
+void WeightReader::Read(const Table& table, const Tile& tile) {
+  ReadRows(table, tile.rows, [first = tile.first_row](int64_t i) { return first + i; });
+}
+
+void WeightReader::Read(const Table& table, const int64_t* rows, int64_t size) {
+  ReadRows(table, size, [rows](int64_t i) { return rows[i]; });
 }
 
 template <class Key>

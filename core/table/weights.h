@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "core/base/scratch.h"
 #include "core/table/table.h"
@@ -16,6 +17,19 @@ inline constexpr double kMaxTotalWeight = 1.79e308;
 // wrong type or shape, and any that is negative or not finite.
 double CheckWeights(const Table& table);
 
+// Calls visit(weight_of), where weight_of(row) gives a double. Each layout gets a loop of its own,
+// so that the contiguous ones vectorize.
+template <class Visit>
+auto VisitWeights(const tensor_view& weights, const Visit& visit) {
+  const auto typed = [&]<class T>(const T* data) {
+    const int64_t stride = weights.rank == 0 ? 0 : weights.strides[0];
+    if (stride == 1) return visit([=](int64_t row) -> double { return data[row]; });
+    return visit([=](int64_t row) -> double { return data[row * stride]; });
+  };
+  return weights.dtype == TENSOR_FLOAT32 ? typed(static_cast<const float*>(weights.data))
+                                         : typed(static_cast<const double*>(weights.data));
+}
+
 // Keys with positive weights. The keys have Scratch's padding.
 template <class Key>
 struct RankedRows {
@@ -29,12 +43,24 @@ class WeightReader {
  public:
   void Read(const Table& table, const Tile& tile);
 
+  // The same for the listed rows. The list may be null if the table has no weights.
+  void Read(const Table& table, const int64_t* rows, int64_t size);
+
+  // The weights last read, or none where each is 1.
+  std::span<const double> all() const {
+    return {weights_, weights_ + (weights_ != nullptr ? size_ : 0)};
+  }
+
   // Drops the missing and weightless rows from a column of that tile, in place, and adds the number
   // that were missing to `missing`. Valid until the next call.
   template <class Key>
   RankedRows<Key> Rank(KeyColumn<Key> column, int64_t& missing);
 
  private:
+  template <class RowOf>
+  void ReadRows(const Table& table, int64_t size, RowOf row_of);
+
+  int64_t size_ = 0;
   const double* weights_ = nullptr;
   const uint64_t* positive_ = nullptr;  // A bit for each row; null if all are.
   Scratch converted_;

@@ -1,0 +1,97 @@
+#include "core/table/runs.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "core/base/checked.h"
+#include "core/base/parallel.h"
+#include "core/table/absent_weights.h"
+#include "core/table/sparse_reader.h"
+
+namespace gbt {
+namespace {
+
+constexpr int64_t kTileRows = 1 << 16;
+constexpr int64_t kValuesPerThread = 1 << 15;
+
+struct Readers {
+  // Hands over column `index` of what was last read, which has `rows` rows.
+  void Deliver(int64_t index, int64_t feature, int64_t rows, int worker, RunSink& sink) {
+    const Domain domain = sink.domain(feature);
+    simd::VisitDomain(domain, [&]<class T>(T) {
+      Run run{feature, rows, 0, worker};
+      const auto ranked = weights.Rank(values.Keys<simd::KeyFor<T>>(index, domain), run.missing);
+      sink.Take(run, ranked);
+    });
+  }
+
+  TileReader values;
+  WeightReader weights;
+  std::vector<double> terms;
+};
+
+void ReadDense(const Table& table, int threads, RunSink& sink) {
+  std::vector<Readers> readers(threads);
+  const int64_t features = table.features();
+  const int64_t width =
+      DivideRoundingUp(features, RoundUp(DivideRoundingUp(features, Tile::kMaxWidth), threads));
+  ParallelFor(DivideRoundingUp(features, width), threads, [&](int64_t group, int worker) {
+    for (int64_t row = 0; row < table.rows(); row += kTileRows) {
+      const Tile tile{row, std::min(kTileRows, table.rows() - row), group * width,
+                      std::min(width, features - group * width)};
+      readers[worker].values.Read(table, tile);
+      readers[worker].weights.Read(table, tile);
+      for (int64_t i = 0; i < tile.width; ++i) {
+        readers[worker].Deliver(i, tile.first_feature + i, tile.rows, worker, sink);
+      }
+    }
+  });
+}
+
+void ReadSparse(const Table& table, int threads, RunSink& sink) {
+  const SparseMatrix& matrix = *table.sparse();
+  std::vector<Readers> readers(threads);
+  std::vector<int64_t> absent_rows(table.features(), table.rows());
+  std::optional<AbsentWeights> absent_weights;
+  if (!matrix.absent_is_missing()) absent_weights.emplace(table);
+
+  const Label label = table.weights() != nullptr ? Label::kRow : Label::kNone;
+  ReadStored(matrix, label, threads, [&](const StoredRun& run, int worker) {
+    Readers& reader = readers[worker];
+    reader.values.Read(run.values, run.size);
+    reader.weights.Read(table, run.labels, run.size);
+    absent_rows[run.feature] -= run.size;
+    if (absent_weights) absent_weights->Remove(run.feature, reader.weights.all());
+    reader.Deliver(0, run.feature, run.size, worker, sink);
+  });
+
+  constexpr int64_t kWidth = 256;
+  ParallelFor(DivideRoundingUp(table.features(), kWidth), threads, [&](int64_t group, int worker) {
+    std::vector<double>& terms = readers[worker].terms;
+    const int64_t end = std::min(table.features(), (group + 1) * kWidth);
+    for (int64_t feature = group * kWidth; feature < end; ++feature) {
+      const int64_t rows = absent_rows[feature];
+      if (rows == 0) continue;
+      if (absent_weights) absent_weights->Terms(feature, rows, terms);
+      const int64_t zero = simd::VisitDomain(
+          sink.domain(feature), [](auto value) -> int64_t { return simd::KeyOf(value); });
+      sink.TakeAbsent({feature, rows, absent_weights ? 0 : rows, worker}, zero, terms);
+    }
+  });
+}
+
+}  // namespace
+
+int ThreadsFor(const Table& table, int max_threads) {
+  if (table.sparse() != nullptr) return ThreadsFor(*table.sparse(), max_threads);
+  const int64_t shares = table.rows() / DivideRoundingUp(kValuesPerThread, table.features());
+  return ThreadsFor(std::min(shares, table.features()), max_threads);
+}
+
+void ReadRuns(const Table& table, int threads, RunSink& sink) {
+  if (table.sparse() != nullptr) return ReadSparse(table, threads, sink);
+  ReadDense(table, threads, sink);
+}
+
+}  // namespace gbt

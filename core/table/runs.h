@@ -1,0 +1,45 @@
+// Delivers a table of any form as runs: some rows of one feature, as keys with weights.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/table/table.h"
+#include "core/table/weights.h"
+
+namespace gbt {
+
+// Every row of every feature is counted by exactly one call.
+struct Run {
+  int64_t feature;
+  int64_t rows;  // With the missing and the weightless.
+  int64_t missing;
+  int worker;  // As in ParallelFor.
+};
+
+// Calls for one feature come one at a time, and the same for any number of threads. Those for
+// different features may run side by side.
+class RunSink {
+ public:
+  // What to make the feature's keys in.
+  virtual Domain domain(int64_t feature) const = 0;
+
+  virtual void Take(const Run& run, RankedRows<int32_t> ranked) = 0;
+  virtual void Take(const Run& run, RankedRows<int64_t> ranked) = 0;
+
+  // The absent rows of a sparse column, which all have `key`. Their weight is the exact sum of
+  // `terms`, which are positive and increasing. There are none if the rows are missing or
+  // weightless.
+  virtual void TakeAbsent(const Run& run, int64_t key, std::span<const double> terms) = 0;
+
+ protected:
+  ~RunSink() = default;
+};
+
+// The threads that ReadRuns can use for this table.
+int ThreadsFor(const Table& table, int max_threads);
+
+// For a table whose weights are checked.
+void ReadRuns(const Table& table, int threads, RunSink& sink);
+
+}  // namespace gbt
