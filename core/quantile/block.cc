@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <limits>
 
 #include "core/simd/search.h"
@@ -10,21 +11,19 @@
 namespace gbt {
 namespace {
 
-// Calls add(cell, row) for each row. Gap i is cell i, and entry i is cell i + tree.size() + 1.
+// Calls add(cell, row) for each row. Gap i is cell 2i, and entry i is cell 2i + 1.
 template <class Key, class Add>
 void ForEachCell(const simd::SearchTree<Key>& tree, RankedRows<Key> rows, const Add& add) {
-  constexpr int64_t kChunk = 512;
-  alignas(64) std::array<int32_t, kChunk> positions;
+  alignas(64) std::array<int32_t, simd::kSearchChunk> positions;
   const Key* entries = tree.level(0);
-  const uint32_t gaps = tree.size() + 1;
-  for (int64_t first = 0; first < rows.size; first += kChunk) {
-    const int64_t count = std::min(kChunk, rows.size - first);
+  for (int64_t first = 0; first < rows.size; first += simd::kSearchChunk) {
+    const int64_t count = std::min(simd::kSearchChunk, rows.size - first);
     const Key* keys = rows.keys + first;
     simd::Positions(tree, keys, count, positions.data());
 #pragma GCC unroll 4
     for (int64_t i = 0; i < count; ++i) {
-      const uint32_t position = positions[i];
-      add(position + (entries[position] == keys[i] ? gaps : 0), first + i);
+      const int64_t position = positions[i];
+      add(2 * position + int64_t{entries[position] == keys[i]}, first + i);
     }
   }
 }
@@ -50,20 +49,25 @@ Tally BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
   for (int64_t i = 0; i < size; ++i) memory[i] = static_cast<Key>(summary[i].key);
   const simd::SearchTree<Key> tree(memory, size);
 
-  const int64_t cells = 2 * (size + 1);
-  auto* tally = tally_.Reserve<double>(cells);
+  auto* in_gap = tally_.Reserve<double>(2 * size + 1);
+  double* on_key = in_gap + size + 1;
+  const auto count = [&]<class Cell>(Cell, auto weight_of) {
+    Cell* cells = cells_.Reserve<Cell>(2 * (size + 1));
+    std::fill_n(cells, 2 * (size + 1), 0);
+    ForEachCell(tree, rows, [=](int64_t cell, int64_t row) { cells[cell] += weight_of(row); });
+    for (int64_t i = 0; i < size; ++i) {
+      in_gap[i] = cells[2 * i];
+      on_key[i] = cells[2 * i + 1];
+    }
+    // The largest Key matches the tree's padding, though it belongs past the maximum.
+    in_gap[size] = cells[2 * size] + cells[2 * size + 1];
+  };
   if (rows.weights == nullptr) {
-    auto* counts = counts_.Reserve<int32_t>(cells);
-    std::fill_n(counts, cells, 0);
-    ForEachCell(tree, rows, [=](uint32_t cell, int64_t) { ++counts[cell]; });
-    std::copy_n(counts, cells, tally);
+    count(int32_t{}, [](int64_t) { return 1; });
   } else {
-    std::fill_n(tally, cells, 0);
-    ForEachCell(tree, rows, [=](uint32_t cell, int64_t row) { tally[cell] += rows.weights[row]; });
+    count(double{}, [=](int64_t row) { return rows.weights[row]; });
   }
-  // The largest Key matches the tree's padding, though it belongs past the maximum.
-  tally[size] += tally[cells - 1];
-  return {{tally, tally + size + 1}, {tally + size + 1, tally + cells - 1}};
+  return {{in_gap, on_key}, {on_key, on_key + size}};
 }
 
 template <class Key>
@@ -97,31 +101,35 @@ template <class Key>
 DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
   auto* keys = distinct_keys_.Reserve<int64_t>(rows.size);
   auto* weights = distinct_weights_.Reserve<double>(rows.size);
-  size_t last = 0;
+  const auto join_ties = [=](auto key_at, auto weight_at) -> DistinctKeys {
+    size_t size = 0;
+    for (int64_t i = 0; i < rows.size; ++size) {
+      const int64_t key = keys[size] = key_at(i);
+      double weight = weight_at(i);
+      while (++i < rows.size && key_at(i) == key) weight += weight_at(i);
+      weights[size] = weight;
+    }
+    return {{keys, size}, {weights, size}};
+  };
+  // Tables often arrive ordered by a column, and on any other these checks end at once.
+  const auto row_weight = [=](int64_t row) { return rows.weights != nullptr ? rows.weights[row] : 1; };
+  const std::span given(rows.keys, rows.size);
+  if (std::ranges::is_sorted(given)) return join_ties([=](int64_t i) { return given[i]; }, row_weight);
+  if (std::ranges::is_sorted(given, std::greater())) {
+    return join_ties([=](int64_t i) { return given[rows.size - 1 - i]; },
+                     [=](int64_t i) { return row_weight(rows.size - 1 - i); });
+  }
   if (rows.weights == nullptr) {
     Key* sorted = sorted_.Reserve<Key>(rows.size);
-    std::copy_n(rows.keys, rows.size, sorted);
+    std::ranges::copy(given, sorted);
     simd::Sort(sorted, rows.size);
-    int64_t run = 0;
-    for (int64_t i = 0; i < rows.size; ++i) {
-      const int64_t is_new = i > 0 && sorted[i] != sorted[i - 1] ? 1 : 0;
-      last += is_new;
-      run = (run & (is_new - 1)) + 1;
-      keys[last] = sorted[i];
-      weights[last] = static_cast<double>(run);
-    }
-  } else {
-    auto* sorted = sorted_.Reserve<decltype(Pack(Key{}, 0))>(rows.size);
-    for (int64_t row = 0; row < rows.size; ++row) sorted[row] = Pack(rows.keys[row], row);
-    simd::Sort(sorted, rows.size);
-    std::fill_n(weights, rows.size, 0);
-    for (int64_t i = 0; i < rows.size; ++i) {
-      last += i > 0 && KeyIn(sorted[i]) != KeyIn(sorted[i - 1]) ? 1 : 0;
-      keys[last] = KeyIn(sorted[i]);
-      weights[last] += rows.weights[RowIn(sorted[i])];
-    }
+    return join_ties([=](int64_t i) { return sorted[i]; }, [](int64_t) { return 1.0; });
   }
-  return {{keys, last + 1}, {weights, last + 1}};
+  auto* sorted = sorted_.Reserve<decltype(Pack(Key{}, 0))>(rows.size);
+  for (int64_t row = 0; row < rows.size; ++row) sorted[row] = Pack(given[row], row);
+  simd::Sort(sorted, rows.size);
+  return join_ties([=](int64_t i) { return KeyIn(sorted[i]); },
+                   [=](int64_t i) { return rows.weights[RowIn(sorted[i])]; });
 }
 
 #define GBT_INSTANTIATE(Key)                                                              \

@@ -33,7 +33,7 @@ class BlockCounter {
 
  private:
   Scratch tree_;
-  Scratch counts_;
+  Scratch cells_;
   Scratch tally_;
   Scratch indices_;
   Scratch selected_keys_;

@@ -15,8 +15,10 @@ namespace {
 
 // Below this many rows, setting up tiles costs more than it saves.
 constexpr int64_t kMinTileRows = 16;
-// A tile, its keys and its ids stay in the first two levels of cache.
-constexpr int64_t kTileRows = 512;
+// A transposed tile and its ids stay in the second level of cache. Contiguous columns are not
+// copied, and longer runs of them suit the CPU's prefetcher.
+constexpr int64_t kTransposedTileRows = 2048;
+constexpr int64_t kContiguousTileRows = 8192;
 constexpr int64_t kValuesPerTask = 1 << 17;
 
 struct TileBuffers {
@@ -110,7 +112,7 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
   };
 
   // A task is a band of whole rows, so that no two threads write the same cache lines.
-  const int64_t tile_rows = kTileRows * (Tile::kMaxWidth / std::min(features(), Tile::kMaxWidth));
+  const int64_t tile_rows = table.column(0).stride == 1 ? kContiguousTileRows : kTransposedTileRows;
   const int64_t task_rows = RoundUp(DivideRoundingUp(kValuesPerTask, features()), tile_rows);
   const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);
   const int threads = ThreadsFor(table.rows() / task_rows, max_threads);

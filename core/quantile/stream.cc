@@ -22,6 +22,16 @@ int64_t BlockRows(const Summary& summary) {
   return std::max<int64_t>(4096, 2 * std::ssize(summary));
 }
 
+// Whether all keys lie past one end of the summary, as in ordered input, so none can be counted.
+template <class Key>
+bool LieBeyond(const Summary& summary, std::span<const Key> keys) {
+  if (summary.empty()) return true;
+  const int64_t min = summary.front().key;
+  const int64_t max = summary.back().key;
+  return std::ranges::all_of(keys, [=](Key key) { return key > max; }) ||
+         std::ranges::all_of(keys, [=](Key key) { return key < min; });
+}
+
 }  // namespace
 
 Stream::Stream(Holders holders, Summary summary, int64_t rows, int64_t missing_rows,
@@ -159,7 +169,7 @@ void Stream::Absorb(RankedRows<Key> rows, Workspace& workspace) {
           : kRoundoff * static_cast<double>(rows.size) *
                 simd::SplitWeights({rows.weights, rows.weights + rows.size}, INFINITY).light_sum;
   Water water{};
-  if (!summary_.empty()) {
+  if (!LieBeyond(summary_, std::span(rows.keys, rows.size))) {
     const Tally tally = workspace.counter.Count(summary_, rows);
     for (size_t i = 0; i < summary_.size(); ++i) summary_[i].weight += tally.on_key[i];
     // What fell in one gap may be one new tie, so it is measured as a point.

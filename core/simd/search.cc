@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/checked.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/search.cc"
 #include <hwy/foreach_target.h>
@@ -27,7 +29,8 @@ constexpr int kLanes = hn::MaxLanes(hn::ScalableTag<Key>());
 template <class Key>
 constexpr int MaxCrownDepth() {
   if (HWY_TARGET == HWY_SSE2 || kLanes<Key> < 4) return 0;
-  return std::countr_zero(unsigned{kLanes<Key>}) + (kIsAvx512 ? 5 : 3);
+  const int one_permute = std::countr_zero(unsigned{kLanes<Key>});
+  return kIsAvx512 ? one_permute + 5 : 2 * one_permute + 1;
 }
 
 // table[index] in every lane, for a table of kSize keys. `lane` is the part of the index that one
@@ -60,43 +63,68 @@ HWY_INLINE V CrownStep(D d, const Key* crown, V keys, V index) {
   return hn::Sub(left, hn::VecFromMask(d, right));
 }
 
-// Four vectors descend together, so that each waits for its permute while the others work.
-template <int kDepth, class D, class V = hn::Vec<D>, class Key = hn::TFromD<D>>
-HWY_INLINE void DescendCrown(D d, const Key* crown, int depth, const V (&keys)[4], V (&index)[4]) {
+// Takes all the keys down one depth before the next. Each step of a key waits for its last, so this
+// keeps the CPU busier than whole descents would, and keeps a depth's pivots in registers.
+template <int kDepth, class Key>
+HWY_INLINE void DescendCrown(const Key* HWY_RESTRICT crown, int depth, const Key* HWY_RESTRICT keys,
+                             int64_t count, Key* HWY_RESTRICT indices) {
   if constexpr (kDepth < MaxCrownDepth<Key>()) {
-    if (kDepth == depth) return;
-    HWY_UNROLL(4)
-    for (int v = 0; v < 4; ++v) index[v] = CrownStep<kDepth>(d, crown, keys[v], index[v]);
-    DescendCrown<kDepth + 1>(d, crown, depth, keys, index);
+    const hn::ScalableTag<Key> d;
+    for (int64_t first = 0; first < count; first += 4 * kLanes<Key>) {
+      HWY_UNROLL(4)
+      for (int64_t v = 0; v < 4; ++v) {
+        const int64_t i = first + v * kLanes<Key>;
+        const auto index = kDepth == 0 ? hn::Zero(d) : hn::LoadU(d, indices + i);
+        hn::StoreU(CrownStep<kDepth>(d, crown, hn::LoadU(d, keys + i), index), d, indices + i);
+      }
+    }
+    if (kDepth + 1 < depth) DescendCrown<kDepth + 1>(crown, depth, keys, count, indices);
+  }
+}
+
+// One vector whose set bytes are in proportion to the keys < `key` among kVectors of them.
+template <int kVectors, class D, class Key = hn::TFromD<D>>
+HWY_INLINE auto PackedBelow(D d, const Key* keys, Key key) {
+  const hn::Repartition<int8_t, D> bytes;
+  const hn::Repartition<int16_t, D> pairs;
+  if constexpr (kVectors == 1) {
+    return hn::BitCast(bytes, hn::VecFromMask(d, hn::Lt(hn::Load(d, keys), hn::Set(d, key))));
+  } else {
+    constexpr int kHalf = kVectors / 2;
+    return hn::ReorderDemote2To(
+        bytes, hn::BitCast(pairs, PackedBelow<kHalf>(d, keys, key)),
+        hn::BitCast(pairs, PackedBelow<kHalf>(d, keys + kHalf * kLanes<Key>, key)));
   }
 }
 
 // From a position in the level above to a position in this one.
 template <class Key>
-HWY_INLINE uint32_t NodeStep(const Key* level, uint32_t node, Key key) {
+HWY_INLINE size_t NodeStep(const Key* level, size_t node, Key key) {
   constexpr int kNodeSize = SearchTree<Key>::kNodeSize;
+  constexpr int kVectors = kNodeSize / kLanes<Key>;
   const hn::ScalableTag<Key> d;
-  const uint32_t first = node * kNodeSize;
-  const auto below = [&](int lane) HWY_ATTR {
-    return hn::Lt(hn::Load(d, level + first + lane), hn::Set(d, key));
-  };
-  if constexpr (kNodeSize / kLanes<Key> <= 2) {
-    size_t count = 0;
-    for (int lane = 0; lane < kNodeSize; lane += kLanes<Key>)
-      count += hn::CountTrue(d, below(lane));
-    return first + static_cast<uint32_t>(count);
-  } else {
-    auto counts = hn::Zero(d);
-    for (int lane = 0; lane < kNodeSize; lane += kLanes<Key>) {
-      counts = hn::Sub(counts, hn::VecFromMask(d, below(lane)));
+  size_t position = node * kNodeSize;
+  const Key* keys = level + position;
+  if constexpr (kIsAvx512) {
+    for (int v = 0; v < kVectors; ++v) {
+      position += hn::CountTrue(d, hn::Lt(hn::Load(d, keys + v * kLanes<Key>), hn::Set(d, key)));
     }
-    return first + static_cast<uint32_t>(hn::ReduceSum(d, counts));
+  } else {
+    const hn::Repartition<int8_t, decltype(d)> bytes;
+    const auto below = hn::MaskFromVec(PackedBelow<kVectors>(d, keys, key));
+    if constexpr (hn::MaxLanes(bytes) == kNodeSize) {
+      // Packing keeps the order within 16 bytes, and SSE2 cannot count bits.
+      position += std::countr_one(hn::BitsFromMask(bytes, below));
+    } else {
+      position += hn::CountTrue(bytes, below) / (hn::MaxLanes(bytes) / kNodeSize);
+    }
   }
+  return position;
 }
 
 template <class Key>
 int32_t Position(const SearchTree<Key>& tree, Key key) {
-  uint32_t position = 0;
+  size_t position = 0;
   for (int height = tree.num_levels() - 1; height >= 0; --height) {
     position = NodeStep(tree.level(height), position, key);
   }
@@ -104,48 +132,50 @@ int32_t Position(const SearchTree<Key>& tree, Key key) {
 }
 
 template <class Key>
-void Positions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, int64_t count,
-               int32_t* HWY_RESTRICT positions) {
-  const hn::ScalableTag<Key> d;
-  const hn::Rebind<uint32_t, decltype(d)> d32;
-  auto* HWY_RESTRICT out = reinterpret_cast<uint32_t*>(positions);
-  const Key* crown = tree.crown();
-  const int depth = tree.crown_depth();
-  for (int64_t i = 0; i < count; i += 4 * kLanes<Key>) {
-    hn::Vec<decltype(d)> loaded[4];
-    hn::Vec<decltype(d)> index[4];
-    for (int v = 0; v < 4; ++v) {
-      loaded[v] = hn::LoadU(d, keys + i + v * kLanes<Key>);
-      index[v] = hn::Zero(d);
-    }
-    DescendCrown<0>(d, crown, depth, loaded, index);
-    for (int v = 0; v < 4; ++v) {
-      const auto wide = hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), index[v]);
-      if constexpr (sizeof(Key) == 4) {
-        hn::StoreU(wide, d32, out + i + v * kLanes<Key>);
-      } else {
-        hn::StoreU(hn::TruncateTo(d32, wide), d32, out + i + v * kLanes<Key>);
-      }
+void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, int64_t count,
+                    int32_t* HWY_RESTRICT positions) {
+  if (MaxCrownDepth<Key>() == 0 || tree.crown_depth() == 0) {
+    std::fill_n(positions, RoundUp(count, 4), 0);
+  } else if constexpr (std::is_same_v<Key, int32_t>) {
+    DescendCrown<0>(tree.crown(), tree.crown_depth(), keys, count, positions);
+  } else {
+    HWY_ALIGN Key indices[kSearchChunk];
+    DescendCrown<0>(tree.crown(), tree.crown_depth(), keys, count, indices);
+    const hn::ScalableTag<Key> d;
+    const hn::Rebind<uint32_t, decltype(d)> narrow;
+    for (int64_t i = 0; i < count; i += kLanes<Key>) {
+      const auto wide = hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), hn::Load(d, indices + i));
+      hn::StoreU(hn::TruncateTo(narrow, wide), narrow, reinterpret_cast<uint32_t*>(positions + i));
     }
   }
   for (int height = tree.crown_level() - 1; height >= 0; --height) {
     const Key* level = tree.level(height);
-    HWY_UNROLL(4)
-    for (int64_t i = 0; i < count; ++i) out[i] = NodeStep(level, out[i], keys[i]);
+    for (int64_t i = 0; i < count; i += 4) {
+      for (int64_t v = 0; v < 4; ++v) {
+        const auto node = static_cast<uint32_t>(positions[i + v]);
+        positions[i + v] = static_cast<int32_t>(NodeStep(level, node, keys[i + v]));
+      }
+    }
+  }
+}
+
+template <class Key>
+void Positions(const SearchTree<Key>& tree, const Key* keys, int64_t count, int32_t* positions) {
+  for (int64_t i = 0; i < count; i += kSearchChunk) {
+    ChunkPositions(tree, keys + i, std::min(kSearchChunk, count - i), positions + i);
   }
 }
 
 template <class Key>
 int64_t IndicesWithParity(const SearchTree<Key>& tree, const Key* keys, int64_t count,
                           int32_t parity, int32_t* indices) {
-  constexpr int64_t kChunk = 512;
   const hn::ScalableTag<int32_t> d;
-  HWY_ALIGN int32_t positions[kChunk];
+  HWY_ALIGN int32_t positions[kSearchChunk];
   int64_t found = 0;
-  for (int64_t first = 0; first < count; first += kChunk) {
-    const int64_t size = std::min(kChunk, count - first);
-    HWY_NAMESPACE::Positions(tree, keys + first, size, positions);
-    std::fill(positions + size, positions + kChunk, 1 - parity);
+  for (int64_t first = 0; first < count; first += kSearchChunk) {
+    const int64_t size = std::min(kSearchChunk, count - first);
+    ChunkPositions(tree, keys + first, size, positions);
+    std::fill(positions + size, positions + kSearchChunk, 1 - parity);
     auto index = hn::Iota(d, first);
     for (int64_t i = 0; i < size; i += kLanes<int32_t>) {
       const auto low_bit = hn::And(hn::Load(d, positions + i), hn::Set(d, 1));

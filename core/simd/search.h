@@ -50,6 +50,9 @@ class SearchTree {
   int8_t crown_depth_ = 0;
 };
 
+// Many keys are searched this many at a time, which keeps their state in the first cache level.
+inline constexpr int64_t kSearchChunk = 512;
+
 // The deepest crown that pays on the active target.
 template <class Key>
 int MaxCrownDepth();

@@ -2,8 +2,6 @@
 
 #include "core/simd/sort.h"
 
-#include <algorithm>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/sort.cc"
 #include <hwy/foreach_target.h>
@@ -28,11 +26,6 @@ namespace gbt::simd {
 
 template <class T>
 void Sort(T* items, int64_t count) {
-  // Tables often arrive ordered by a column, and on any other these checks end at once.
-  if (std::is_sorted(items, items + count)) return;
-  if (std::is_sorted(items, items + count, [](const T& a, const T& b) { return b < a; })) {
-    return std::reverse(items, items + count);
-  }
   GBT_DISPATCH(Sort<T>)(items, count);
 }
 
