@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "core/simd/copy_blocks.cc"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -17,6 +18,10 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int64_t kVector = HWY_MAX_BYTES;
+// Past this, the C library's start-up cost is repaid.
+constexpr int64_t kLibraryBytes = 2048;
+// From this on, the two sides of a copy would not stay in cache anyway.
+constexpr int64_t kStreamingBytes = int64_t{16} << 20;
 
 // The ways to copy one block. Each has a constant size or a tight loop.
 
@@ -44,14 +49,23 @@ struct BothEnds {
   }
 };
 
+// Aligned stores between two that may not be. Streaming ones bypass the cache.
+template <bool kStreams>
 struct ByVectors {
   static HWY_INLINE void Copy(std::byte* out, const std::byte* in, int64_t block) {
+    const hn::ScalableTag<uint8_t> d;
     const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kVector);
     Exactly<kVector>::Copy(out, in);
 #pragma GCC unroll 4
     for (int64_t i = kVector - misalignment; i < block - kVector; i += kVector) {
-      Exactly<kVector>::Copy(out + i, in + i);
+      const auto bytes = hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i));
+      if constexpr (kStreams) {
+        hn::Stream(bytes, d, reinterpret_cast<uint8_t*>(out + i));
+      } else {
+        hn::Store(bytes, d, reinterpret_cast<uint8_t*>(out + i));
+      }
     }
+    if constexpr (kStreams) hwy::FlushStream();
     Exactly<kVector>::Copy(out + (block - kVector), in + (block - kVector));
   }
 };
@@ -95,7 +109,8 @@ auto* PlaneCopier(int64_t block) {
   if (block < 16) return CopyPlane<BothEnds<8>>;
   if (block <= 32) return CopyPlane<BothEnds<16>>;
   if (block <= 64) return CopyPlane<BothEnds<32>>;
-  if (block <= 8192) return CopyPlane<ByVectors>;
+  if (block <= kLibraryBytes) return CopyPlane<ByVectors<false>>;
+  if (HWY_ARCH_X86 && block >= kStreamingBytes) return CopyPlane<ByVectors<true>>;
   return CopyPlane<ByLibrary>;
 }
 

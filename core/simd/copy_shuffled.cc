@@ -132,6 +132,7 @@ HWY_NOINLINE void CopyRuns(const Plan& plan, std::byte* out, const std::byte* in
       for (int64_t i = 0; i < last; i += step) shuffler.Store(cells, to + i * run.out_step);
       shuffler.Store(cells, to + last * run.out_step);
     } else {
+#pragma GCC unroll 2
       for (int64_t i = 0; i < last; i += step) {
         shuffler.Store(shuffler.Load(window + i * run.in_step), to + i * run.out_step);
       }

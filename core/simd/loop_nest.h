@@ -30,13 +30,6 @@ struct LoopNest {
   // Past the depth, every loop runs once.
   Loop operator[](int level) const { return level < depth ? loops[level] : kOnce; }
 
-  // Keeps the turns from `begin` up to `end` of one loop.
-  void Narrow(int level, int64_t begin, int64_t end) {
-    out += begin * loops[level].out_step;
-    in += begin * loops[level].in_step;
-    loops[level].count = end - begin;
-  }
-
   // Runs one loop backwards, which copies the same bytes.
   void Reverse(int level) {
     Loop& loop = loops[level];

@@ -2,6 +2,7 @@ core_sources += files(
   'columns_to_rows.cc',
   'copy_blocks.cc',
   'copy_shuffled.cc',
+  'fill.cc',
   'ids.cc',
   'keys.cc',
   'rows_to_columns.cc',

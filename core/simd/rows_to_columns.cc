@@ -63,7 +63,7 @@ HWY_INLINE void PrefetchRows(const std::byte* in, int64_t stride, int64_t begin,
   }
 }
 
-// Columns `begin` up to `end`, in tiles of as many rows as fill a cache line of each column.
+// Columns `begin` up to `end`, in tiles of rows that fill whole cache lines of each column.
 template <size_t kWays, bool kPacked>
 HWY_NOINLINE void CopyPanel(const Plan& plan, int64_t begin, int64_t end, std::byte* out,
                             const std::byte* in) {
@@ -72,7 +72,9 @@ HWY_NOINLINE void CopyPanel(const Plan& plan, int64_t begin, int64_t end, std::b
   const Loop columns = plan.columns;
   const int64_t group_step = plan.rows_per_group * rows.in_step;
   const int64_t step_rows = kGroups * kWays * plan.rows_per_group;
-  const int64_t tile_rows = step_rows * (kCacheLine / HWY_MAX_BYTES);
+  // Many columns keep no page or cache set to themselves, so each gets more lines at a visit.
+  const int64_t lines = (end - begin) * size > 2 * kCacheLine ? 4 : 1;
+  const int64_t tile_rows = lines * kCacheLine / size;
   const int64_t ahead =
       std::max(kRowsAhead, kBytesAhead / std::max<int64_t>(std::abs(rows.in_step), 1));
   const int64_t ways = std::min<int64_t>(kWays, columns.count);

@@ -4,11 +4,11 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/base/checked.h"
 #include "core/base/parallel.h"
 #include "core/simd/columns_to_rows.h"
 #include "core/simd/copy_blocks.h"
 #include "core/simd/copy_shuffled.h"
+#include "core/simd/fill.h"
 #include "core/simd/loop_nest.h"
 #include "core/simd/rows_to_columns.h"
 #include "core/tensor/view.h"
@@ -26,7 +26,7 @@ static_assert(LoopNest::kMaxDepth > TENSOR_MAX_RANK);
 constexpr int64_t kFewBlocks = 64;
 // The blocks along a tile's edge. Their cache lines stay in the first level.
 constexpr int64_t kTileBlocks = 64;
-// The memory traffic that repays waking a thread.
+// The bytes whose copying repays waking a thread.
 constexpr int64_t kBytesPerThread = int64_t{1} << 20;
 
 // The fewest loops that write `to` in order of address. Returns the number of blocks.
@@ -84,12 +84,20 @@ int FinestInSource(const LoopNest& nest) {
   return finest;
 }
 
-// Whether each side is contiguous along a loop of its own, in blocks that are vector lanes.
-bool IsTransposition(const LoopNest& nest, int finest) {
+// Whether the innermost loop writes contiguous blocks that tile a vector.
+bool WritesLanes(const LoopNest& nest, int64_t widest) {
   const int64_t size = nest.block;
-  return (size == 1 || size == 2 || size == 4 || size == 8) && nest[0].out_step == size &&
-         std::abs(nest[finest].in_step) == size &&
-         std::max(nest[0].count, nest[finest].count) * size >= kCacheLine;
+  return size <= widest && (size & (size - 1)) == 0 && nest[0].out_step == size;
+}
+
+bool IsFill(const LoopNest& nest) {
+  return WritesLanes(nest, 16) && nest[0].in_step == 0 && nest[0].count * nest.block >= kCacheLine;
+}
+
+// Whether each side is contiguous along a loop of its own.
+bool IsTransposition(const LoopNest& nest, int finest) {
+  return WritesLanes(nest, 8) && std::abs(nest[finest].in_step) == nest.block &&
+         std::max(nest[0].count, nest[finest].count) * nest.block >= kCacheLine;
 }
 
 void Transpose(LoopNest& nest) {
@@ -115,6 +123,7 @@ void CopyTiled(LoopNest& nest) {
 // Chooses the kernel, and reorders the loops for it.
 void Run(LoopNest& nest, int64_t blocks) {
   if (blocks < kFewBlocks || nest.block > kCacheLine) return simd::CopyBlocks(nest);
+  if (IsFill(nest)) return simd::Fill(nest);
   const int finest = FinestInSource(nest);
   const bool transposes = finest > 0 && IsTransposition(nest, finest);
   if (!transposes && simd::TryCopyShuffled(nest)) return;
@@ -127,29 +136,28 @@ void Run(LoopNest& nest, int64_t blocks) {
   simd::CopyBlocks(nest);
 }
 
-// Runs one of `parts` even shares: of the outermost loop that has enough turns, or of the block.
-void RunPart(LoopNest nest, int64_t blocks, int64_t part, int64_t parts) {
-  const auto share = [&](int64_t count) {
-    const int64_t each = DivideRoundingUp(count, parts);
-    return std::pair(std::min(each * part, count), std::min(each * (part + 1), count));
+// The coarsest axis of `to` that gives each part a good stretch, or else the longest.
+int AxisToShare(const tensor_view& to, int64_t parts) {
+  const auto merit = [&](int axis) {
+    const int64_t extent = to.shape[axis];
+    return std::pair(std::min(extent, parts * kTileBlocks),
+                     extent > 1 ? std::abs(to.strides[axis]) : 0);
   };
-  int longest = 0;
-  for (int level = 1; level < nest.depth; ++level) {
-    if (nest[level].count >= std::min(nest[longest].count, parts * kTileBlocks)) longest = level;
+  int best = 0;
+  for (int axis = 1; axis < to.rank; ++axis) {
+    if (merit(axis) > merit(best)) best = axis;
   }
-  const int64_t turns = nest[longest].count;
-  const bool cuts_block = turns < parts && nest.block >= parts * kCacheLine;
-  const auto [begin, end] = share(cuts_block ? nest.block : turns);
-  if (begin == end) return;
-  if (cuts_block) {
-    nest.out += begin;
-    nest.in += begin;
-    nest.block = end - begin;
-  } else {
-    nest.Narrow(longest, begin, end);
-    blocks = blocks / turns * (end - begin);
-  }
-  Run(nest, blocks);
+  return best;
+}
+
+// One of `parts` even stretches of an axis.
+tensor_view Part(tensor_view view, int axis, int64_t part, int64_t parts) {
+  const int64_t each = view.shape[axis] / parts;
+  const int64_t extra = view.shape[axis] % parts;
+  const int64_t begin = part * each + std::min(part, extra);
+  view.data = static_cast<std::byte*>(view.data) + begin * view.strides[axis] * SizeOf(view.dtype);
+  view.shape[axis] = each + (part < extra ? 1 : 0);
+  return view;
 }
 
 }  // namespace
@@ -163,9 +171,14 @@ void CopyElements(const tensor_view& to, const tensor_view& from, int max_thread
   const int64_t shares = blocks * nest.block / kBytesPerThread;
   const int threads = shares > 1 ? ThreadsFor(shares, max_threads) : 1;
   if (threads == 1) return Run(nest, blocks);
+
   // Several parts for each thread, so that one that starts late holds nobody up.
-  const int64_t parts = int64_t{4} * threads;
-  ParallelFor(parts, threads, [&](int64_t part, int) { RunPart(nest, blocks, part, parts); });
+  const int64_t wanted = int64_t{4} * threads;
+  const int axis = AxisToShare(to, wanted);
+  const int64_t parts = std::min(wanted, to.shape[axis]);
+  ParallelFor(parts, threads, [&](int64_t part, int /*worker*/) {
+    CopyElements(Part(to, axis, part, parts), Part(from, axis, part, parts));
+  });
 }
 
 }  // namespace gbt

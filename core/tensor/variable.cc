@@ -9,9 +9,9 @@ namespace gbt {
 
 Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
     : view_(RowMajorLayout(dtype, shape, "variable")) {
-  constexpr size_t kCacheLine = 64;
+  constexpr size_t kAlignment = 64;
   const size_t bytes = NumElements(view_) * SizeOf(dtype);
-  size_t room = bytes + kCacheLine;
+  size_t room = bytes + kAlignment;
   // Unlike new and memset, calloc leaves a large variable's pages untouched until they are used.
   memory_.reset(std::calloc(room, 1));
   if (memory_ == nullptr) {
@@ -19,7 +19,7 @@ Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
          " bytes)");
   }
   view_.data = memory_.get();
-  std::align(kCacheLine, bytes, view_.data, room);
+  std::align(kAlignment, bytes, view_.data, room);
 }
 
 void Variable::Read(const tensor_slice& slice, const tensor_view& result,

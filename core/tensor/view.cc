@@ -116,12 +116,6 @@ void CheckBounds(const tensor_view& view, std::span<const std::byte> buffer,
                   static_cast<int64_t>(end - start), " of a buffer of ", buffer.size(), " bytes"));
 }
 
-int64_t NumElements(const tensor_view& view) {
-  int64_t count = 1;
-  for (int axis = 0; axis < view.rank; ++axis) count *= view.shape[axis];
-  return count;
-}
-
 std::string ShapeText(const tensor_view& view) { return ListText(view.shape, view.rank); }
 
 }  // namespace gbt

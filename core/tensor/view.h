@@ -35,7 +35,11 @@ void CheckWritable(const tensor_view& view, std::string_view name);
 // Refuses a view with an element outside `buffer`.
 void CheckBounds(const tensor_view& view, std::span<const std::byte> buffer, std::string_view name);
 
-int64_t NumElements(const tensor_view& view);
+inline int64_t NumElements(const tensor_view& view) {
+  int64_t count = 1;
+  for (int axis = 0; axis < view.rank; ++axis) count *= view.shape[axis];
+  return count;
+}
 
 struct AddressRange {
   uintptr_t begin;
