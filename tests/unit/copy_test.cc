@@ -28,18 +28,12 @@ class CopyChecker {
     const int64_t size = tensor_dtype_size(dtype);
     tensor_view to = View(nullptr, dtype, shape, to_strides);
     tensor_view from = View(nullptr, dtype, shape, from_strides);
-    const std::vector<int64_t> to_offsets = ByteOffsets(to);
-    const std::vector<int64_t> from_offsets = ByteOffsets(from);
     for (const bool at_end : {false, true}) {
-      const std::span written = Place(to, to_offsets, target_.bytes(), at_end);
+      const std::span written = Place(to, target_.bytes(), at_end);
       FillRandomly(written, random);
-      FillRandomly(Place(from, from_offsets, source_.bytes(), at_end), random);
+      FillRandomly(Place(from, source_.bytes(), at_end), random);
       std::vector<std::byte> expected(written.begin(), written.end());
-      const int64_t origin = static_cast<std::byte*>(to.data) - written.data();
-      for (size_t i = 0; i < to_offsets.size(); ++i) {
-        std::memcpy(&expected[origin + to_offsets[i]],
-                    static_cast<std::byte*>(from.data) + from_offsets[i], size);
-      }
+      CopyNaively(&expected[static_cast<std::byte*>(to.data) - written.data()], to, from);
       REQUIRE_OK(Copy(to, from, error));
       REQUIRE_MESSAGE(std::memcmp(expected.data(), written.data(), written.size()) == 0, size,
                       "-byte elements in shape ", Describe(shape), ", to strides ",
@@ -51,10 +45,9 @@ class CopyChecker {
 
  private:
   // Points the view at one end of the memory. Returns its span, with a margin at the other end.
-  static std::span<std::byte> Place(tensor_view& view, const std::vector<int64_t>& offsets,
-                                    std::span<std::byte> memory, bool at_end) {
+  static std::span<std::byte> Place(tensor_view& view, std::span<std::byte> memory, bool at_end) {
     constexpr size_t kMargin = 64;
-    const auto [lowest, highest] = std::ranges::minmax(offsets);
+    const auto [lowest, highest] = std::ranges::minmax(ByteOffsets(view));
     const size_t span = highest - lowest + tensor_dtype_size(view.dtype);
     REQUIRE(span + kMargin <= memory.size());
     view.data = (at_end ? memory.last(span) : memory).data() - lowest;
@@ -173,8 +166,22 @@ TEST_CASE_FIXTURE(CopyChecker, "copies that are large enough for threads") {
   Check(TENSOR_FLOAT32, {kMany, 3}, {1, kMany}, {3, 1});
   Check(TENSOR_FLOAT32, {kMany, 3}, {4, 1}, {1, kMany});
   Check(TENSOR_FLOAT32, {801, 903}, {903, 1}, {1, 801});
+  Check(TENSOR_INT64, {9, 8, 8, 8, 8, 8}, {1, 9, 72, 576, 4608, 36864},
+        {32768, 4096, 512, 64, 8, 1});
   const Dims shape = {5, 7, 3, 6, 5, 7, 3, 5};
   Check(TENSOR_INT64, shape, RandomStrides(shape, random), RandomStrides(shape, random));
+}
+
+TEST_CASE("a block too large for the cache") {
+  std::mt19937_64 random(5);
+  std::vector<std::byte> from((size_t{17} << 20) + 5);
+  FillRandomly(from, random);
+  std::vector<std::byte> to(from.size() + 2);
+  const Dims shape = {std::ssize(from)};
+  REQUIRE_OK(Copy(View(&to[1], TENSOR_UINT8, shape), View(from.data(), TENSOR_UINT8, shape), error,
+                  {1, false, {}}));
+  CHECK(std::memcmp(&to[1], from.data(), from.size()) == 0);
+  CHECK((to.front() | to.back()) == std::byte{0});
 }
 
 TEST_CASE("two threads that fill interleaved slices lose no write") {

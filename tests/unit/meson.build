@@ -3,17 +3,22 @@
 
 # Run once on every SIMD target.
 kernel_tests = [
-  'forms',
   'copy',
+  'forms',
+  'slice',
 ]
 
 # Run once, on the best target.
 plain_tests = [
   'base',
+  'slice_text',
+  'tensor_refusal',
+  'variable',
 ]
 
 # Left out of the default run.
 slow_tests = [
+  'huge_tensor',
 ]
 
 unit_dependencies = [doctest, core_dependency, gbtkit_static_dep]

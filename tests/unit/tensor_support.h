@@ -23,6 +23,8 @@ using Dims = std::vector<int64_t>;
 inline constexpr std::array<tensor_dtype, 5> kDtypeOfEachSize = {
     TENSOR_UINT8, TENSOR_FLOAT16, TENSOR_FLOAT32, TENSOR_INT64, TENSOR_COMPLEX128};
 
+inline constexpr tensor_copy_options kBroadcast = {0, true, {}};
+
 inline int64_t Between(std::mt19937_64& random, int64_t low, int64_t high) {
   return low + static_cast<int64_t>(random() % static_cast<uint64_t>(high - low + 1));
 }
@@ -76,6 +78,16 @@ inline std::vector<int64_t> ByteOffsets(const tensor_view& view) {
     offsets = std::move(finer);
   }
   return offsets;
+}
+
+// Writes `from` in the layout of `to`, but at `origin`.
+inline void CopyNaively(std::byte* origin, const tensor_view& to, const tensor_view& from) {
+  const std::vector<int64_t> to_offsets = ByteOffsets(to);
+  const std::vector<int64_t> from_offsets = ByteOffsets(from);
+  for (size_t i = 0; i < to_offsets.size(); ++i) {
+    std::memcpy(origin + to_offsets[i], static_cast<std::byte*>(from.data) + from_offsets[i],
+                tensor_dtype_size(to.dtype));
+  }
 }
 
 inline void FillRandomly(std::span<std::byte> bytes, std::mt19937_64& random) {

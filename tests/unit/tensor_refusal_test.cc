@@ -1,0 +1,198 @@
+// Bad arguments to each tensor call: an error that names the cause, and nothing changed.
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+
+#include "tests/unit/tensor_support.h"
+
+namespace gbt::test {
+namespace {
+
+// The pointer arguments of all the calls, which are valid to begin with.
+struct Arguments {
+  Arguments() { REQUIRE_OK(tensor_variable_wrap(&view, variable.out(), error)); }
+
+  std::vector<float> items = {1, 2, 3, 4, 5, 6};
+  std::vector<float> other_items = items;
+  Dims shape = {2, 3};
+  tensor_view view = MatrixOf(items, 3);
+  tensor_view other = MatrixOf(other_items, 3);
+  tensor_slice slice{};
+  tensor_copy_options options{};
+  Variable variable;
+
+  tensor_view made_view{};
+  Variable made_variable;
+  int32_t made_rank = 0;
+  Dims made_shape = Dims(TENSOR_MAX_RANK);
+};
+
+// Spoils each of the call's pointers in turn.
+template <class... Parameters>
+void CheckPointers(gbt_status (*function)(Parameters...), auto... arguments) {
+  const auto attempt = [&](int spoiled, bool misaligns, gbt_error* error) {
+    int at = 0;
+    bool did_spoil = false;
+    const auto pass = [&]<class T>(T argument) -> T {
+      if constexpr (std::is_pointer_v<T>) {
+        constexpr bool kBytes = std::is_same_v<T, const char*> || std::is_same_v<T, const void*>;
+        const bool is_optional = std::is_same_v<T, const tensor_copy_options*>;
+        if (at++ == spoiled && !(misaligns ? kBytes : is_optional)) {
+          did_spoil = true;
+          // NOLINTNEXTLINE(performance-no-int-to-ptr)
+          return misaligns ? reinterpret_cast<T>(reinterpret_cast<uintptr_t>(argument) + 1) : T{};
+        }
+      }
+      return argument;
+    };
+    const std::tuple passed{pass(arguments)..., error};
+    return did_spoil ? std::optional(std::apply(function, passed)) : std::nullopt;
+  };
+  for (int spoiled = 0; spoiled < static_cast<int>(sizeof...(arguments)); ++spoiled) {
+    for (const bool misaligns : {false, true}) {
+      gbt_error fault{};
+      const std::optional status = attempt(spoiled, misaligns, &fault);
+      if (!status) continue;
+      CHECK(Mismatch(*status, fault, GBT_INVALID_ARGUMENT, {misaligns ? "misaligned" : "NULL"}) ==
+            "");
+      CHECK(attempt(spoiled, misaligns, nullptr) == status);
+    }
+  }
+  REQUIRE_OK(function(arguments..., error));
+}
+
+TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
+  const void* const data = items.data();
+  const tensor_copy_options* const optional = &options;
+  CheckPointers(tensor_view_contiguous, data, TENSOR_FLOAT32, 2, shape.data(), &made_view);
+  CheckPointers(tensor_view_check_bounds, &view, data, 24);
+  CheckPointers(tensor_slice_parse, ":", &slice);
+  CheckPointers(tensor_slice_shape, &slice, 2, shape.data(), &made_rank, made_shape.data());
+  CheckPointers(tensor_view_slice, &view, &slice, &made_view);
+  CheckPointers(tensor_view_strided_slice, &view, &slice, &other, optional);
+  CheckPointers(tensor_view_strided_slice_assign, &view, &slice, &other, optional);
+  CheckPointers(tensor_variable_create, TENSOR_BOOL, 2, shape.data(), made_variable.out());
+  CheckPointers(tensor_variable_wrap, &view, made_variable.out());
+  CheckPointers(tensor_variable_view, variable.get(), &made_view);
+  CheckPointers(tensor_strided_slice, variable.get(), &slice, &other, optional);
+  CheckPointers(tensor_strided_slice_assign, variable.get(), &slice, &other, optional);
+  tensor_variable_destroy(nullptr);
+}
+
+TEST_CASE_FIXTURE(Arguments, "malformed views") {
+  const auto check_outputs = [&](const tensor_view& bad, gbt_status code, const char* cause) {
+    CAPTURE(std::string(cause));
+    CHECK_REFUSED(tensor_variable_wrap(&bad, made_variable.out(), error), code, "view", cause);
+    CHECK_REFUSED(Copy(bad, view, error), code, "target", cause);
+    CHECK_REFUSED(tensor_view_strided_slice(&view, &slice, &bad, nullptr, error), code, "result",
+                  cause);
+    CHECK_REFUSED(tensor_strided_slice(variable, &slice, &bad, nullptr, error), code, "result",
+                  cause);
+  };
+  const auto check = [&](const tensor_view& bad, gbt_status code, const char* cause) {
+    check_outputs(bad, code, cause);
+    CHECK_REFUSED(tensor_view_check_bounds(&bad, items.data(), 24, error), code, "view", cause);
+    CHECK_REFUSED(tensor_view_slice(&bad, &slice, &made_view, error), code, "source", cause);
+    CHECK_REFUSED(tensor_view_strided_slice(&bad, &slice, &view, nullptr, error), code, "source",
+                  cause);
+    CHECK_REFUSED(Copy(view, bad, error), code, "value", cause);
+    CHECK_REFUSED(tensor_strided_slice_assign(variable, &slice, &bad, nullptr, error), code,
+                  "value", cause);
+  };
+  void* const data = other.data;
+  const auto floats = [&](const Dims& extents, const Dims& strides) {
+    return View(data, TENSOR_FLOAT32, extents, strides);
+  };
+  for (const int32_t unknown : {-1, 17, INT32_MIN, INT32_MAX}) {
+    const std::string number = std::to_string(unknown);
+    check({data, unknown, 0, {}, {}}, GBT_INVALID_ARGUMENT, ("dtype " + number).c_str());
+    check({data, TENSOR_FLOAT32, unknown, {}, {}}, GBT_INVALID_ARGUMENT,
+          ("rank " + number).c_str());
+    CHECK(tensor_dtype_size(unknown) == 0);
+    CHECK(std::string(tensor_dtype_name(unknown)) == "unknown");
+  }
+  check(tensor_view_scalar(nullptr, TENSOR_FLOAT32), GBT_INVALID_ARGUMENT, "NULL");
+  check(tensor_view_scalar(static_cast<char*>(data) + 2, TENSOR_FLOAT32), GBT_INVALID_ARGUMENT,
+        "misaligned");
+  check(floats({0, -3}, {1, 1}), GBT_INVALID_ARGUMENT, "[0, -3]");
+  check(floats({INT64_MIN}, {1}), GBT_INVALID_ARGUMENT, "negative");
+  check(floats({INT64_MAX, 2}, {0, 0}), GBT_LIMIT_EXCEEDED, "overflows");
+  check(floats({2, 3}, {INT64_MIN, 1}), GBT_LIMIT_EXCEEDED, "overflows");
+  check(floats({2, 3}, {3, INT64_MAX}), GBT_LIMIT_EXCEEDED, "overflows");
+  check(floats({2, 3}, {INT64_MIN / 8, 1}), GBT_OUT_OF_RANGE, "address space");
+  check_outputs(floats({2, 3}, {0, 1}), GBT_INVALID_ARGUMENT, "share memory");
+  check_outputs(floats({2, 3}, {2, 1}), GBT_INVALID_ARGUMENT, "share memory");
+  CHECK(items == other_items);
+}
+
+TEST_CASE_FIXTURE(Arguments, "malformed shapes") {
+  const auto check = [&](int32_t rank, const Dims& bad, gbt_status code, const char* cause) {
+    CHECK_REFUSED(tensor_variable_create(TENSOR_INT8, rank, bad.data(), made_variable.out(), error),
+                  code, cause);
+    CHECK_REFUSED(
+        tensor_view_contiguous(items.data(), TENSOR_INT8, rank, bad.data(), &made_view, error),
+        code, cause);
+    CHECK_REFUSED(
+        tensor_slice_shape(&slice, rank, bad.data(), &made_rank, made_shape.data(), error), code,
+        cause);
+  };
+  check(-1, {1}, GBT_INVALID_ARGUMENT, "-1");
+  check(INT32_MAX, {1}, GBT_INVALID_ARGUMENT, "rank 2147483647");
+  check(2, {2, -3}, GBT_INVALID_ARGUMENT, "[2, -3]");
+  check(3, {INT64_MAX, INT64_MAX, INT64_MAX}, GBT_LIMIT_EXCEEDED, "overflows");
+  CHECK_REFUSED(tensor_variable_create(0, 0, nullptr, made_variable.out(), error),
+                GBT_INVALID_ARGUMENT, "dtype 0");
+  CHECK(made_variable.get() == nullptr);
+}
+
+TEST_CASE_FIXTURE(Arguments, "malformed slices") {
+  const auto check = [&](const tensor_slice& bad, gbt_status code, const char* cause) {
+    CHECK_REFUSED(tensor_slice_shape(&bad, 2, shape.data(), &made_rank, made_shape.data(), error),
+                  code, cause);
+    CHECK_REFUSED(tensor_strided_slice_assign(variable, &bad, &other, nullptr, error), code, cause);
+  };
+  check(Slice(":, ::0"), GBT_INVALID_ARGUMENT, "entry 1 has a zero stride");
+  check(Slice("..., 1, ..."), GBT_INVALID_ARGUMENT, "entries 0 and 2");
+  check(Slice("0, 0, 0"), GBT_OUT_OF_RANGE, "too many indices: 3");
+  check(Slice("None, 1, -4"), GBT_OUT_OF_RANGE,
+        "entry 2 is the index -4, outside axis 1 of size 3");
+  check(Slice("-9223372036854775808"), GBT_OUT_OF_RANGE, "-9223372036854775808");
+  check({1, 0, 0, 0, 0, 1, {0}, {1}, {-1}}, GBT_INVALID_ARGUMENT, "must be positive");
+  check({15, 0, 0, 0, UINT64_MAX, 0, {}, {}, {}}, GBT_LIMIT_EXCEEDED, "rank above 16");
+  for (const int64_t entries : Dims{-1, 65, INT64_MIN, INT64_MAX}) {
+    slice.num_entries = entries;
+    check(slice, GBT_INVALID_ARGUMENT, std::to_string(entries).c_str());
+  }
+}
+
+TEST_CASE_FIXTURE(Arguments, "values and options that do not fit") {
+  const std::vector<float> zeros(6);
+  const tensor_view row = View(zeros.data(), TENSOR_FLOAT32, {3});
+  CHECK_REFUSED(Copy(view, View(zeros.data(), TENSOR_INT32, {2, 3}), error), GBT_TYPE_MISMATCH,
+                "int32", "float32");
+  CHECK_REFUSED(Copy(view, row, error), GBT_SHAPE_MISMATCH, "[3]", "[2, 3]", "broadcast");
+  CHECK_REFUSED(Copy(view, MatrixOf(zeros, 2), error, kBroadcast), GBT_SHAPE_MISMATCH, "[3, 2]",
+                "[2, 3]");
+  CHECK_REFUSED(Copy(Sliced(view, "0"), MatrixOf(zeros, 3), error, kBroadcast), GBT_SHAPE_MISMATCH,
+                "[2, 3]");
+  CHECK_REFUSED(Copy(view, row, error, {-2, true, {}}), GBT_INVALID_ARGUMENT, "max_threads", "-2");
+  CHECK_REFUSED(Copy(view, row, error, {0, true, {0, 0, 0, 1}}), GBT_INVALID_ARGUMENT, "reserved");
+  CHECK(items == other_items);
+}
+
+TEST_CASE_FIXTURE(Arguments, "views that leave their buffer") {
+  const tensor_view reversed = Sliced(view, "::-1, ::-1");
+  REQUIRE_OK(tensor_view_check_bounds(&reversed, items.data(), 24, error));
+  CHECK_REFUSED(tensor_view_check_bounds(&reversed, items.data(), 23, error), GBT_OUT_OF_RANGE,
+                "bytes 0 to 24", "23 bytes");
+  CHECK_REFUSED(tensor_view_check_bounds(&reversed, &items[1], 24, error), GBT_OUT_OF_RANGE,
+                "bytes -4 to 20");
+  CHECK_REFUSED(tensor_view_check_bounds(&view, items.data(), -1, error), GBT_INVALID_ARGUMENT,
+                "-1");
+  const tensor_view empty = Sliced(view, "2:");
+  REQUIRE_OK(tensor_view_check_bounds(&empty, nullptr, 0, error));
+}
+
+}  // namespace
+}  // namespace gbt::test

@@ -1,0 +1,174 @@
+// Variables: their memory, their atomicity, and what they ask of the heap.
+#include <atomic>
+#include <cstdlib>
+#include <new>
+#include <numeric>
+#include <thread>
+#include <utility>
+
+#include "tests/unit/tensor_support.h"
+
+namespace {
+
+// This thread's allocations that will succeed. After those, one fails and the count is negative.
+thread_local int64_t allocations_left = INT64_MAX;
+
+void* Allocate(size_t size, size_t alignment) {
+  void* memory = nullptr;
+  if (allocations_left-- == 0 || posix_memalign(&memory, alignment, size) != 0) {
+    throw std::bad_alloc();
+  }
+  return memory;
+}
+
+}  // namespace
+
+void* operator new(size_t size) { return Allocate(size, alignof(std::max_align_t)); }
+void* operator new(size_t size, std::align_val_t alignment) {
+  return Allocate(size, std::max(static_cast<size_t>(alignment), alignof(std::max_align_t)));
+}
+
+// Out of line, or GCC takes each free() for a mismatch with new.
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept {
+  std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, size_t, std::align_val_t) noexcept {
+  std::free(memory);
+}
+
+namespace gbt::test {
+namespace {
+
+Variable Wrap(const tensor_view& view) {
+  Variable variable;
+  REQUIRE_OK(tensor_variable_wrap(&view, variable.out(), error));
+  return variable;
+}
+
+// Runs `call` with its allocation number `failing` set to fail. Returns whether it got that far.
+bool RunsOutOfMemory(int64_t failing, const auto& call) {
+  allocations_left = failing;
+  call();
+  return std::exchange(allocations_left, INT64_MAX) < 0;
+}
+
+TEST_CASE("a new variable of any type and rank is row-major zeros") {
+  const tensor_slice all{};
+  for (tensor_dtype dtype = TENSOR_BOOL; dtype <= TENSOR_COMPLEX128; ++dtype) {
+    for (const Dims& shape : {Dims{}, Dims{0}, Dims{3, 0, 2}, Dims{5, 7}, Dims(16, 2)}) {
+      Variable variable;
+      REQUIRE_OK(tensor_variable_create(dtype, static_cast<int32_t>(shape.size()), shape.data(),
+                                        variable.out(), error));
+      tensor_view own;
+      REQUIRE_OK(tensor_variable_view(variable, &own, error));
+      std::vector<uint8_t> bytes(ByteOffsets(own).size() * tensor_dtype_size(dtype), 1);
+      const tensor_view result = View(bytes.data(), dtype, shape);
+      CHECK(ByteOffsets(own) == ByteOffsets(result));
+      REQUIRE_OK(tensor_strided_slice(variable, &all, &result, nullptr, error));
+      CHECK(std::ranges::count(bytes, 0) == std::ssize(bytes));
+    }
+  }
+}
+
+TEST_CASE("a variable wraps a strided view, and broadcasts on request") {
+  Dims items(8, 0);
+  const Variable variable = Wrap(Sliced(MatrixOf(items, 4), "::-1, 1:"));
+  const Dims column = {7, 8};
+  const tensor_view value = View(column.data(), TENSOR_INT64, {1, 2, 1});
+  const tensor_slice slice = Slice(":, ::2");
+  REQUIRE_OK(tensor_strided_slice_assign(variable, &slice, &value, &kBroadcast, error));
+  CHECK(items == Dims{0, 8, 0, 8, 0, 7, 0, 7});
+}
+
+TEST_CASE("reads and assignments are atomic to one another") {
+  constexpr int64_t kSize = 20'000;
+  Dims items(kSize, 0);
+  const tensor_view own = VectorOf(items);
+  const Variable variable = Wrap(own);
+  const tensor_slice forwards{};
+  const tensor_slice backwards = Slice("::-1");
+  std::atomic<int> faults = 0;
+  std::atomic<int> writers = 3;
+
+  const auto write = [&](int64_t sign, const tensor_slice* slice) {
+    for (int64_t round = 1; round <= 1000; ++round) {
+      const int64_t number = sign * round;
+      const tensor_view value = tensor_view_scalar(&number, TENSOR_INT64);
+      faults += tensor_strided_slice_assign(variable, slice, &value, &kBroadcast, nullptr);
+    }
+    --writers;
+  };
+  const auto read_into_itself = [&] {
+    for (int round = 0; round < 1000; ++round) {
+      faults += tensor_strided_slice(variable, &backwards, &own, nullptr, nullptr);
+    }
+    --writers;
+  };
+  const auto read = [&] {
+    Dims copy(kSize);
+    const tensor_view result = VectorOf(copy);
+    while (writers > 0) {
+      faults += tensor_strided_slice(variable, &forwards, &result, nullptr, nullptr);
+      if (std::ranges::count(copy, copy[0]) != kSize) ++faults;
+    }
+  };
+  std::array threads = {std::thread(read), std::thread(read), std::thread(read_into_itself),
+                        std::thread(write, 1, &forwards), std::thread(write, -1, &backwards)};
+  for (std::thread& thread : threads) thread.join();
+  CHECK(faults == 0);
+}
+
+TEST_CASE("only a large value that really overlaps is given memory") {
+  std::vector<float> items(256 * 256);
+  const tensor_view matrix = MatrixOf(items, 256);
+  const Variable variable = Wrap(matrix);
+  const auto allocates = [&](const char* to, const char* from) {
+    const tensor_slice slice = Slice(to);
+    const tensor_view value = Sliced(matrix, from);
+    return RunsOutOfMemory(
+        0, [&] { tensor_strided_slice_assign(variable, &slice, &value, &kBroadcast, nullptr); });
+  };
+  CHECK_FALSE(allocates(":128", "128:"));
+  CHECK_FALSE(allocates(":, ::2", ":, 1::2"));
+  CHECK_FALSE(allocates(":8, :8", "1:9, 1:9"));
+  CHECK_FALSE(allocates("...", "5"));
+  CHECK_FALSE(allocates("...", "..."));
+  CHECK(allocates("1:", ":-1"));
+}
+
+TEST_CASE("whichever allocation fails, an assignment is whole or absent") {
+  Dims before(1 << 19);
+  std::iota(before.begin(), before.end(), 0);
+  const Dims after(before.rbegin(), before.rend());
+  const tensor_slice backwards = Slice("::-1");
+  int refusals = 0;
+  bool failed = true;
+  for (int64_t failing = 0; failed; ++failing) {
+    Dims items = before;
+    const tensor_view view = VectorOf(items);
+    Variable variable;
+    gbt_status status = GBT_INTERNAL;
+    failed = RunsOutOfMemory(failing, [&] {
+      status = tensor_variable_wrap(&view, variable.out(), nullptr);
+      if (status != GBT_OK) return;
+      status = tensor_strided_slice_assign(variable, &backwards, &view, nullptr, nullptr);
+    });
+    CAPTURE(failing);
+    REQUIRE((status == GBT_OK || (failed && status == GBT_OUT_OF_MEMORY)));
+    REQUIRE((items == (status == GBT_OK ? after : before)));
+    refusals += status == GBT_OK ? 0 : 1;
+  }
+  CHECK(refusals >= 2);
+}
+
+TEST_CASE("a variable that no memory could hold is refused") {
+  const int64_t size = int64_t{1} << 62;
+  Variable variable;
+  CHECK_REFUSED(tensor_variable_create(TENSOR_UINT8, 1, &size, variable.out(), error),
+                GBT_OUT_OF_MEMORY, "4611686018427387904 bytes");
+}
+
+}  // namespace
+}  // namespace gbt::test
