@@ -3,14 +3,26 @@ bench_sources = files(
   'native/job.cc',
   'native/main.cc',
   'native/memory_jobs.cc',
+  'native/slice_job.cc',
   'native/table_jobs.cc',
   'native/yardsticks.cc',
+)
+
+# Eigen chooses its instructions when it is compiled, so it gets all that this CPU has.
+# GCC 12 then warns about its own AVX-512 header.
+eigen_peer = static_library(
+  'eigen_peer',
+  'native/eigen_job.cc',
+  cpp_args: ['-DNDEBUG'] + cpp.get_supported_arguments('-march=native', '-Wno-maybe-uninitialized'),
+  dependencies: [eigen, gbtkit_static_dep],
+  build_by_default: false,
 )
 
 # Linked statically, so that the library's allocations reach the operator new in heap.cc.
 bench_runner = executable(
   'runner',
   bench_sources,
+  link_with: eigen_peer,
   dependencies: gbtkit_static_dep,
   build_by_default: false,
 )

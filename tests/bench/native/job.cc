@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 
 namespace bench {
 
@@ -16,6 +17,11 @@ const std::string& Job::Text(const std::string& name) const {
   const auto field = fields_.find(name);
   if (field == fields_.end()) throw std::runtime_error("the job has no field " + name);
   return field->second;
+}
+
+std::vector<int64_t> Job::Counts(const std::string& name) const {
+  std::istringstream words(Text(name));
+  return {std::istream_iterator<int64_t>(words), {}};
 }
 
 tensor_dtype Job::Dtype(const std::string& name) const {

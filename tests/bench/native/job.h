@@ -38,6 +38,7 @@ class Job {
 
   const std::string& Text(const std::string& name) const;
   int64_t Count(const std::string& name) const { return std::stoll(Text(name)); }
+  std::vector<int64_t> Counts(const std::string& name) const;  // With spaces between them.
   double Real(const std::string& name) const { return std::stod(Text(name)); }
   tensor_dtype Dtype(const std::string& name) const;
 
@@ -82,6 +83,8 @@ class Job {
 using Jobs = std::map<std::string, std::function<void(Job&)>>;
 Jobs TableJobs();
 Jobs MemoryJobs();
+Jobs SliceJobs();
+Jobs EigenJobs();
 Jobs YardstickJobs();
 
 }  // namespace bench

@@ -9,6 +9,8 @@ int main() {
   bench::Jobs jobs;
   jobs.merge(bench::TableJobs());
   jobs.merge(bench::MemoryJobs());
+  jobs.merge(bench::SliceJobs());
+  jobs.merge(bench::EigenJobs());
   jobs.merge(bench::YardstickJobs());
 
   for (std::string line; std::getline(std::cin, line);) {

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from peers.assignment import time_assignment
 from peers.job import Job
 
 VERSION = np.__version__
@@ -30,3 +31,7 @@ def sort(job: Job) -> float:
     seconds, quantiles = job.best_time(lambda: [np.sort(column)[ranks] for column in columns])
     job.write_quantiles(quantiles)
     return seconds
+
+
+def assign(job: Job) -> float:
+    return time_assignment(job, np.asarray)
