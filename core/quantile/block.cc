@@ -11,20 +11,16 @@
 namespace gbt {
 namespace {
 
-// Calls add(cell, row) for each row. Gap i is cell 2i, and entry i is cell 2i + 1.
-template <class Key, class Add>
-void ForEachCell(const simd::SearchTree<Key>& tree, RankedRows<Key> rows, const Add& add) {
+// Adds each row's weight to the cell at its position in the tree.
+template <class Key, class Cell, class WeightOf>
+void AddToCells(const simd::SearchTree<Key>& tree, RankedRows<Key> rows, WeightOf weight_of,
+                Cell* cells) {
   alignas(64) std::array<int32_t, simd::kSearchChunk> positions;
-  const Key* entries = tree.level(0);
   for (int64_t first = 0; first < rows.size; first += simd::kSearchChunk) {
     const int64_t count = std::min(simd::kSearchChunk, rows.size - first);
-    const Key* keys = rows.keys + first;
-    simd::Positions(tree, keys, count, positions.data());
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < count; ++i) {
-      const int64_t position = positions[i];
-      add(2 * position + int64_t{entries[position] == keys[i]}, first + i);
-    }
+    simd::Positions(tree, rows.keys + first, count, positions.data());
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < count; ++i) cells[positions[i]] += weight_of(first + i);
   }
 }
 
@@ -45,22 +41,29 @@ int64_t RowIn(hwy::uint128_t packed) { return static_cast<int64_t>(packed.lo); }
 template <class Key>
 Tally BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
   const int64_t size = std::ssize(summary);
-  Key* memory = tree_.Reserve<Key>(simd::SearchTree<Key>::Footprint(size));
-  for (int64_t i = 0; i < size; ++i) memory[i] = static_cast<Key>(summary[i].key);
-  const simd::SearchTree<Key> tree(memory, size);
+  // With an edge on either side of each entry, gap i is position 2i and entry i is 2i + 1.
+  constexpr Key kLowest = std::numeric_limits<Key>::min();
+  Key* edges = tree_.Reserve<Key>(simd::SearchTree<Key>::Footprint(2 * size));
+  for (int64_t i = 0; i < size; ++i) {
+    const auto key = static_cast<Key>(summary[i].key);
+    edges[2 * i] = std::max<Key>(key, kLowest + 1) - 1;
+    edges[2 * i + 1] = key;
+  }
+  const simd::SearchTree<Key> tree(edges, 2 * size);
 
   auto* in_gap = tally_.Reserve<double>(2 * size + 1);
   double* on_key = in_gap + size + 1;
   const auto count = [&]<class Cell>(Cell, auto weight_of) {
-    Cell* cells = cells_.Reserve<Cell>(2 * (size + 1));
-    std::fill_n(cells, 2 * (size + 1), 0);
-    ForEachCell(tree, rows, [=](int64_t cell, int64_t row) { cells[cell] += weight_of(row); });
+    Cell* cells = cells_.Reserve<Cell>(2 * size + 1);
+    std::fill_n(cells, 2 * size + 1, 0);
+    AddToCells(tree, rows, weight_of, cells);
+    // No edge fits below the lowest key.
+    if (summary.front().key == kLowest) std::swap(cells[0], cells[1]);
     for (int64_t i = 0; i < size; ++i) {
       in_gap[i] = cells[2 * i];
       on_key[i] = cells[2 * i + 1];
     }
-    // The largest Key matches the tree's padding, though it belongs past the maximum.
-    in_gap[size] = cells[2 * size] + cells[2 * size + 1];
+    in_gap[size] = cells[2 * size];
   };
   if (rows.weights == nullptr) {
     count(int32_t{}, [](int64_t) { return 1; });
@@ -112,9 +115,12 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
     return {{keys, size}, {weights, size}};
   };
   // Tables often arrive ordered by a column, and on any other these checks end at once.
-  const auto row_weight = [=](int64_t row) { return rows.weights != nullptr ? rows.weights[row] : 1; };
+  const auto row_weight = [=](int64_t row) {
+    return rows.weights != nullptr ? rows.weights[row] : 1;
+  };
   const std::span given(rows.keys, rows.size);
-  if (std::ranges::is_sorted(given)) return join_ties([=](int64_t i) { return given[i]; }, row_weight);
+  if (std::ranges::is_sorted(given))
+    return join_ties([=](int64_t i) { return given[i]; }, row_weight);
   if (std::ranges::is_sorted(given, std::greater())) {
     return join_ties([=](int64_t i) { return given[rows.size - 1 - i]; },
                      [=](int64_t i) { return row_weight(rows.size - 1 - i); });

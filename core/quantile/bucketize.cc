@@ -89,8 +89,12 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
   const int64_t id_size = SizeOf(ids.dtype);
   const auto bucketize_tile = [&](const Tile& tile, TileBuffers& buffers) {
     buffers.reader.Read(table, tile);
-    const int64_t pitch = TilePitch(tile.rows, id_size);
-    auto* tile_ids = buffers.ids.Reserve<std::byte>(tile.width * pitch * id_size);
+    const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
+    std::byte* const out = static_cast<std::byte*>(ids.data) + offset * id_size;
+    // Contiguous columns of whole vectors take their ids directly, and others through a buffer.
+    const bool direct = ids.strides[0] == 1 && tile.rows % Scratch::kPadding == 0;
+    const int64_t pitch = direct ? ids.strides[1] : TilePitch(tile.rows, id_size);
+    auto* tile_ids = direct ? out : buffers.ids.Reserve<std::byte>(tile.width * pitch * id_size);
     auto* positions = buffers.positions.Reserve<int32_t>(tile.rows);
     for (int64_t i = 0; i < tile.width; ++i) {
       const Thresholds& feature = thresholds[tile.first_feature + i];
@@ -102,12 +106,8 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
       simd::MakeIds(positions, tile.rows, feature.first_id, std::visit(search, feature.tree),
                     MissingId(tile.first_feature + i), id_size, tile_ids + i * pitch * id_size);
     }
-    const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
-    CopyElements({static_cast<std::byte*>(ids.data) + offset * id_size,
-                  ids.dtype,
-                  2,
-                  {tile.rows, tile.width},
-                  {ids.strides[0], ids.strides[1]}},
+    if (direct) return;
+    CopyElements({out, ids.dtype, 2, {tile.rows, tile.width}, {ids.strides[0], ids.strides[1]}},
                  {tile_ids, ids.dtype, 2, {tile.rows, tile.width}, {1, pitch}});
   };
 

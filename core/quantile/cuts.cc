@@ -9,6 +9,7 @@
 #include "core/quantile/partition.h"
 #include "core/quantile/queries.h"
 #include "core/quantile/water_level.h"
+#include "core/simd/sums.h"
 
 namespace gbt {
 namespace {
@@ -20,42 +21,52 @@ constexpr double kQuickLoss = kPromisedLoss / 2;
 
 // The share of the weight that each entry is thought to add to the rank of the one before.
 std::vector<double> MassesOf(const Summary& summary) {
-  const double total = TotalWeight(summary);
   std::vector<double> masses(summary.size());
   double previous_slack = 0;
   for (size_t i = 0; i < summary.size(); ++i) {
     const Entry& entry = summary[i];
     const double gap = std::max(entry.gap + (entry.slack - previous_slack) / 2, 0.0);
-    masses[i] = std::max((entry.weight + gap) / total, 1e-290);
+    masses[i] = entry.weight + gap;
     previous_slack = entry.slack;
   }
+  const double total = simd::SumOf(masses);
+  for (double& mass : masses) mass = std::max(mass / total, 1e-290);
   return masses;
+}
+
+// Writes the ends of `runs` runs over masses [next, end), which sum to `total`, each as near as can
+// be to a multiple of an even share.
+void SplitEvenly(std::span<const double> masses, int64_t next, int64_t end, double total,
+                 std::span<int64_t> ends) {
+  const int64_t runs = std::ssize(ends);
+  double taken = 0;
+  for (int64_t run = 1; run <= runs; ++run) {
+    const double target = total * static_cast<double>(run) / static_cast<double>(runs);
+    taken += masses[next++];
+    while (end - next > runs - run && taken + masses[next] / 2 < target) taken += masses[next++];
+    ends[run - 1] = run < runs ? next : end;
+  }
 }
 
 // Gives each mass above the level a run of its own, and cuts the stretches between them evenly. A
 // stretch too light for a run joins a neighbour. Rounding may leave the count of runs wrong.
 Edges QuickPartition(std::span<const double> masses, double level) {
-  const int64_t size = std::ssize(masses);
   Edges edges = {0};
   double owed = 0;  // Runs that the stretches so far have earned and not been given.
-  for (int64_t next = 0; next < size; ++next) {
-    int64_t end = next;
-    double stretch = 0;
-    while (end < size && masses[end] <= level) stretch += masses[end++];
+  for (int64_t next = 0; next < std::ssize(masses);) {
+    const auto heavy =
+        std::ranges::find_if(masses.subspan(next), [=](double mass) { return mass > level; });
+    const int64_t end = heavy - masses.begin();
+    const double stretch = simd::SumOf(masses.subspan(next, end - next));
     owed += stretch / level;
     const int64_t runs = std::clamp<int64_t>(std::llround(owed), 0, end - next);
     owed -= static_cast<double>(runs);
-    double taken = 0;
-    for (int64_t run = 1; run <= runs; ++run) {
-      const double target = stretch * static_cast<double>(run) / static_cast<double>(runs);
-      taken += masses[next++];
-      while (end - next > runs - run && taken + masses[next] / 2 < target) taken += masses[next++];
-      edges.push_back(run < runs ? next : end);
-    }
-    next = end;
-    if (end < size) edges.push_back(end + 1);
+    edges.resize(edges.size() + runs);
+    SplitEvenly(masses, next, end, stretch, std::span(edges).last(runs));
+    next = end + 1;
+    if (heavy != masses.end()) edges.push_back(next);
   }
-  edges.back() = size;
+  edges.back() = std::ssize(masses);
   return edges;
 }
 
@@ -68,7 +79,7 @@ struct Quality {
 
 Quality Judge(std::span<const double> masses, const Edges& edges) {
   Quality quality;
-  const auto top = std::ranges::max_element(masses);
+  const auto top = std::ranges::find_if(masses, [](double mass) { return mass >= 0.9; });
   double rest = 0;
   double largest_other = 0;
   for (size_t i = 1; i < edges.size(); ++i) {
@@ -84,7 +95,7 @@ Quality Judge(std::span<const double> masses, const Edges& edges) {
     }
   }
   quality.rest_is_even =
-      *top < 0.9 || largest_other * static_cast<double>(edges.size() - 2) <= 1.5 * rest;
+      top == masses.end() || largest_other * static_cast<double>(edges.size() - 2) <= 1.5 * rest;
   return quality;
 }
 

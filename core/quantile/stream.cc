@@ -163,11 +163,10 @@ void Stream::AbsorbWaiting(Workspace& workspace) {
 template <class Key>
 void Stream::Absorb(RankedRows<Key> rows, Workspace& workspace) {
   const int64_t entries = std::ssize(summary_) + rows.size;
-  const double sums =
-      rows.weights == nullptr
-          ? 0
-          : kRoundoff * static_cast<double>(rows.size) *
-                simd::SplitWeights({rows.weights, rows.weights + rows.size}, INFINITY).light_sum;
+  const double sums = rows.weights == nullptr
+                          ? 0
+                          : kRoundoff * static_cast<double>(rows.size) *
+                                simd::SumOf({rows.weights, rows.weights + rows.size});
   Water water{};
   if (!LieBeyond(summary_, std::span(rows.keys, rows.size))) {
     const Tally tally = workspace.counter.Count(summary_, rows);
@@ -219,7 +218,7 @@ Water Stream::Measure(std::span<const double> more_points, Workspace& workspace)
     weights[i] = summary_[i].weight;
     weights[size + i] = summary_[i].gap;
   }
-  const double spread = simd::SplitWeights({weights + size, size}, INFINITY).light_sum;
+  const double spread = simd::SumOf({weights + size, size});
   return FillShares(workspace.budget.shares(), spread, {{weights, size}, more_points});
 }
 

@@ -97,13 +97,12 @@ HWY_INLINE auto PackedBelow(D d, const Key* keys, Key key) {
   }
 }
 
-// From a position in the level above to a position in this one.
+// From the position where a node starts to the key's position in that node's level.
 template <class Key>
-HWY_INLINE size_t NodeStep(const Key* level, size_t node, Key key) {
+HWY_INLINE size_t NodeStep(const Key* level, size_t position, Key key) {
   constexpr int kNodeSize = SearchTree<Key>::kNodeSize;
   constexpr int kVectors = kNodeSize / kLanes<Key>;
   const hn::ScalableTag<Key> d;
-  size_t position = node * kNodeSize;
   const Key* keys = level + position;
   if constexpr (kIsAvx512) {
     for (int v = 0; v < kVectors; ++v) {
@@ -126,7 +125,7 @@ template <class Key>
 int32_t Position(const SearchTree<Key>& tree, Key key) {
   size_t position = 0;
   for (int height = tree.num_levels() - 1; height >= 0; --height) {
-    position = NodeStep(tree.level(height), position, key);
+    position = NodeStep(tree.level(height), position * SearchTree<Key>::kNodeSize, key);
   }
   return static_cast<int32_t>(position);
 }
@@ -150,10 +149,12 @@ void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, i
   }
   for (int height = tree.crown_level() - 1; height >= 0; --height) {
     const Key* level = tree.level(height);
+    asm("" : "+r"(level));  // Or GCC adds the level's offset again for every key.
+    for (int64_t i = 0; i < RoundUp(count, 4); ++i) positions[i] *= SearchTree<Key>::kNodeSize;
     for (int64_t i = 0; i < count; i += 4) {
       for (int64_t v = 0; v < 4; ++v) {
-        const auto node = static_cast<uint32_t>(positions[i + v]);
-        positions[i + v] = static_cast<int32_t>(NodeStep(level, node, keys[i + v]));
+        const auto first = static_cast<uint32_t>(positions[i + v]);
+        positions[i + v] = static_cast<int32_t>(NodeStep(level, first, keys[i + v]));
       }
     }
   }

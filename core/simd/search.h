@@ -30,7 +30,7 @@ class SearchTree {
 
   int32_t size() const { return size_; }
 
-  // The list is followed by the largest Key, so level(0)[size()] may be read.
+  // Each is padded with the largest Key, by at least one.
   const Key* level(int height) const { return memory_ + offsets_[height]; }
   int num_levels() const { return num_levels_; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 namespace gbt::simd {
@@ -14,5 +15,9 @@ struct WeightSplit {
 // Splits weights that are not negative into those up to `level` and those above it. Every target
 // adds them in the same order, so the sum has the same bits.
 WeightSplit SplitWeights(std::span<const double> weights, double level);
+
+inline double SumOf(std::span<const double> weights) {
+  return SplitWeights(weights, std::numeric_limits<double>::infinity()).light_sum;
+}
 
 }  // namespace gbt::simd
