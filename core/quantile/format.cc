@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <string>
 #include <utility>
 
@@ -23,10 +22,6 @@ constexpr std::array<char, 4> kMagic = {'G', 'B', 'T', 'K'};
 constexpr uint16_t kVersion = 1;
 constexpr size_t kChecksumSize = sizeof(uint32_t);
 
-// A weight is an even varint, which is twice a whole number, or one of these and then a float.
-constexpr uint64_t kFloat32Follows = 1;
-constexpr uint64_t kFloat64Follows = 3;
-
 const char* NameOf(SavedKind kind) {
   return kind == SavedKind::kResource ? "a quantile resource" : "a bucketizer";
 }
@@ -34,23 +29,6 @@ const char* NameOf(SavedKind kind) {
 }  // namespace
 
 Writer::Writer(SavedKind kind) { Fixed(Header{kMagic, kVersion, kind, 0}); }
-
-void Writer::Varint(uint64_t value) {
-  for (; value >= 0x80; value >>= 7) *Extend(1) = static_cast<uint8_t>(value | 0x80);
-  *Extend(1) = static_cast<uint8_t>(value);
-}
-
-void Writer::Weight(double weight) {
-  if (weight < 0x1p35 && static_cast<double>(static_cast<int64_t>(weight)) == weight) {
-    Varint(2 * static_cast<int64_t>(weight));
-  } else if (static_cast<float>(weight) == weight) {
-    Varint(kFloat32Follows);
-    Fixed(static_cast<float>(weight));
-  } else {
-    Varint(kFloat64Follows);
-    Fixed(weight);
-  }
-}
 
 void Writer::MissingId(std::optional<int32_t> id) {
   Flag(id.has_value());
@@ -105,16 +83,6 @@ Reader::Reader(std::span<const uint8_t> bytes, SavedKind kind) : rest_(bytes) {
   rest_ = bytes.subspan(sizeof(Header));
 }
 
-uint64_t Reader::Varint() {
-  uint64_t value = 0;
-  for (int shift = 0;; shift += 7) {
-    const uint64_t byte = Fixed<uint8_t>();
-    Expect(shift < 63 || byte <= 1, "a number overflows 64 bits");
-    value |= (byte & 0x7F) << shift;
-    if (byte < 0x80) return value;
-  }
-}
-
 int64_t Reader::Integer(int64_t least, int64_t most, const char* what) {
   const uint64_t value = Varint();
   if (std::cmp_less(value, least) || std::cmp_greater(value, most)) {
@@ -125,15 +93,6 @@ int64_t Reader::Integer(int64_t least, int64_t most, const char* what) {
 
 int64_t Reader::Count(int64_t item_size) {
   return Integer(0, std::ssize(rest_) / item_size, "a count");
-}
-
-double Reader::Weight() {
-  const uint64_t tag = Varint();
-  if (tag % 2 == 0) return static_cast<double>(static_cast<int64_t>(tag >> 1));
-  Expect(tag == kFloat32Follows || tag == kFloat64Follows, "a weight has an unknown form");
-  const double weight = tag == kFloat32Follows ? Fixed<float>() : Fixed<double>();
-  Expect(std::isfinite(weight) && weight > 0, "a weight is negative or not finite");
-  return weight;
 }
 
 std::optional<int32_t> Reader::MissingId() {

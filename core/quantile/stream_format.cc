@@ -5,7 +5,7 @@
 
 namespace gbt {
 
-void Stream::Save(Writer& writer) const {
+[[gnu::flatten]] void Stream::Save(Writer& writer) const {
   writer.Varint(holders_.bits());
   writer.Varint(rows_);
   writer.Varint(missing_rows_);
@@ -26,7 +26,7 @@ void Stream::Save(Writer& writer) const {
   for (const double weight : waiting_weights_) writer.Weight(weight);
 }
 
-Stream Stream::Load(Reader& reader) {
+[[gnu::flatten]] Stream Stream::Load(Reader& reader) {
   Stream stream;
   stream.holders_ = Holders(reader.Integer(1, Holders::kAll, "a feature's types"));
   stream.rows_ = reader.Integer(0, INT64_MAX, "a row count");
