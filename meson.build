@@ -29,3 +29,5 @@ subdir('capi')
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
+
+subdir('bindings/java')

@@ -1,0 +1,65 @@
+java_option = get_option('java').disable_auto_if(meson.is_subproject()).require(
+  host_machine.system() == 'linux',
+  error_message: 'the Java binding is for Linux',
+)
+java = find_program('java', required: java_option)
+maven = find_program('mvn', required: java_option)
+jni = dependency('', required: false)
+if maven.found() and add_languages('java', native: false, required: java_option)
+  jni = dependency('jni', version: '>=17', include_type: 'system', required: java_option)
+endif
+
+if not jni.found()
+  if is_variable('test_timeout')
+    skip = ['-c', 'echo "it needs a JDK (17 or later), Maven and -Djava=enabled or auto"; exit 77']
+    test('java', find_program('sh'), args: skip, suite: 'java')
+  endif
+  subdir_done()
+endif
+
+jni_exports = meson.current_source_dir() / 'src/main/c/exports.map'
+jni_library = shared_module(
+  'gbtkit-jni-linux-' + host_machine.cpu_family(),
+  files(
+    'src/main/c/base.c',
+    'src/main/c/bucketizer.c',
+    'src/main/c/call.c',
+    'src/main/c/convert.c',
+    'src/main/c/quantile.c',
+    'src/main/c/summaries.c',
+    'src/main/c/tensor.c',
+  ),
+  dependencies: [gbtkit_static_dep, jni.partial_dependency(compile_args: true, includes: true)],
+  link_args: ['-Wl,--version-script=' + jni_exports, '-Wl,-z,defs'],
+  link_depends: jni_exports,
+  link_language: 'cpp',
+)
+
+# Maven downloads its plugins, so it runs only when asked for.
+maven_script = find_program('maven.sh')
+java_jar = custom_target(
+  'java',
+  output: ['gbtkit.jar', 'classpath.txt'],
+  depfile: 'gbtkit.jar.d',
+  command: [maven_script, maven, meson.current_build_dir(), 'package'],
+  depends: jni_library,
+  build_by_default: false,
+)
+
+if is_variable('test_timeout')
+  test(
+    'java',
+    maven_script,
+    args: [maven.full_path(), meson.current_build_dir(), 'test'],
+    depends: java_jar,
+    suite: 'java',
+    timeout: test_timeout,
+  )
+  test(
+    'java example',
+    java,
+    args: ['-cp', java_jar[0], files('../../examples/java/Buckets.java')],
+    suite: 'java',
+    timeout: test_timeout,
+  )
+endif
