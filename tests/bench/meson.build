@@ -4,6 +4,7 @@ bench_sources = files(
   'native/main.cc',
   'native/memory_jobs.cc',
   'native/slice_job.cc',
+  'native/sparse_job.cc',
   'native/table_jobs.cc',
   'native/yardsticks.cc',
 )
@@ -24,6 +25,7 @@ bench_runner = executable(
   bench_sources,
   link_with: eigen_peer,
   dependencies: gbtkit_static_dep,
+  include_directories: '../..',
   build_by_default: false,
 )
 

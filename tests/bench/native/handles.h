@@ -29,4 +29,11 @@ inline Resource MakeResource(int64_t features, int32_t threads, double epsilon =
   return Make<Resource>(gbt_quantile_resource_create, features, &options);
 }
 
+inline Bucketizer Boundaries(const Resource& resource) {
+  return Make<Bucketizer>(gbt_quantile_resource_get_bucket_boundaries, resource.get());
+}
+
+// The protocol's `boundaries` file.
+void WriteBoundaries(const Job& job, const Bucketizer& bucketizer);
+
 }  // namespace bench

@@ -82,6 +82,7 @@ class Job {
 // Each file's jobs, by name.
 using Jobs = std::map<std::string, std::function<void(Job&)>>;
 Jobs TableJobs();
+Jobs SparseJobs();
 Jobs MemoryJobs();
 Jobs SliceJobs();
 Jobs EigenJobs();

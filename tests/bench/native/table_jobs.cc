@@ -1,6 +1,8 @@
 // Sketching, bucketizing, merging, saving and loading one table through the C API.
 #include <cmath>
+#include <optional>
 
+#include "arrow_columns.h"
 #include "handles.h"
 #include "heap.h"
 #include "job.h"
@@ -14,7 +16,7 @@ class Matrix {
   Matrix(const Job& job, tensor_dtype dtype, std::vector<std::byte> bytes)
       : bytes_(std::move(bytes)),
         view_(tensor_view_matrix(bytes_.data(), dtype, job.Count("rows"), job.Count("features"))) {
-    if (job.Text("layout") == "columns") {
+    if (job.Text("layout") != "rows") {
       view_.strides[0] = 1;
       view_.strides[1] = view_.shape[0];
     }
@@ -48,10 +50,6 @@ double Element(const tensor_view& vector, int64_t i) {
   return static_cast<double>(static_cast<const int64_t*>(vector.data)[at]);
 }
 
-Bucketizer Boundaries(const Resource& resource) {
-  return Make<Bucketizer>(gbt_quantile_resource_get_bucket_boundaries, resource.get());
-}
-
 class Table {
  public:
   explicit Table(const Job& job)
@@ -63,6 +61,7 @@ class Table {
         epsilon_(job.Real("epsilon")),
         values_(job, job.Dtype("dtype"), job.Read("values")) {
     if (!job.Text("weights").empty()) weights_ = job.Read("weights");
+    if (job.Text("layout") == "arrow") arrow_.emplace(*values_.Rows(0, rows_));
   }
 
   Resource Empty() const { return MakeResource(features_, threads_, epsilon_); }
@@ -75,7 +74,7 @@ class Table {
     const int64_t end = rows_ * (shard + 1) / shards;
     for (int64_t row = rows_ * shard / shards; row < end; row += batch_rows_) {
       const int64_t count = std::min(batch_rows_, end - row);
-      batch.matrix = values_.Rows(row, count);
+      SetRows(batch, row, count);
       if (!weights_.empty()) {
         weights.data = weights_.data() + row * sizeof(float);
         weights.shape[0] = count;
@@ -97,7 +96,7 @@ class Table {
     gbt_batch batch{};
     for (int64_t row = 0; row < rows_; row += batch_rows_) {
       const int64_t count = std::min(batch_rows_, rows_ - row);
-      batch.matrix = values_.Rows(row, count);
+      SetRows(batch, row, count);
       Check(gbt_bucketizer_bucketize, bucketizer.get(), &batch, ids.Rows(row, count), &options);
     }
   }
@@ -110,17 +109,9 @@ class Table {
   }
 
  private:
-  void WriteBoundaries(const Job& job, const Bucketizer& bucketizer) const {
-    std::vector<double> padded;
-    for (int64_t feature = 0; feature < features_; ++feature) {
-      gbt_feature_buckets buckets{};
-      Check(gbt_bucketizer_view_feature, bucketizer.get(), feature, &buckets);
-      const tensor_view& edges = buckets.boundaries;
-      for (int64_t i = 0; i < std::max(buckets_, edges.shape[0]); ++i) {
-        padded.push_back(i < edges.shape[0] ? Element(edges, i) : NAN);
-      }
-    }
-    job.Write("boundaries", std::as_bytes(std::span(padded)));
+  void SetRows(gbt_batch& batch, int64_t begin, int64_t count) {
+    if (arrow_) return arrow_->SetRows(batch, begin, count);
+    batch.matrix = values_.Rows(begin, count);
   }
 
   void WriteQuantiles(const Job& job, const Resource& resource) const {
@@ -145,6 +136,7 @@ class Table {
   int32_t threads_;
   double epsilon_;
   Matrix values_;
+  std::optional<ArrowColumns> arrow_;
   std::vector<std::byte> weights_;
 };
 
@@ -221,6 +213,20 @@ void SaveAndLoad(Job& job) {
 }
 
 }  // namespace
+
+void WriteBoundaries(const Job& job, const Bucketizer& bucketizer) {
+  const int64_t width = job.Count("buckets");
+  std::vector<double> padded;
+  for (int64_t feature = 0; feature < gbt_bucketizer_num_features(bucketizer.get()); ++feature) {
+    gbt_feature_buckets buckets{};
+    Check(gbt_bucketizer_view_feature, bucketizer.get(), feature, &buckets);
+    const tensor_view& edges = buckets.boundaries;
+    for (int64_t i = 0; i < std::max(width, edges.shape[0]); ++i) {
+      padded.push_back(i < edges.shape[0] ? Element(edges, i) : NAN);
+    }
+  }
+  job.Write("boundaries", std::as_bytes(std::span(padded)));
+}
 
 Jobs TableJobs() {
   return {{"sketch", Sketch}, {"bucketize", Bucketize}, {"fit-bucketize", FitBucketize},

@@ -2,6 +2,7 @@
 
 import numpy as np
 import xgboost
+from scipy.sparse import csr_matrix
 
 from peers.job import Job
 
@@ -16,3 +17,11 @@ def fit_bucketize(job: Job) -> float:
     offsets, cuts = matrix.get_quantile_cut()
     job.write_quantiles([own[1:-1] for own in np.split(cuts, offsets[1:-1].astype(int))])
     return seconds
+
+
+def fit_bucketize_sparse(job: Job) -> float:
+    values = np.fromfile(job["values"], np.float32)
+    indices, offsets = (np.fromfile(job[name], np.int32) for name in ("indices", "offsets"))
+    table = csr_matrix((values, indices, offsets), (job.count("rows"), job.count("features")))
+    options = {"max_bin": job.count("buckets"), "nthread": job.count("threads")}
+    return job.best_time(lambda: xgboost.QuantileDMatrix(table, **options))[0]

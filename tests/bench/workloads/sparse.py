@@ -1,0 +1,103 @@
+"""Fitting and bucketizing a 1,000,000 x 10,000 matrix that stores 0.1% of its entries."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import oracles
+from environment import BenchError
+from harness import Bench
+from results import Row, Timing
+from tables import DISTRIBUTIONS, Spec
+
+SHAPE = Spec(rows=1_000_000, features=10_000)
+DENSITY = 0.001
+# Each case's layout, and what its absent entries are. To XGBoost they are always missing.
+CASES = {
+    "reference": ("rows", "zero"),
+    "absent-missing": ("rows", "missing"),
+    "csc": ("columns", "zero"),
+}
+
+
+class Matrix:
+    """Its entries are in column order."""
+
+    def __init__(self, spec: Spec, seed: int) -> None:
+        self.spec = spec
+        random = np.random.default_rng(seed)
+        cells = np.cumsum(random.geometric(DENSITY, int(spec.values * DENSITY * 1.1))) - 1
+        self.features, self.rows = np.divmod(cells[cells < spec.values], spec.rows)
+        self.values = np.empty(len(self.rows), np.float32)
+        for kind, distribution in enumerate(DISTRIBUTIONS):
+            chosen = self.features % len(DISTRIBUTIONS) == kind
+            self.values[chosen] = distribution(random, int(chosen.sum()))
+        self.orders = {
+            "rows": np.argsort(self.rows, kind="stable"),
+            "columns": np.arange(len(self.rows)),
+        }
+
+    def job(self, layout: str, absent: str, folder: Path) -> dict[str, object]:
+        spec, order = self.spec, self.orders[layout]
+        lines, indices, count = (
+            (self.rows, self.features, spec.rows)
+            if layout == "rows"
+            else (self.features, self.rows, spec.features)
+        )
+        arrays = {
+            "offsets": np.r_[0, np.bincount(lines, minlength=count).cumsum()].astype(np.int32),
+            "indices": indices[order].astype(np.int32),
+            "values": self.values[order],
+        }
+        files = {name: folder / f"sparse-{layout}-{name}" for name in arrays}
+        for name, array in arrays.items():
+            array.tofile(files[name])
+        shape = {"rows": spec.rows, "features": spec.features, "buckets": spec.buckets}
+        return {"job": "fit-bucketize-sparse", "layout": layout, "absent": absent, **files, **shape}
+
+    def check(self, layout: str, absent: str, out: Path) -> None:
+        """Each feature must have all the buckets that it can, and ids that match them."""
+        spec = self.spec
+        boundaries = oracles.read(out / "boundaries", "float64", (spec.features, spec.buckets))
+        absent_ids = oracles.read(out / "absent_ids", "uint8", (spec.features,))
+        ids = np.empty(len(self.values), np.uint8)
+        ids[self.orders[layout]] = oracles.read(out / "stored_ids", "uint8", ids.shape)
+        starts = np.searchsorted(self.features, np.arange(spec.features + 1))
+        for feature, padded in enumerate(boundaries):
+            own = slice(starts[feature], starts[feature + 1])
+            values, edges = self.values[own], padded[~np.isnan(padded)]
+            distinct = np.unique(np.r_[values, 0] if absent == "zero" else values)
+            expected = np.unique(np.r_[np.intersect1d(edges, distinct), distinct[-1:]])
+            if len(edges) != min(len(distinct), spec.buckets) or not np.array_equal(
+                edges, expected
+            ):
+                raise BenchError(f"feature {feature} has the wrong boundaries: {edges}")
+            absent_id = np.searchsorted(edges, 0) if absent == "zero" else max(len(edges), 1)
+            if absent_ids[feature] != absent_id or any(ids[own] != np.searchsorted(edges, values)):
+                raise BenchError(f"the ids of feature {feature} are not searchsorted's")
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    matrix = None
+    peers: dict[int, list[Timing]] = {}
+    for case, (layout, absent) in CASES.items():
+        for threads in (1, 2) if case == "reference" else (1,):
+            if not bench.wants("sparse", case, "c", threads):
+                continue
+            matrix = matrix or Matrix(bench.shrunk(SHAPE), bench.options.seed)
+            with bench.attempt(f"sparse {case} {threads}"):
+                reply = bench.ask("c", matrix.job(layout, absent, bench.folder), threads)
+                matrix.check(layout, absent, bench.out)
+                seconds, stored = float(reply["seconds"]), len(matrix.values)
+                row = Row("sparse", case, "c", threads, reply["target"], seconds, values=stored)
+                if threads not in peers:
+                    peers[threads] = _xgboost(bench, matrix, threads)
+                row.race(peers[threads], 5)
+                yield row
+
+
+def _xgboost(bench: Bench, matrix: Matrix, threads: int) -> list[Timing]:
+    job = matrix.job("rows", "missing", bench.folder)
+    reply = bench.ask_peer("XGBoost", "xgboost", job, threads)
+    return [Timing(f"XGBoost {reply['version']}", float(reply["seconds"]))] if reply else []
