@@ -29,7 +29,7 @@ class Taken {
     Struct produced{};
     if (const int code = produce(&stream, &produced); code != 0) {
       const char* message = stream.get_last_error(&stream);
-      Fail(GBT_SOURCE_FAILED, "the Arrow stream failed with error ", code, ": ",
+      Fail(GBT_SOURCE_FAILED, "the producer failed with error ", code, ": ",
            Printable(message != nullptr ? message : std::generic_category().message(code)));
     }
     taken_ = produced;
@@ -66,8 +66,15 @@ gbt_status gbt_quantile_resource_add_arrow_stream(gbt_quantile_resource* resourc
     batch.arrow_schema = schema.get();
     batch.arrow_array = array.get();
     batch.weight_column = weight_column;
-    core.AddAll([&]() -> const gbt_batch* {
-      return array.Take(*stream, stream->get_next) ? &batch : nullptr;
-    });
+    int64_t batches = 0;
+    try {
+      core.AddAll([&]() -> const gbt_batch* {
+        ++batches;
+        return array.Take(*stream, stream->get_next) ? &batch : nullptr;
+      });
+    } catch (const Error& refusal) {
+      if (batches == 0) throw;
+      Fail(refusal.code(), "at batch ", batches - 1, " of the stream: ", refusal.what());
+    }
   });
 }

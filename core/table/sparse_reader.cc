@@ -1,5 +1,7 @@
 #include "core/table/sparse_reader.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstring>
 #include <ranges>
@@ -21,6 +23,8 @@ constexpr int64_t kMaxRunSize = 1 << 16;
 constexpr int64_t kBandEntries = 1 << 21;
 constexpr int64_t kBandEntriesPerFeature = 4;
 constexpr int64_t kMaxBandRows = 1 << 30;
+
+constexpr int64_t kLookAhead = 24;
 
 using Take = FunctionRef<void(const StoredRun&, int)>;
 
@@ -110,9 +114,14 @@ class Band {
     matrix_.VisitIndices([&](auto feature_of) {
       const auto* source = static_cast<const std::byte*>(matrix_.values().data);
       const int64_t step = matrix_.values().stride * kSize;
+      const int64_t last = matrix_.stored() - 1;
       const auto move = [=, values = values_, labels = labels_](int64_t first, int64_t end,
                                                                 auto label_of) {
         for (int64_t entry = first; entry < end; ++entry) {
+          // There are too many columns in progress for the hardware to follow.
+          const int64_t soon = cursors[feature_of(std::min(entry + kLookAhead, last))];
+          hwy::Prefetch(values + soon * kSize);
+          if (labels != nullptr) hwy::Prefetch(labels + soon);
           const int64_t place = cursors[feature_of(entry)]++;
           std::memcpy(values + place * kSize, source + entry * step, kSize);
           if (labels != nullptr) labels[place] = static_cast<int32_t>(label_of(entry));
