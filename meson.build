@@ -23,6 +23,18 @@ highway = dependency('libhwy', version: '>=1.4', include_type: 'system').partial
 eigen = dependency('eigen3', version: '>=5', include_type: 'system')
 threads = dependency('threads')
 
+# DLPack installs no pkg-config file, so look for its header beside Highway's first.
+has_dlpack_header = cpp.has_header_symbol(
+  'dlpack/dlpack.h',
+  'DLManagedTensorVersioned',
+  dependencies: highway.type_name() == 'internal' ? [] : highway,
+)
+if has_dlpack_header and get_option('dlpack').allowed()
+  dlpack = declare_dependency(dependencies: highway)
+else
+  dlpack = dependency('dlpack', allow_fallback: true, required: get_option('dlpack'))
+endif
+
 subdir('core')
 subdir('capi')
 

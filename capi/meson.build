@@ -8,6 +8,9 @@ capi_sources = files(
   'summaries.cc',
   'tensor.cc',
 )
+if dlpack.found()
+  capi_sources += files('dlpack.cc')
+endif
 
 # Hidden visibility does not reach the standard library's templates, so the linker hides those.
 exports = meson.current_source_dir() / 'exports.map'
@@ -16,7 +19,7 @@ link_args = cpp.get_supported_link_arguments('-Wl,--version-script=' + exports)
 libgbtkit = both_libraries(
   'gbtkit',
   capi_sources,
-  dependencies: core_dependency,
+  dependencies: [core_dependency, dlpack],
   link_whole: core,
   link_args: link_args,
   link_depends: exports,
@@ -27,7 +30,11 @@ libgbtkit = both_libraries(
 )
 
 public_headers = include_directories('include')
-install_subdir('include/gbtkit', install_dir: get_option('includedir'))
+install_subdir(
+  'include/gbtkit',
+  exclude_files: dlpack.found() ? [] : 'dlpack.h',
+  install_dir: get_option('includedir'),
+)
 
 gbtkit_dep = declare_dependency(
   include_directories: public_headers,

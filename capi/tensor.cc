@@ -6,19 +6,15 @@
 #include <string_view>
 
 #include "capi/call.h"
+#include "capi/variable.h"
 #include "core/tensor/assign.h"
 #include "core/tensor/slice.h"
 #include "core/tensor/slice_text.h"
-#include "core/tensor/variable.h"
 #include "core/tensor/view.h"
 
 using gbt::capi::Call;
 using gbt::capi::Required;
 using gbt::capi::RequiredArray;
-
-struct tensor_variable : gbt::Variable {
-  using Variable::Variable;
-};
 
 namespace {
 

@@ -1,5 +1,7 @@
 #include "core/tensor/variable.h"
 
+#include <cstdlib>
+
 #include "core/base/error.h"
 #include "core/tensor/assign.h"
 #include "core/tensor/slice.h"
@@ -13,7 +15,7 @@ Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
   const size_t bytes = NumElements(view_) * SizeOf(dtype);
   size_t room = bytes + kAlignment;
   // Unlike new and memset, calloc leaves a large variable's pages untouched until they are used.
-  memory_.reset(std::calloc(room, 1));
+  memory_.reset(std::calloc(room, 1), std::free);
   if (memory_ == nullptr) {
     Fail(GBT_OUT_OF_MEMORY, "out of memory for a variable of shape ", ShapeText(view_), " (", bytes,
          " bytes)");

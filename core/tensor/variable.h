@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <mutex>
 #include <shared_mutex>
@@ -22,6 +21,9 @@ class Variable {
 
   const tensor_view& view() const { return view_; }
 
+  // A copy keeps the memory alive. Null if that is borrowed.
+  const std::shared_ptr<void>& memory() const { return memory_; }
+
   // result[...] = variable[slice], for a checked, writable result.
   void Read(const tensor_slice& slice, const tensor_view& result,
             const tensor_copy_options& options) const;
@@ -31,15 +33,11 @@ class Variable {
              const tensor_copy_options& options);
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-
   std::shared_lock<std::shared_mutex> LockToRead() const;
   std::unique_lock<std::shared_mutex> LockToWrite() const;
 
   tensor_view view_;
-  std::unique_ptr<void, Free> memory_;
+  std::shared_ptr<void> memory_;
   mutable std::shared_mutex mutex_;
   // A waiting writer holds this to keep new readers out, which could otherwise starve it.
   mutable std::mutex turnstile_;

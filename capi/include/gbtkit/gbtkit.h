@@ -1,6 +1,7 @@
 /* gbtkit: quantile sketches, bucket boundaries and strided tensors.
  *
- * This header includes the whole API. Read the parts in this order:
+ * This header includes the whole API but dlpack.h, which needs DLPack. Read the parts in this
+ * order:
  *
  *   base.h        the rules that every call follows, and errors
  *   tensor.h      views of the caller's memory, slices and variables

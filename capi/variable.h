@@ -1,0 +1,7 @@
+#pragma once
+
+#include "core/tensor/variable.h"
+
+struct tensor_variable : gbt::Variable {
+  using Variable::Variable;
+};
