@@ -207,8 +207,13 @@ void Stream::MergeAndPrune(const Other& other, Water water, Workspace& workspace
   const auto entries = static_cast<int64_t>(summary_.size() + other.size());
   const Pruning pruning{Limit(water, workspace.budget), entries - workspace.budget.min_entries()};
   gbt::Merge(summary_, other, pruning, workspace.merged);
-  // A copy, so that the stream holds no more memory than it needs.
-  summary_ = Summary(workspace.merged);
+  // The stream keeps a little room to grow into, and no more.
+  const size_t size = workspace.merged.size();
+  if (size > summary_.capacity() || 2 * size < summary_.capacity()) {
+    summary_ = Summary();
+    summary_.reserve(size + size / 16);
+  }
+  summary_ = workspace.merged;
 }
 
 Water Stream::Measure(std::span<const double> more_points, Workspace& workspace) const {
