@@ -31,7 +31,6 @@ FeatureNames CopyNames(const char* const* names, int64_t features) {
 std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* given) {
   CheckFeatureCount(features);
   const gbt_quantile_options options = OptionsOrDefault(given);
-  if (options.exact) Fail(GBT_INVALID_ARGUMENT, "options.exact is not available yet");
   if (options.epsilon != 0 && options.max_buckets != 0) {
     Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", options.epsilon, " and max_buckets ",
          options.max_buckets, ": give one");
@@ -39,9 +38,9 @@ std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_optio
   const Budget budget = options.max_buckets != 0
                             ? Budget::ForBuckets(options.max_buckets)
                             : Budget(options.epsilon != 0 ? options.epsilon : GBT_DEFAULT_EPSILON);
-  auto resource =
-      std::make_unique<Resource>(Resource::Settings{features, budget, MissingIdIn(options)},
-                                 CopyNames(options.feature_names, features));
+  auto resource = std::make_unique<Resource>(
+      Resource::Settings{features, budget, MissingIdIn(options), options.exact},
+      CopyNames(options.feature_names, features));
   resource->set_max_threads(CheckedMaxThreads(options.max_threads));
   return resource;
 }

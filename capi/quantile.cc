@@ -81,7 +81,9 @@ gbt_status gbt_quantile_resource_flush(gbt_quantile_resource* resource, int64_t 
   });
 }
 
-bool gbt_quantile_resource_needs_pass(const gbt_quantile_resource* /*resource*/) { return false; }
+bool gbt_quantile_resource_needs_pass(const gbt_quantile_resource* resource) {
+  return resource != nullptr && resource->core->NeedsPass();
+}
 
 gbt_status gbt_quantile_resource_fit(gbt_quantile_resource* resource, const gbt_batch* table,
                                      int64_t num_buckets, const gbt_flush_options* options,

@@ -20,3 +20,4 @@ core_sources += files(
   'thresholds.cc',
   'water_level.cc',
 )
+subdir('exact')

@@ -23,10 +23,48 @@ gbt_value ValueFor(int64_t key, Domain domain) {
   return value;
 }
 
+// Both leave out the name.
+gbt_feature_stats StatsOf(const Sketches& sketches, int64_t feature) {
+  const Stream stream = sketches.Settled(feature);
+  const Summary& summary = stream.summary();
+  const gbt_value none{.dtype = DtypeOf(stream.domain()), .as = {}};
+  return {
+      .rows = stream.rows(),
+      .missing_rows = stream.missing_rows(),
+      .total_weight = TotalWeight(summary),
+      .min = summary.empty() ? none : ValueFor(summary.front().key, stream.domain()),
+      .max = summary.empty() ? none : ValueFor(summary.back().key, stream.domain()),
+      .certified_error = stream.CertifiedError(),
+      .summary_size = std::ssize(summary),
+      .is_exact = WorstUncertainty(summary) == 0,
+      .name = nullptr,
+      .reserved = {},
+  };
+}
+
+gbt_feature_stats StatsOf(const exact::Passes& passes, int64_t feature) {
+  CheckFeatureIndex(feature, passes.features());
+  const exact::Profile profile = passes.Describe(feature);
+  const Domain domain = passes.feature(feature).domain();
+  const gbt_value none{.dtype = DtypeOf(domain), .as = {}};
+  return {
+      .rows = passes.rows(),
+      .missing_rows = passes.feature(feature).missing_rows(),
+      .total_weight = profile.total_weight,
+      .min = profile.cells == 0 ? none : ValueFor(profile.min_key, domain),
+      .max = profile.cells == 0 ? none : ValueFor(profile.max_key, domain),
+      .certified_error = 0,
+      .summary_size = profile.cells,
+      .is_exact = profile.is_exact,
+      .name = nullptr,
+      .reserved = {},
+  };
+}
+
 }  // namespace
 
 Resource::Resource(const Settings& settings, FeatureNames names)
-    : settings_(settings), state_{EmptySketches(), std::move(names)} {}
+    : settings_(settings), state_{EmptyStreams(), std::move(names)} {}
 
 void Resource::Add(const gbt_batch& batch) {
   Change([&] {
@@ -44,14 +82,18 @@ void Resource::AddAll(FunctionRef<const gbt_batch*()> next) {
 }
 
 void Resource::AddSummaries(std::span<const gbt_summary> summaries) {
+  CheckSketching("summaries");
   Change([&] {
-    state_.sketches.AddSummaries(summaries, max_threads_);
+    std::get<Sketches>(state_.streams).AddSummaries(summaries, max_threads_);
     state_.names = state_.names.Closed();
   });
 }
 
 void Resource::Merge(const Resource& other) {
   CheckFeatures(other.settings_.features, "features in the other resource");
+  if (other.settings_.exact != settings_.exact) {
+    Fail(GBT_INVALID_ARGUMENT, "only one of the two resources has options.exact");
+  }
   if (other.settings_.budget.epsilon() != settings_.budget.epsilon()) {
     Fail(GBT_INVALID_ARGUMENT, "the other resource has epsilon ", other.settings_.budget.epsilon(),
          ", but this one has ", settings_.budget.epsilon());
@@ -62,8 +104,11 @@ void Resource::Merge(const Resource& other) {
     constexpr const char* kSource = "the other resource";
     const auto order = state_.names.Match(theirs.names, settings_.features, kSource);
     FeatureNames names = state_.names.Joined(theirs.names, order, kSource);
-    theirs.sketches.Reorder(order);
-    state_.sketches.Merge(std::move(theirs.sketches), max_threads_);
+    const auto merge = [&]<class Kind>(Kind& streams) {
+      streams.Reorder(order);
+      std::get<Kind>(state_.streams).Merge(std::move(streams), max_threads_);
+    };
+    std::visit(merge, theirs.streams);
     state_.names = std::move(names);
     NameBucketizer(state_.names);
   });
@@ -74,12 +119,21 @@ void Resource::Flush(const CutRequest& request, bool reset_streams) {
   Change([&] { CutAndInstall(state_, request, reset_streams); });
 }
 
+bool Resource::NeedsPass() const {
+  if (!settings_.exact) return false;
+  const std::scoped_lock lock(state_mutex_);
+  return std::get<exact::Passes>(state_.streams).needs_pass();
+}
+
 void Resource::Fit(const gbt_batch& table, const CutRequest& request, bool reset_streams) {
   request.Check();
   const auto lock = Lock();
-  State draft{EmptySketches(), state_.names};
-  AddTo(draft, table);
-  CutAndInstall(draft, request, reset_streams);
+  State draft{EmptyStreams(), state_.names};
+  const auto* passes = std::get_if<exact::Passes>(&draft.streams);
+  do {
+    AddTo(draft, table);
+    CutAndInstall(draft, request, reset_streams);
+  } while (passes != nullptr && passes->needs_pass());
   state_ = std::move(draft);
 }
 
@@ -90,10 +144,11 @@ void Resource::Deserialize(std::span<const tensor_view> lists, gbt_rule rule) {
 }
 
 void Resource::FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>)> take) {
+  CheckSketching("summaries");
   const auto lock = Lock();
-  Sketches empty = EmptySketches();
-  take(state_.sketches.Export(max_threads_));
-  state_.sketches = std::move(empty);
+  Streams empty = EmptyStreams();
+  take(std::get<Sketches>(state_.streams).Export(max_threads_));
+  state_.streams = std::move(empty);
 }
 
 bool Resource::IsReady() const {
@@ -112,21 +167,10 @@ std::shared_ptr<const Bucketizer> Resource::CurrentBucketizer() const {
 
 gbt_feature_stats Resource::Stats(int64_t feature) const {
   const auto lock = Lock();
-  const Stream stream = state_.sketches.Settled(feature);
-  const Summary& summary = stream.summary();
-  const gbt_value none{.dtype = DtypeOf(stream.domain()), .as = {}};
-  return {
-      .rows = stream.rows(),
-      .missing_rows = stream.missing_rows(),
-      .total_weight = TotalWeight(summary),
-      .min = summary.empty() ? none : ValueFor(summary.front().key, stream.domain()),
-      .max = summary.empty() ? none : ValueFor(summary.back().key, stream.domain()),
-      .certified_error = stream.CertifiedError(),
-      .summary_size = std::ssize(summary),
-      .is_exact = WorstUncertainty(summary) == 0,
-      .name = state_.names[feature],
-      .reserved = {},
-  };
+  gbt_feature_stats stats =
+      std::visit([&](const auto& streams) { return StatsOf(streams, feature); }, state_.streams);
+  stats.name = state_.names[feature];
+  return stats;
 }
 
 void Resource::Quantiles(int64_t feature, std::span<const double> fractions,
@@ -136,7 +180,7 @@ void Resource::Quantiles(int64_t feature, std::span<const double> fractions,
       Fail(GBT_INVALID_ARGUMENT, "fractions[", i, "] is ", fractions[i], ", outside 0 to 1");
     }
   }
-  const Stream stream = Settled(feature);
+  const Stream stream = Settled(feature, "quantile queries");
   if (stream.summary().empty()) {
     Fail(GBT_FAILED_PRECONDITION, "feature ", feature, " has no ranked rows, and so no quantiles");
   }
@@ -147,7 +191,7 @@ void Resource::Quantiles(int64_t feature, std::span<const double> fractions,
 }
 
 void Resource::Ranks(int64_t feature, const tensor_view& values, double* ranks) const {
-  const Stream stream = Settled(feature);
+  const Stream stream = Settled(feature, "rank queries");
   const RankIndex index(stream.summary());
   const Comparison comparison(values.dtype, stream.domain());
   for (int64_t i = 0; i < values.shape[0]; ++i) {
@@ -161,9 +205,10 @@ std::vector<uint8_t> Resource::Save() const {
   writer.Varint(settings_.features);
   writer.Fixed(settings_.budget.epsilon());
   writer.MissingId(settings_.missing_id);
+  writer.Flag(settings_.exact);
   const auto lock = Lock();
   writer.Names(state_.names, settings_.features);
-  state_.sketches.Save(writer);
+  std::visit([&](const auto& streams) { streams.Save(writer); }, state_.streams);
   writer.Flag(bucketizer_ != nullptr);
   if (bucketizer_ != nullptr) bucketizer_->Save(writer);
   return std::move(writer).Finish();
@@ -171,10 +216,15 @@ std::vector<uint8_t> Resource::Save() const {
 
 std::unique_ptr<Resource> Resource::Load(std::span<const uint8_t> bytes) {
   return LoadAll(bytes, SavedKind::kResource, [](Reader& reader) {
-    const Settings settings{reader.Count(8), Budget(reader.Fixed<double>()), reader.MissingId()};
+    const Settings settings{reader.Count(8), Budget(reader.Fixed<double>()), reader.MissingId(),
+                            reader.Flag()};
     CheckFeatureCount(settings.features);
     auto resource = std::make_unique<Resource>(settings, reader.Names(settings.features));
-    resource->state_.sketches = Sketches::Load(reader, settings.features, settings.budget);
+    if (settings.exact) {
+      resource->state_.streams = exact::Passes::Load(reader, settings.features);
+    } else {
+      resource->state_.streams = Sketches::Load(reader, settings.features, settings.budget);
+    }
     if (reader.Flag()) {
       resource->bucketizer_ = std::make_shared<const Bucketizer>(Bucketizer::Load(reader));
       resource->CheckFeatures(resource->bucketizer_->features(), "lists of boundaries");
@@ -204,13 +254,23 @@ void Resource::Change(FunctionRef<void()> change) {
 void Resource::AddTo(State& state, const gbt_batch& batch) const {
   const Table table(batch, state.names);
   FeatureNames names = table.Complete(state.names);
-  state.sketches.Add(table, max_threads_);
+  std::visit([&](auto& streams) { streams.Add(table, max_threads_); }, state.streams);
   state.names = std::move(names);
 }
 
 void Resource::CutAndInstall(State& state, const CutRequest& request, bool reset_streams) {
-  std::vector<Boundaries> lists = state.sketches.Cut(request, max_threads_);
-  if (reset_streams) state.sketches = EmptySketches();
+  if (auto* passes = std::get_if<exact::Passes>(&state.streams)) {
+    exact::Passes next = passes->Flushed(request, max_threads_);
+    if (!next.needs_pass()) {
+      std::vector<Boundaries> lists = next.Lists();
+      if (reset_streams) next = next.Emptied();
+      Install(std::move(lists), GBT_UPPER_EDGE, state.names);
+    }
+    *passes = std::move(next);
+    return;
+  }
+  std::vector<Boundaries> lists = std::get<Sketches>(state.streams).Cut(request, max_threads_);
+  if (reset_streams) state.streams = EmptyStreams();
   Install(std::move(lists), GBT_UPPER_EDGE, state.names);
 }
 
@@ -237,14 +297,26 @@ void Resource::CheckFeatures(int64_t features, const char* what) const {
   }
 }
 
+void Resource::CheckSketching(const char* what) const {
+  if (settings_.exact) {
+    Fail(GBT_FAILED_PRECONDITION, what, " are for sketches only, and options.exact is set");
+  }
+}
+
+Resource::Streams Resource::EmptyStreams() const {
+  if (settings_.exact) return exact::Passes(settings_.features);
+  return Sketches(settings_.features, settings_.budget);
+}
+
 Resource::State Resource::Snapshot() const {
   const auto lock = Lock();
   return state_;
 }
 
-Stream Resource::Settled(int64_t feature) const {
+Stream Resource::Settled(int64_t feature, const char* what) const {
+  CheckSketching(what);
   const auto lock = Lock();
-  return state_.sketches.Settled(feature);
+  return std::get<Sketches>(state_.streams).Settled(feature);
 }
 
 }  // namespace gbt

@@ -1,4 +1,5 @@
-// The quantile resource: sketches and their latest bucketizer, safe to share between threads.
+// The quantile resource: sketches, or exact mode's passes, and their latest bucketizer. It is safe
+// to share between threads.
 #pragma once
 
 #include <atomic>
@@ -7,10 +8,12 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "core/base/function_ref.h"
 #include "core/quantile/bucketizer.h"
+#include "core/quantile/exact/passes.h"
 #include "core/quantile/sketches.h"
 #include "core/table/names.h"
 #include "gbtkit/quantile.h"
@@ -24,6 +27,7 @@ class Resource {
     int64_t features;
     Budget budget;
     std::optional<int32_t> missing_id;
+    bool exact;
   };
 
   Resource(const Settings& settings, FeatureNames names);
@@ -45,6 +49,7 @@ class Resource {
   void Merge(const Resource& other);
 
   void Flush(const CutRequest& request, bool reset_streams);
+  bool NeedsPass() const;
   void Fit(const gbt_batch& table, const CutRequest& request, bool reset_streams);
   void Deserialize(std::span<const tensor_view> lists, gbt_rule rule);
 
@@ -63,8 +68,10 @@ class Resource {
   static std::unique_ptr<Resource> Load(std::span<const uint8_t> bytes);
 
  private:
+  using Streams = std::variant<Sketches, exact::Passes>;
+
   struct State {
-    Sketches sketches;
+    Streams streams;
     FeatureNames names;
   };
 
@@ -82,9 +89,12 @@ class Resource {
   // Boundaries from before the features had names must not go on taking columns by position.
   void NameBucketizer(const FeatureNames& names);
 
-  Sketches EmptySketches() const { return {settings_.features, settings_.budget}; }
+  // Refuses `what` in exact mode.
+  void CheckSketching(const char* what) const;
+
+  Streams EmptyStreams() const;
   State Snapshot() const;
-  Stream Settled(int64_t feature) const;
+  Stream Settled(int64_t feature, const char* what) const;
 
   const Settings settings_;
   std::atomic<int> max_threads_ = 0;

@@ -3,6 +3,7 @@ core_sources += files(
   'copy_blocks.cc',
   'copy_shuffled.cc',
   'fill.cc',
+  'fingerprint.cc',
   'ids.cc',
   'keys.cc',
   'rows_to_columns.cc',

@@ -4,6 +4,7 @@
 # Run once on every SIMD target.
 kernel_tests = [
   'copy',
+  'exact',
   'forms',
   'slice',
 ]
@@ -11,6 +12,7 @@ kernel_tests = [
 # Run once, on the best target.
 plain_tests = [
   'base',
+  'exact_state',
   'slice_text',
   'tensor_refusal',
   'variable',

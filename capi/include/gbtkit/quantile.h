@@ -115,7 +115,9 @@ GBT_API gbt_status gbt_quantile_resource_flush(gbt_quantile_resource* resource, 
  *
  * Every pass takes the same rows, in any order, and the same flush arguments; rows that differ are
  * refused. To spread a pass, give each worker a saved copy from before its first `add`, and merge
- * what they send back. Summaries, `quantiles` and `ranks` are for sketches only.
+ * what they send back. After the last pass, `add` and `merge` are refused until a flush with
+ * `reset_streams`, which no earlier flush heeds. `stats` describes the first pass. Summaries,
+ * `quantiles` and `ranks` are for sketches only.
  *
  * False for a sketch, and for NULL. */
 GBT_API bool gbt_quantile_resource_needs_pass(const gbt_quantile_resource* resource);

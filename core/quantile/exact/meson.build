@@ -1,0 +1,10 @@
+core_sources += files(
+  'cells.cc',
+  'choice.cc',
+  'feature.cc',
+  'fixed_point.cc',
+  'histogram.cc',
+  'passes.cc',
+  'plan.cc',
+  'tally.cc',
+)

@@ -1,0 +1,73 @@
+#include "core/simd/dispatch.h"
+
+#include "core/simd/fingerprint.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/simd/fingerprint.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gbt::simd::HWY_NAMESPACE {
+namespace {
+
+// Every step can be undone, so no two words give the same result.
+HWY_INLINE uint64_t Mix(uint64_t word) {
+  word = (word ^ word >> 32) * 0x9E3779B97F4A7C15;
+  word = (word ^ word >> 29) * 0xD6E8FEB86659FD93;
+  return word ^ word >> 32;
+}
+
+// The bits of the value as a double. Only 64-bit integers reach past 32 bits, and those never
+// share a feature with floats, so they need not convert.
+template <class T>
+HWY_INLINE uint64_t WordOf(KeyFor<T> key) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const KeyFor<T> bits = key < 0 ? std::numeric_limits<KeyFor<T>>::min() - key : key;
+    return std::bit_cast<uint64_t>(static_cast<double>(std::bit_cast<T>(bits)));
+  } else {
+    constexpr uint64_t kSmall = uint64_t{1} << 32;
+    const auto bits = static_cast<uint64_t>(ValueOf<T>(key));
+    const auto converted = static_cast<double>(static_cast<int64_t>(bits));
+    const uint64_t is_small = bits + kSmall < 2 * kSmall ? ~uint64_t{0} : 0;
+    return (std::bit_cast<uint64_t>(converted) & is_small) | (Mix(bits) & ~is_small);
+  }
+}
+
+// The compiler vectorizes this for the target.
+template <class T, class WeightOf>
+HWY_INLINE Digest DigestRows(const KeyFor<T>* keys, int64_t count, const WeightOf& weight_of) {
+  uint64_t sum = 0;
+  KeyFor<T> least = std::numeric_limits<KeyFor<T>>::max();
+  for (int64_t i = 0; i < count; ++i) {
+    const uint64_t word = WordOf<T>(keys[i]);
+    const uint64_t hash = Mix(word + Mix(std::bit_cast<uint64_t>(weight_of(i))));
+    sum += hash & (word != 0 ? ~uint64_t{0} : 0);
+    least = std::min(least, keys[i]);
+  }
+  return {sum, count > 0 ? least : INT64_MAX};
+}
+
+Digest DigestOf(const void* keys, const double* weights, int64_t count, Domain domain) {
+  return VisitDomain(domain, [&]<class T>(T) HWY_ATTR {
+    const auto* typed = static_cast<const KeyFor<T>*>(keys);
+    if (weights == nullptr) return DigestRows<T>(typed, count, [](int64_t) { return 1.0; });
+    return DigestRows<T>(typed, count, [=](int64_t i) { return weights[i]; });
+  });
+}
+
+}  // namespace
+}  // namespace gbt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gbt::simd {
+
+Digest DigestOf(const void* keys, const double* weights, int64_t count, Domain domain) {
+  return GBT_DISPATCH(DigestOf)(keys, weights, count, domain);
+}
+
+}  // namespace gbt::simd
+#endif

@@ -1,0 +1,292 @@
+// Exact mode's boundaries, against a full sort.
+#include <bit>
+#include <cfloat>
+#include <functional>
+#include <limits>
+
+#include "tests/unit/exact_support.h"
+
+namespace gbt::test {
+namespace {
+
+// Enough for a first pass to run out of room for distinct values, and to use its histogram.
+constexpr int64_t kRows = 40'000;
+
+template <class T>
+struct Shape {
+  const char* name;
+  std::function<T(Random&)> draw;
+};
+
+template <class T>
+T AnyBits(Random& random) {
+  return std::bit_cast<T>(
+      static_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(random()));
+}
+
+template <class T>
+std::vector<Shape<T>> Shapes() {
+  using Limits = std::numeric_limits<T>;
+  constexpr double kUnit = std::is_integral_v<T> ? 1e9 : 1;
+  constexpr double kCenter = std::is_signed_v<T> ? 0 : 4;
+  const auto bell = [](Random& r) { return static_cast<T>((kCenter + Bell(r)) * kUnit); };
+  const T lowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  const T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  return {
+      {"bell", bell},
+      {"any bits", AnyBits<T>},
+      {"few values", [](Random& r) { return static_cast<T>(r() % 20); }},
+      {"99% one value",
+       [=](Random& r) { return r() % 100 != 0 ? static_cast<T>(0.3 * kUnit) : bell(r); }},
+      {"ties in a crowd",
+       [=](Random& r) {
+         return r() % 2 != 0 ? static_cast<T>(0.07 * kUnit * (r() % 30)) : bell(r);
+       }},
+      {"a cluster between the extremes",
+       [=](Random& r) {
+         if (r() % 10 == 0) return r() % 2 == 0 ? lowest : highest;
+         return static_cast<T>(8'000'000 + r() % 9000);
+       }},
+      {"neighbouring keys, at every distance",
+       [](Random& r) {
+         auto bits = std::bit_cast<std::array<uint8_t, sizeof(T)>>(T{});
+         for (uint8_t& byte : bits) byte = r() % 4 == 0 ? r() % 256 : 0;
+         return std::bit_cast<T>(bits);
+       }},
+  };
+}
+
+std::vector<std::vector<double>> Weightings(Random& random) {
+  return {
+      {},
+      Generate(kRows, [&] { return random() % 8 == 0 ? 0 : std::exp(Bell(random)); }),
+      Generate(
+          kRows,
+          [&] { return std::ldexp(Uniform(random), static_cast<int>(random() % 2070) - 1074); }),
+  };
+}
+
+template <class T>
+std::vector<T> Exact(const std::vector<T>& values, const std::vector<double>& weights, Cut cut,
+                     int most_passes = 15) {
+  const Resource resource = NewExact(1);
+  CHECK_LE(RunPasses(resource, cut, [&] { AddRows<T>(resource, values, weights); }), most_passes);
+  return BoundariesOf<T>(resource);
+}
+
+TEST_CASE_TEMPLATE("quantiles are a full sort's, and balanced buckets keep their promises", T,
+                   float, double, int64_t, uint64_t) {
+  Random random(1);
+  const auto weightings = Weightings(random);
+  for (const Shape<T>& shape : Shapes<T>()) {
+    INFO(std::string(shape.name));
+    const auto values = Generate(kRows, [&] { return shape.draw(random); });
+    for (const std::vector<double>& weights : weightings) {
+      const auto rows = Ranked(values, weights);
+      const int64_t count = random() % 2 == 0 ? 256 : 2 + static_cast<int64_t>(random() % 100);
+      CHECK(Exact(values, weights, {GBT_CUT_QUANTILES, count}, sizeof(T) == 4 ? 3 : 7) ==
+            TrueQuantiles(rows, count));
+      const int64_t buckets = 1 + static_cast<int64_t>(random() % 8);
+      CheckBalanced(rows, buckets, Exact(values, weights, {GBT_CUT_BALANCED, buckets}));
+    }
+  }
+}
+
+TEST_CASE("many balanced buckets are within 0.01 bit of the best") {
+  Random random(2);
+  for (const Shape<float>& shape : Shapes<float>()) {
+    INFO(std::string(shape.name));
+    const auto values = Generate(12'000, [&] { return shape.draw(random); });
+    CheckBalanced(Ranked(values, {}), 64, Exact(values, {}, {GBT_CUT_BALANCED, 64}, 3));
+  }
+}
+
+TEST_CASE("beside a value with 99% of the weight, the rest is shared evenly") {
+  Random random(3);
+  auto values = Generate(kRows, [&] { return Bell(random); });
+  std::vector<double> weights(kRows, 1);
+  values.push_back(0.3);
+  weights.push_back(99 * kRows);
+  for (const int64_t buckets : {16, 255}) {
+    const auto boundaries = Exact(values, weights, {GBT_CUT_BALANCED, buckets});
+    REQUIRE_EQ(std::ssize(boundaries), buckets);
+    const auto bucket = [&](double x) {
+      return std::ranges::lower_bound(boundaries, x) - boundaries.begin();
+    };
+    std::vector<int64_t> sizes(buckets);
+    for (const double value : values) ++sizes[bucket(value)];
+    sizes[bucket(0.3)] = 0;
+    CHECK_LE(std::ranges::max(sizes) * (buckets - 1), kRows * 3 / 2);
+  }
+}
+
+TEST_CASE("the least weight breaks a tie between the greatest") {
+  const std::vector<float> values = {1, 2, 1};
+  const Cut median{GBT_CUT_QUANTILES, 3};
+  CHECK(Exact(values, {8e307, 8e307, 0}, median) == std::vector<float>{1, 2, 2});
+  CHECK(Exact(values, {8e307, 8e307, DBL_TRUE_MIN}, median) == std::vector<float>{1, 1, 2});
+}
+
+TEST_CASE("float32 quantiles take three passes where every cell is full") {
+  Random random(4);
+  // Both ends of the range make the first pass as coarse as it gets.
+  std::vector<float> values = Generate(600, [&] { return AnyBits<float>(random); });
+  const auto crowd =
+      Generate(500'000, [&] { return static_cast<float>(1 + 15 * Uniform(random)); });
+  values.insert(values.end(), crowd.begin(), crowd.end());
+  const Resource resource = NewExact(1);
+  CHECK_EQ(RunPasses(resource, {GBT_CUT_QUANTILES, 256}, [&] { AddRows<float>(resource, values); }),
+           3);
+  CHECK(BoundariesOf<float>(resource) == TrueQuantiles(Ranked(values, {}), 256));
+}
+
+// Deals the rows to workers in batches, and merges what they save in a random tree.
+void SpreadPass(gbt_quantile_resource* driver, std::span<const float> values,
+                std::span<const double> weights, Random& random) {
+  const size_t features = values.size() / weights.size();
+  const std::string start = Saved(driver);
+  std::vector<Resource> workers =
+      Generate(1 + static_cast<int64_t>(random() % 5), [&] { return Loaded(start); });
+  const size_t most_rows = size_t{8} << random() % 13;
+  for (size_t row = 0, rows = 0; row < weights.size(); row += rows) {
+    rows = std::min(1 + random() % most_rows, weights.size() - row);
+    AddRows(workers[random() % workers.size()], values.subspan(row * features, rows * features),
+            weights.subspan(row, rows));
+  }
+  while (!workers.empty()) {
+    const Resource shipped = Loaded(Saved(workers.back()));
+    workers.pop_back();
+    const size_t target = random() % (workers.size() + 1);
+    REQUIRE_OK(gbt_quantile_resource_merge(target < workers.size() ? workers[target].get() : driver,
+                                           shipped, error));
+  }
+}
+
+TEST_CASE("a weighted table, shuffled and sharded 50 ways, ends in the same bytes") {
+  constexpr int64_t kHeight = 20'000;
+  Random random(5);
+  using Row = std::pair<std::array<float, 2>, double>;
+  auto rows = Generate(kHeight, [&]() -> Row {
+    const auto tied = static_cast<float>(random() % 3 != 0 ? Bell(random) : 0.7);
+    return {{static_cast<float>(std::exp(4 * Bell(random))), random() % 9 == 0 ? NAN : tied},
+            std::exp(9 * Bell(random))};
+  });
+  for (const Cut cut : {Cut{GBT_CUT_BALANCED, 255}, Cut{GBT_CUT_QUANTILES, 101}}) {
+    std::string expected;
+    for (int way = 0; way < 50; ++way) {
+      const Resource driver = NewExact(2, 1 + way % 2);
+      const int passes = RunPasses(driver, cut, [&] {
+        std::ranges::shuffle(rows, random);
+        if (way % 10 == 9) std::ranges::sort(rows, {}, [](const Row& row) { return row.first[0]; });
+        std::vector<float> values;
+        std::vector<double> weights;
+        for (const Row& row : rows) {
+          values.insert(values.end(), row.first.begin(), row.first.end());
+          weights.push_back(row.second);
+        }
+        way == 0 ? AddRows<float>(driver, values, weights)
+                 : SpreadPass(driver, values, weights, random);
+      });
+      CHECK_GT(passes, 1);
+      if (way == 0) expected = Saved(driver);
+      CHECK(Saved(driver) == expected);
+    }
+  }
+}
+
+template <class Narrow, class Wide>
+void CheckWidening(int64_t narrow_rows, const std::function<Narrow()>& draw_narrow,
+                   const std::function<Wide()>& draw_wide) {
+  const std::vector<Narrow> narrow = Generate(narrow_rows, draw_narrow);
+  const std::vector<Wide> wide = Generate(5000, draw_wide);
+  std::vector<Wide> all(narrow.begin(), narrow.end());
+  all.insert(all.end(), wide.begin(), wide.end());
+  for (const Cut cut : {Cut{GBT_CUT_BALANCED, 50}, Cut{GBT_CUT_QUANTILES, 50}}) {
+    const Resource added = NewExact(1);
+    RunPasses(added, cut, [&] {
+      AddRows<Narrow>(added, narrow);
+      AddRows<Wide>(added, wide);
+    });
+    // Later passes may give the same values in another type.
+    const Resource merged = NewExact(1);
+    const Resource other = NewExact(1);
+    AddRows<Wide>(merged, wide);
+    AddRows<Narrow>(other, narrow);
+    REQUIRE_OK(gbt_quantile_resource_merge(merged, other, error));
+    const Resource loaded = Loaded(Saved(merged));
+    REQUIRE_OK(TryFlush(loaded, cut, error));
+    if (gbt_quantile_resource_needs_pass(loaded))
+      RunPasses(loaded, cut, [&] { AddRows<Wide>(loaded, all); });
+    const std::vector<Wide> expected = Exact(all, {}, cut);
+    CHECK(BoundariesOf<Wide>(added) == expected);
+    CHECK(BoundariesOf<Wide>(loaded) == expected);
+  }
+}
+
+TEST_CASE("a feature that widens is cut as if it had been wide from the start") {
+  Random random(6);
+  for (const int64_t rows : {int64_t{100}, kRows}) {
+    CheckWidening<float, double>(
+        rows, [&] { return static_cast<float>(Bell(random)); }, [&] { return Bell(random); });
+    CheckWidening<int32_t, int64_t>(
+        rows, [&] { return static_cast<int32_t>(random()); },
+        [&] { return static_cast<int64_t>(random()) >> 20; });
+    CheckWidening<uint16_t, uint64_t>(
+        rows, [&] { return static_cast<uint16_t>(random()); },
+        [&] { return random() >> random() % 64; });
+  }
+}
+
+TEST_CASE("dense, Arrow and sparse rows are interchangeable, even between passes") {
+  Random random(7);
+  const auto values = Generate(kRows, [&] { return random() % 3 == 0 ? 0 : Bell(random) + 1; });
+  Sparse<double> sparse{GBT_CSC, kRows, 1, {0}, {}, {}};
+  for (int32_t row = 0; row < kRows; ++row) {
+    if (values[row] == 0 && row % 5 != 0) continue;
+    sparse.indices.push_back(row);
+    sparse.values.push_back(values[row]);
+  }
+  sparse.offsets.push_back(static_cast<int32_t>(sparse.values.size()));
+  RecordBatch arrow(kRows);
+  arrow.Add("x", "g", values);
+  const tensor_view matrix = MatrixOf(values, 1);
+  const gbt_sparse_matrix stored = sparse.View();
+  for (const std::vector<double>& weights : Weightings(random)) {
+    const tensor_view view = VectorOf(weights);
+    std::array forms = {BatchOf(matrix), BatchOf(stored), *arrow.batch()};
+    for (gbt_batch& form : forms) form.weights = weights.empty() ? nullptr : &view;
+    const auto expected = TrueQuantiles(Ranked(values, weights), 100);
+    for (size_t first = 0; first < forms.size(); ++first) {
+      const Resource resource = NewExact(1);
+      size_t next = first;
+      RunPasses(resource, {GBT_CUT_QUANTILES, 100}, [&] { Add(resource, forms[next++ % 3]); });
+      CHECK(BoundariesOf<double>(resource) == expected);
+    }
+  }
+}
+
+TEST_CASE("fit takes a count per feature, and one weight for all rows") {
+  constexpr int64_t kFeatures = 18;
+  Random random(8);
+  auto values = Generate(6000 * kFeatures, [&] { return static_cast<float>(Bell(random)); });
+  for (size_t i = 0; i < values.size(); i += kFeatures) values[i] = NAN;
+  const auto counts = Generate(kFeatures, [&] { return 2 + static_cast<int64_t>(random() % 300); });
+  const float weight = 0.1F;
+  const tensor_view scalar{const_cast<float*>(&weight), TENSOR_FLOAT32, 0, {}, {}};
+  const tensor_view matrix = MatrixOf(values, kFeatures);
+  const gbt_batch batch = BatchOf(matrix, &scalar);
+  const gbt_flush_options options{GBT_CUT_QUANTILES, false, counts.data(), {}};
+  const Resource resource = NewExact(kFeatures);
+  REQUIRE_OK(gbt_quantile_resource_fit(resource, &batch, 0, &options, error));
+  CHECK_FALSE(gbt_quantile_resource_needs_pass(resource));
+  for (int64_t feature = 0; feature < kFeatures; ++feature) {
+    int64_t next = feature - kFeatures;
+    const auto column = Generate(6000, [&] { return values[next += kFeatures]; });
+    CHECK(BoundariesOf<float>(resource, feature) ==
+          TrueQuantiles(Ranked(column, {}), counts[feature]));
+  }
+  CHECK_EQ(Stats(resource, 1).total_weight, 6000 * double{weight});
+}
+
+}  // namespace
+}  // namespace gbt::test
