@@ -107,10 +107,11 @@ int64_t TransposeColumns(const LoopNest& nest) {
   const int64_t size = nest.block;
   Plan plan = {size, nest[0], nest[1], 1, {}};
   const int64_t row_bytes = plan.columns.count * size;
+  HWY_ASSUME(row_bytes > 0);
   const bool dense = row_bytes < kGroupBytes && plan.rows.out_step == row_bytes;
   const auto width = static_cast<size_t>(std::min(plan.columns.count, kGroupBytes / size));
   const auto ways = static_cast<int64_t>(dense ? std::bit_ceil(width) : std::bit_floor(width));
-  const int64_t rows_per_group = kGroupBytes / (ways * size);
+  const int64_t rows_per_group = kGroupBytes >> std::countr_zero<uint64_t>(ways * size);
   if (dense) {
     // A store runs on into the next rows, which rules out the last few.
     plan.rows_per_piece = rows_per_group;

@@ -50,14 +50,14 @@ struct BothEnds {
 };
 
 // Aligned stores between two that may not be. Streaming ones bypass the cache.
-template <bool kStreams>
+template <int64_t kBytes, bool kStreams = false>
 struct ByVectors {
   static HWY_INLINE void Copy(std::byte* out, const std::byte* in, int64_t block) {
-    const hn::ScalableTag<uint8_t> d;
-    const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kVector);
-    Exactly<kVector>::Copy(out, in);
+    const hn::FixedTag<uint8_t, kBytes> d;
+    const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kBytes);
+    Exactly<kBytes>::Copy(out, in);
 #pragma GCC unroll 4
-    for (int64_t i = kVector - misalignment; i < block - kVector; i += kVector) {
+    for (int64_t i = kBytes - misalignment; i < block - kBytes; i += kBytes) {
       const auto bytes = hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i));
       if constexpr (kStreams) {
         hn::Stream(bytes, d, reinterpret_cast<uint8_t*>(out + i));
@@ -66,7 +66,7 @@ struct ByVectors {
       }
     }
     if constexpr (kStreams) hwy::FlushStream();
-    Exactly<kVector>::Copy(out + (block - kVector), in + (block - kVector));
+    Exactly<kBytes>::Copy(out + (block - kBytes), in + (block - kBytes));
   }
 };
 
@@ -98,7 +98,7 @@ void CopyPlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
   }
 }
 
-auto* PlaneCopier(int64_t block) {
+auto* PlaneCopier(int64_t block, int64_t out_step) {
   if (block == 1) return CopyPlane<Exactly<1>>;
   if (block == 2) return CopyPlane<Exactly<2>>;
   if (block == 4) return CopyPlane<Exactly<4>>;
@@ -109,8 +109,11 @@ auto* PlaneCopier(int64_t block) {
   if (block < 16) return CopyPlane<BothEnds<8>>;
   if (block <= 32) return CopyPlane<BothEnds<16>>;
   if (block <= 64) return CopyPlane<BothEnds<32>>;
-  if (block <= kLibraryBytes) return CopyPlane<ByVectors<false>>;
-  if (HWY_ARCH_X86 && block >= kStreamingBytes) return CopyPlane<ByVectors<true>>;
+  // Short blocks whole pages apart evict one another from the cache. Wide stores, which overlap and
+  // straddle lines, then take up to twice as long as narrow ones.
+  if (block <= 256 && out_step != 0 && out_step % 4096 == 0) return CopyPlane<ByVectors<16>>;
+  if (block <= kLibraryBytes) return CopyPlane<ByVectors<kVector>>;
+  if (HWY_ARCH_X86 && block >= kStreamingBytes) return CopyPlane<ByVectors<kVector, true>>;
   return CopyPlane<ByLibrary>;
 }
 
@@ -122,7 +125,7 @@ HWY_AFTER_NAMESPACE();
 namespace gbt::simd {
 
 void CopyBlocks(const LoopNest& nest) {
-  const auto copy_plane = GBT_DISPATCH(PlaneCopier)(nest.block);
+  const auto copy_plane = GBT_DISPATCH(PlaneCopier)(nest.block, nest[0].out_step);
   nest.ForEachOutside(2, [&](std::byte* out, const std::byte* in) { copy_plane(nest, out, in); });
 }
 

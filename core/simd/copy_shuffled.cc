@@ -158,7 +158,7 @@ bool TryWith(const LoopNest& nest) {
     cell = larger;
   }
 
-  const Loop run = nest[level];
+  const Loop run = nest.loops[level];
   const int64_t in_step = std::abs(run.in_step);
   const int64_t cells =
       std::min({run.count, 1 + (kVector - cell.out_span) / run.out_step,

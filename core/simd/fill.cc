@@ -18,6 +18,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Bytes = hn::ScalableTag<uint8_t>;
 
+// From this on, memset is faster where the bytes are all alike.
+constexpr int64_t kLibraryBytes = int64_t{32} << 10;
+
 template <class Lane>
 HWY_INLINE hn::Vec<Bytes> RepeatedLane(const std::byte* in) {
   Lane lane = 0;
@@ -41,6 +44,10 @@ void FillRows(const LoopNest& nest, std::byte* out, const std::byte* in) {
   for (int64_t row = 0; row < rows.count; ++row) {
     const auto blocks = Repeated(in + row * rows.in_step, block);
     auto* const to = reinterpret_cast<uint8_t*>(out + row * rows.out_step);
+    if (last >= kLibraryBytes && hn::AllTrue(Bytes(), hn::Eq(blocks, hn::Broadcast<0>(blocks)))) {
+      std::memset(to, hn::GetLane(blocks), last + kVector);
+      continue;
+    }
     // The stores between the first and the last are aligned, if whole blocks can be.
     const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(to) % kVector);
     hn::StoreU(blocks, Bytes(), to);

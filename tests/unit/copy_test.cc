@@ -91,10 +91,15 @@ TEST_CASE_FIXTURE(CopyChecker, "blocks of every size") {
   for (int64_t width = 1; width <= 260; ++width) {
     Check(TENSOR_UINT8, {67, width}, {width + 1, 1}, {width, 1});
     Check(TENSOR_UINT8, {67, width}, {width, 1}, {-width, 1});
+    Check(TENSOR_UINT8, {5, width}, {4096, 1}, {width, 1});
   }
   for (const int64_t width : {1023, 2048, 2049, 8192, 8193, 70001}) {
     Check(TENSOR_UINT8, {3, width}, {width + 5, 1}, {width + 2, 1});
   }
+}
+
+TEST_CASE_FIXTURE(CopyChecker, "long fills") {
+  for (const tensor_dtype dtype : kDtypeOfEachSize) Check(dtype, {2, 40'001}, {40'003, 1}, {1, 0});
 }
 
 TEST_CASE_FIXTURE(CopyChecker, "channels reversed, picked, padded and repeated") {

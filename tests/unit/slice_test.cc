@@ -77,8 +77,9 @@ Dims PythonRange(double size, double begin, double end, double step) {
   if (end < 0) end += size;
   Dims indices;
   double i = step > 0 ? std::max(begin, 0.0) : std::min(begin, size - 1);
-  for (; i >= 0 && i < size && (step > 0 ? i < end : i > end); i += step) {
+  while (i >= 0 && i < size && (step > 0 ? i < end : i > end)) {
     indices.push_back(static_cast<int64_t>(i));
+    i += step;
   }
   return indices;
 }

@@ -28,6 +28,16 @@ TEST_CASE("each spelling sets its mask") {
   CHECK(Dims(slice.strides, slice.strides + 6) == Dims{1, 1, 1, -1, 1, 3});
 }
 
+TEST_CASE("each mask shapes the result") {
+  const Dims shape = {4, 5, 6};
+  CHECK(ShapeOf("..., 1:3", shape) == Dims{4, 5, 2});
+  CHECK(ShapeOf("1:3, None", shape) == Dims{2, 1, 5, 6});
+  CHECK(ShapeOf("1:3, -1", shape) == Dims{2, 6});
+  CHECK(ShapeOf(":3", shape) == Dims{3, 5, 6});
+  CHECK(ShapeOf("1:3, 2:", shape) == Dims{2, 3, 6});
+  CHECK(ShapeOf("3:0:-2", shape) == Dims{2, 5, 6});
+}
+
 TEST_CASE("spellings that Python allows") {
   CHECK(ShapeOf("1,", {4, 5}) == Dims{5});
   CHECK(ShapeOf("\t+1 : - 1 :\n", {4, 5}) == Dims{2, 5});

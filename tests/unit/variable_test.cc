@@ -143,10 +143,11 @@ TEST_CASE("whichever allocation fails, an assignment is whole or absent") {
   std::iota(before.begin(), before.end(), 0);
   const Dims after(before.rbegin(), before.rend());
   const tensor_slice backwards = Slice("::-1");
+  Dims items;
   int refusals = 0;
   bool failed = true;
   for (int64_t failing = 0; failed; ++failing) {
-    Dims items = before;
+    items = before;
     const tensor_view view = VectorOf(items);
     Variable variable;
     gbt_status status = GBT_INTERNAL;

@@ -1,6 +1,4 @@
 // Assigning to a slice of a variable, or reading one, through the C API.
-#include <cstring>
-
 #include "handles.h"
 #include "job.h"
 
@@ -23,12 +21,12 @@ tensor_view ValueView(const Job& job, const tensor_view& part, const void* data)
 
 void Assign(Job& job) {
   const std::vector<int64_t> shape = job.Counts("shape");
-  const auto variable = Make<Variable>(tensor_variable_create, job.Dtype("dtype"),
-                                       static_cast<int32_t>(shape.size()), shape.data());
+  // The same kind of memory as Eigen gets, since pages and alignment show in these times.
+  std::vector<std::byte> tensor = job.Read("tensor");
   tensor_view whole;
-  Check(tensor_variable_view, variable.get(), &whole);
-  const std::vector<std::byte> initial = job.Read("tensor");
-  std::memcpy(whole.data, initial.data(), initial.size());
+  Check(tensor_view_contiguous, tensor.data(), job.Dtype("dtype"),
+        static_cast<int32_t>(shape.size()), shape.data(), &whole);
+  const auto variable = Make<Variable>(tensor_variable_wrap, &whole);
 
   tensor_slice slice;
   Check(tensor_slice_parse, job.Text("index").c_str(), &slice);
@@ -45,7 +43,7 @@ void Assign(Job& job) {
     job.Write("result", bytes);
   } else {
     job.Time([&] { Check(tensor_strided_slice_assign, variable.get(), &slice, &value, &options); });
-    job.Write("result", {static_cast<const std::byte*>(whole.data), initial.size()});
+    job.Write("result", tensor);
   }
 }
 
