@@ -37,9 +37,8 @@ endif
 
 subdir('core')
 subdir('capi')
+subdir('bindings/java')
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
-
-subdir('bindings/java')

@@ -25,8 +25,9 @@ case $3 in
     ;;
   test)
     maven surefire:test 2>&1 | tee "$build/test.log"
-    # -Xcheck:jni reports most faults and carries on.
-    if grep -E 'WARNING.*(in native method|JNI)|Warning: Calling other JNI' "$build/test.log"; then
+    # -Xcheck:jni reports most faults and carries on. Arrow's library has one of its own.
+    if grep -E 'WARNING.*(in native method|JNI)|Warning: Calling other JNI' "$build/test.log" |
+      grep -v 'bad class descriptor "L'; then
       exit 1
     fi
     ;;

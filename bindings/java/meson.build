@@ -1,6 +1,7 @@
+java_tested = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 java_option = get_option('java').disable_auto_if(meson.is_subproject()).require(
-  host_machine.system() == 'linux',
-  error_message: 'the Java binding is for Linux',
+  host_machine.system() == 'linux' and dlpack.found(),
+  error_message: 'the Java binding needs Linux and the dlpack option',
 )
 java = find_program('java', required: java_option)
 maven = find_program('mvn', required: java_option)
@@ -10,7 +11,7 @@ if maven.found() and add_languages('java', native: false, required: java_option)
 endif
 
 if not jni.found()
-  if is_variable('test_timeout')
+  if java_tested
     skip = ['-c', 'echo "it needs a JDK (17 or later), Maven and -Djava=enabled or auto"; exit 77']
     test('java', find_program('sh'), args: skip, suite: 'java')
   endif
@@ -21,15 +22,21 @@ jni_exports = meson.current_source_dir() / 'src/main/c/exports.map'
 jni_library = shared_module(
   'gbtkit-jni-linux-' + host_machine.cpu_family(),
   files(
+    'src/main/c/arrow.c',
     'src/main/c/base.c',
     'src/main/c/bucketizer.c',
     'src/main/c/call.c',
     'src/main/c/convert.c',
+    'src/main/c/dlpack.c',
     'src/main/c/quantile.c',
     'src/main/c/summaries.c',
     'src/main/c/tensor.c',
   ),
-  dependencies: [gbtkit_static_dep, jni.partial_dependency(compile_args: true, includes: true)],
+  dependencies: [
+    gbtkit_static_dep,
+    dlpack,
+    jni.partial_dependency(compile_args: true, includes: true),
+  ],
   link_args: ['-Wl,--version-script=' + jni_exports, '-Wl,-z,defs'],
   link_depends: jni_exports,
   link_language: 'cpp',
@@ -46,20 +53,20 @@ java_jar = custom_target(
   build_by_default: false,
 )
 
-if is_variable('test_timeout')
+if java_tested
   test(
     'java',
     maven_script,
     args: [maven.full_path(), meson.current_build_dir(), 'test'],
     depends: java_jar,
     suite: 'java',
-    timeout: test_timeout,
+    timeout: 900,
   )
   test(
     'java example',
     java,
     args: ['-cp', java_jar[0], files('../../examples/java/Buckets.java')],
     suite: 'java',
-    timeout: test_timeout,
+    timeout: 900,
   )
 endif

@@ -29,7 +29,19 @@ bench_runner = executable(
   build_by_default: false,
 )
 
-alias_target('bench', bench_runner)
+bench_runners = [bench_runner]
+
+if jni.found()
+  bench_runners += custom_target(
+    'java-runner',
+    output: 'java-arguments.txt',
+    command: [find_program('java/build.sh'), maven, java_jar[0], '@OUTPUT@'],
+    depend_files: files('java/Job.java', 'java/Kll.java', 'java/Runner.java', 'java/pom.xml'),
+    build_by_default: false,
+  )
+endif
+
+alias_target('bench', bench_runners)
 
 # Every job and check of the harness, on small tables. It installs the driver's environment.
 test(

@@ -15,16 +15,21 @@ Command = Sequence[str | Path]
 Job = Mapping[str, object]
 Reply = dict[str, str]
 
+JAVA: Command = ["java", f"@{BUILD}/tests/bench/java-arguments.txt"]
+
 # The runner of each interface to gbtkit. Meson's `bench` target builds them.
 INTERFACES: dict[str, Callable[[], Command]] = {
     "c": lambda: [BUILD / "tests/bench/runner"],
+    "java": lambda: [*JAVA, "Runner"],
 }
 
 
 def _command(runner: str) -> Command:
-    """Any runner that is not an interface is a module in peers/."""
+    """Any runner that is not an interface or in Java is a module in peers/."""
     if runner in INTERFACES:
         return INTERFACES[runner]()
+    if runner == "java-kll":
+        return [*JAVA, "Kll"]
     python = environment.python("tensorflow" if runner == "tensorflow" else "peers")
     return [python, "-m", "peers.serve", runner]
 

@@ -13,6 +13,7 @@ from runners import INTERFACES
 from tables import PATTERNS, Spec, Table
 
 KLL = Peer("DataSketches KLL", "datasketches")
+JAVA_KLL = Peer("DataSketches KLL for Java", "java-kll")
 TENSORFLOW = Peer("TensorFlow", "tensorflow")
 XGBOOST = Peer("XGBoost", "xgboost", merges_ties=True)
 SKLEARN_FIT = Peer("scikit-learn", "sklearn", samples=True, merges_ties=True)
@@ -111,7 +112,8 @@ def _add_reference_goals(row: Row, race: Race) -> None:
     workload = WORKLOADS[row.workload]
     task, has_avx512 = workload.task, row.target.startswith("avx512")
     speedup = workload.speedup_avx512 if has_avx512 else workload.speedup_otherwise
-    row.race(race.peers(workload.peers, task, row.threads), speedup)
+    in_java = [JAVA_KLL] if (row.workload, row.interface) == ("sketch", "java") else []
+    row.race(race.peers(workload.peers + in_java, task, row.threads), speedup)
     if row.workload == "sketch" and has_avx512:
         for sampled in race.peers([SKLEARN_FIT], task, row.threads):
             row.others.append(replace(sampled, is_peer=False))

@@ -79,3 +79,18 @@ NATIVE(void, bucketizeArrays, jlong bucketizer, jarray values, jint values_dtype
   if (Pin(&call)) gbt_bucketizer_bucketize(Pointer(bucketizer), &batch, &out, NULL, &call.error);
   End(&call);
 }
+
+NATIVE(void, bucketizeSparse, jlong bucketizer, jobject matrix, jobject stored_ids,
+       jobject absent_ids, jint max_threads) {
+  Call call;
+  Begin(&call, env);
+  const tensor_view* stored = ViewOf(&call, stored_ids, kWrite);
+  const tensor_view* absent = ViewOf(&call, absent_ids, kWrite);
+  const gbt_batch* rows = BatchOf(&call, matrix);
+  const gbt_bucketize_options options = {.max_threads = max_threads};
+  if (Pin(&call)) {
+    gbt_bucketizer_bucketize_sparse(Pointer(bucketizer), rows->sparse, stored, absent, &options,
+                                    &call.error);
+  }
+  End(&call);
+}

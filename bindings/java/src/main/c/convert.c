@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-/* Batch.Form's numbers. */
-enum { kMatrix, kColumns };
+/* As in Batch.java. */
+enum { kMatrix, kColumns, kSparse, kArrow };
 
 /* The words that come before the axes of a layout, and before the entries of a slice. */
 enum { kLayoutHead = 3, kSliceHead = 6 };
 
 /* No reference to a class is kept, so that its loader can be collected. */
 static jfieldID view_array, view_layout, batch_form, batch_views, batch_weights;
+static jfieldID sparse_words, arrow_schema, arrow_array, arrow_weight_column;
 static jmethodID source_next;
 
 static jfieldID FindField(JNIEnv* env, const char* class_name, const char* name, const char* type) {
@@ -30,6 +31,10 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* reserved) {
   batch_form = FindField(env, "io/gbtkit/Batch", "form", "I");
   batch_views = FindField(env, "io/gbtkit/Batch", "views", "[Lio/gbtkit/TensorView;");
   batch_weights = FindField(env, "io/gbtkit/Batch", "weights", "Lio/gbtkit/TensorView;");
+  sparse_words = FindField(env, "io/gbtkit/SparseMatrix", "words", "[J");
+  arrow_schema = FindField(env, "io/gbtkit/ArrowBatch", "schema", "J");
+  arrow_array = FindField(env, "io/gbtkit/ArrowBatch", "array", "J");
+  arrow_weight_column = FindField(env, "io/gbtkit/ArrowBatch", "weightColumn", "[B");
   return (*env)->ExceptionCheck(env) ? JNI_ERR : JNI_VERSION_1_8;
 }
 
@@ -84,6 +89,13 @@ const tensor_view* ViewOf(Call* call, jobject view, Access access) {
   return result;
 }
 
+static void ReadItem(Call* call, jobjectArray views, jsize index, tensor_view* view) {
+  JNIEnv* env = call->env;
+  jobject item = (*env)->GetObjectArrayElement(env, views, index);
+  ReadView(call, item, kRead, view);
+  (*env)->DeleteLocalRef(env, item);
+}
+
 const tensor_view* ViewsOf(Call* call, jobjectArray views) {
   JNIEnv* env = call->env;
   const jsize count = (*env)->GetArrayLength(env, views);
@@ -92,11 +104,7 @@ const tensor_view* ViewsOf(Call* call, jobjectArray views) {
     (*env)->ExceptionClear(env);
   }
   tensor_view* result = Allocate(call, count, sizeof *result);
-  for (jsize i = 0; result != NULL && i < count; ++i) {
-    jobject view = (*env)->GetObjectArrayElement(env, views, i);
-    ReadView(call, view, kRead, &result[i]);
-    (*env)->DeleteLocalRef(env, view);
-  }
+  for (jsize i = 0; result != NULL && i < count; ++i) ReadItem(call, views, i, &result[i]);
   return result;
 }
 
@@ -118,19 +126,44 @@ const tensor_slice* SliceOf(Call* call, jlongArray slice) {
   return result;
 }
 
+static const gbt_sparse_matrix* SparseOf(Call* call, jobject matrix, jobjectArray views) {
+  JNIEnv* env = call->env;
+  const int64_t* words = LongsOf(call, (*env)->GetObjectField(env, matrix, sparse_words));
+  gbt_sparse_matrix* result = Allocate(call, 1, sizeof *result);
+  if (words == NULL || result == NULL) return NULL;
+  result->layout = (gbt_sparse_layout)words[0];
+  result->absent_is_missing = words[1] != 0;
+  result->num_rows = words[2];
+  result->num_columns = words[3];
+  ReadItem(call, views, 0, &result->offsets);
+  ReadItem(call, views, 1, &result->indices);
+  ReadItem(call, views, 2, &result->values);
+  return result;
+}
+
 const gbt_batch* BatchOf(Call* call, jobject batch) {
   JNIEnv* env = call->env;
-  jobjectArray list = (*env)->GetObjectField(env, batch, batch_views);
-  const tensor_view* views = ViewsOf(call, list);
   gbt_batch* result = Allocate(call, 1, sizeof *result);
-  if (views == NULL || result == NULL) return NULL;
-  result->weights = ViewOf(call, (*env)->GetObjectField(env, batch, batch_weights), kRead);
-  if ((*env)->GetIntField(env, batch, batch_form) == kMatrix) {
-    result->matrix = views;
-  } else {
-    result->columns = views;
-    result->num_columns = (*env)->GetArrayLength(env, list);
+  if (result == NULL) return NULL;
+  jobjectArray views = (*env)->GetObjectField(env, batch, batch_views);
+  switch ((*env)->GetIntField(env, batch, batch_form)) {
+    case kMatrix:
+      result->matrix = ViewsOf(call, views);
+      break;
+    case kColumns:
+      result->columns = ViewsOf(call, views);
+      result->num_columns = (*env)->GetArrayLength(env, views);
+      break;
+    case kSparse:
+      result->sparse = SparseOf(call, batch, views);
+      break;
+    default:
+      result->arrow_schema = Pointer((*env)->GetLongField(env, batch, arrow_schema));
+      result->arrow_array = Pointer((*env)->GetLongField(env, batch, arrow_array));
+      result->weight_column =
+          BytesOf(call, (*env)->GetObjectField(env, batch, arrow_weight_column));
   }
+  result->weights = ViewOf(call, (*env)->GetObjectField(env, batch, batch_weights), kRead);
   return result;
 }
 
@@ -187,6 +220,13 @@ static jbyteArray NewBytes(JNIEnv* env, const void* bytes, jsize size) {
 
 jbyteArray NewText(JNIEnv* env, const char* text) {
   return NewBytes(env, text, (jsize)strlen(text));
+}
+
+jlongArray EndWithView(Call* call, const tensor_view* view) {
+  if (!End(call)) return NULL;
+  Reply reply = {0};
+  PutView(&reply, view);
+  return NewLongs(call->env, &reply);
 }
 
 jbyteArray EndWithBytes(Call* call, gbt_buffer* bytes) {

@@ -41,6 +41,8 @@ jlongArray NewLongs(JNIEnv* env, const Reply* reply);
 
 jbyteArray NewText(JNIEnv* env, const char* text);
 
+jlongArray EndWithView(Call* call, const tensor_view* view);
+
 /* Ends a `save` call, and frees its buffer. */
 jbyteArray EndWithBytes(Call* call, gbt_buffer* bytes);
 

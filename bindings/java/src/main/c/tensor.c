@@ -1,13 +1,6 @@
 /* gbtkit/tensor.h */
 #include "convert.h"
 
-static jlongArray EndWithView(Call* call, const tensor_view* view) {
-  if (!End(call)) return NULL;
-  Reply reply = {0};
-  PutView(&reply, view);
-  return NewLongs(call->env, &reply);
-}
-
 NATIVE(jlongArray, viewContiguous, jlong data, jint dtype, jlongArray shape) {
   Call call;
   Begin(&call, env);

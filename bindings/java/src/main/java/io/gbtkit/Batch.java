@@ -7,13 +7,16 @@ import java.util.stream.Stream;
 
 /**
  * Rows of a table, with optional weights. A batch describes your memory and copies none of it, so
- * one batch can serve for an array that is filled again and again.
+ * one batch can serve for an array that is filled again and again, though not during a call. {@link
+ * SparseMatrix} and {@link ArrowBatch} are batches too.
  *
  * <p>Values have any type but the complex ones. NaN is missing: counted, never ranked.
  */
-public abstract sealed class Batch permits DenseBatch {
+public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch {
   static final int MATRIX = 0;
   static final int COLUMNS = 1;
+  static final int SPARSE = 2;
+  static final int ARROW = 3;
 
   // Native code reads these three.
   final int form;
@@ -23,13 +26,13 @@ public abstract sealed class Batch permits DenseBatch {
   private final List<Handle> owners;
   private final boolean onHeap;
 
-  Batch(int form, TensorView[] views, TensorView weights) {
+  Batch(int form, TensorView[] views, TensorView weights, Handle... others) {
     this.form = form;
     this.views = views;
     this.weights = weights;
     TensorView[] all =
         Stream.concat(Arrays.stream(views), Stream.ofNullable(weights)).toArray(TensorView[]::new);
-    owners = TensorView.owners(all);
+    owners = Stream.concat(TensorView.owners(all).stream(), Stream.of(others)).toList();
     onHeap = Arrays.stream(all).anyMatch(view -> view.array != null);
   }
 
@@ -94,26 +97,15 @@ public abstract sealed class Batch permits DenseBatch {
    * finite and not negative. Zero leaves a row out of the ranks. Bucketizing ignores them.
    */
   public Batch withWeights(TensorView weights) {
-    return reweighted(Objects.requireNonNull(weights, "weights"));
+    return over(views, Objects.requireNonNull(weights, "weights"));
   }
 
-  /** This batch with other weights, or with none for null. */
-  abstract Batch reweighted(TensorView weights);
+  /** A batch of this form over other memory. Null is no weights. */
+  abstract Batch over(TensorView[] views, TensorView weights);
 
-  /** Whether all parts have the same rows, so that {@link #piece} can cut them. */
-  boolean isRegular() {
-    return weights == null || weights.rank() == 0 || isColumn(weights);
-  }
-
-  /** Up to {@code count} rows of a regular batch, from {@code first}. */
-  abstract Batch piece(long first, long count);
-
-  final boolean isColumn(TensorView view) {
-    return view.rank() == 1 && view.shape(0) == numRows();
-  }
-
-  final TensorView pieceOfWeights(long first, long count) {
-    return weights == null || weights.rank() == 0 ? weights : weights.narrow(0, first, count);
+  /** The values that a call goes through. */
+  long work() {
+    return numRows() * numFeatures();
   }
 
   final boolean isOnHeap() {

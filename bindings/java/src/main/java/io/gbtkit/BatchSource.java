@@ -9,7 +9,8 @@ final class BatchSource implements AutoCloseable {
 
   private final Iterator<? extends Batch> batches;
   private final long pieceRows;
-  private Batch batch;
+  private final Staging staging = new Staging();
+  private DenseBatch batch;
   private Lease lease;
   private long firstRow;
 
@@ -19,12 +20,16 @@ final class BatchSource implements AutoCloseable {
   }
 
   static boolean isCut(Batch batch, long pieceRows) {
-    return batch.numRows() > pieceRows && batch.isOnHeap() && batch.isRegular();
+    return batch instanceof DenseBatch dense
+        && dense.numRows() > pieceRows
+        && dense.isOnHeap()
+        && dense.isRegular();
   }
 
   /** Called by native code, with nothing pinned. Null is the end. */
   Batch next() {
-    if (batch != null && (firstRow += pieceRows) < batch.numRows()) {
+    if (batch != null && firstRow + pieceRows < batch.numRows()) {
+      firstRow += pieceRows;
       return batch.piece(firstRow, pieceRows);
     }
     close();
@@ -33,8 +38,8 @@ final class BatchSource implements AutoCloseable {
     if (!batches.hasNext()) return null;
     Batch whole = batches.next();
     lease = whole.lease();
-    if (!isCut(whole, pieceRows)) return whole;
-    batch = whole;
+    if (!isCut(whole, pieceRows)) return staging.pinnable(whole);
+    batch = (DenseBatch) whole;
     return batch.piece(0, pieceRows);
   }
 
@@ -51,5 +56,6 @@ final class BatchSource implements AutoCloseable {
   public void close() {
     if (lease != null) lease.close();
     lease = null;
+    staging.close();
   }
 }

@@ -144,8 +144,38 @@ public final class Bucketizer implements AutoCloseable, Serializable {
       if (ids.size() <= Pieces.VALUES) {
         Native.bucketize(self.pointer, batch, ids, maxThreads);
       } else {
-        bucketizeLarge(self.pointer, batch.reweighted(null), ids, maxThreads);
+        bucketizeLarge(self.pointer, batch.over(batch.views, null), ids, maxThreads);
       }
+    }
+  }
+
+  /**
+   * Keeps a sparse matrix sparse.
+   *
+   * @param matrix the values
+   * @param storedIds a vector that gets an id for each stored value, in their order
+   * @param absentIds a vector that gets each feature's id for an absent entry
+   */
+  public void bucketizeSparse(SparseMatrix matrix, TensorView storedIds, TensorView absentIds) {
+    bucketizeSparse(matrix, storedIds, absentIds, 0);
+  }
+
+  /** Does {@link #bucketizeSparse} on at most this many threads, or 0 for all. */
+  public void bucketizeSparse(
+      SparseMatrix matrix, TensorView storedIds, TensorView absentIds, int maxThreads) {
+    try (var self = handle.lease();
+        Lease in = matrix.lease();
+        Lease stored = storedIds.leaseToWrite("storedIds");
+        Lease absent = absentIds.leaseToWrite("absentIds");
+        var staging = new Staging()) {
+      boolean large = matrix.work() > Pieces.VALUES;
+      Native.bucketizeSparse(
+          self.pointer,
+          staging.pinnable(matrix),
+          large ? staging.output(storedIds) : storedIds,
+          large ? staging.output(absentIds) : absentIds,
+          maxThreads);
+      staging.commit();
     }
   }
 
@@ -177,12 +207,22 @@ public final class Bucketizer implements AutoCloseable, Serializable {
   }
 
   private void bucketizeLarge(long self, Batch batch, TensorView ids, int maxThreads) {
-    boolean cut =
-        (batch.isOnHeap() || ids.array != null)
-            && batch.isRegular()
-            && Arrays.equals(ids.shape(), new long[] {batch.numRows(), features})
-            && Arrays.stream(batch.views).noneMatch(view -> Pieces.mayMeet(view, ids));
-    if (!cut) {
+    if (!Arrays.equals(ids.shape(), new long[] {batch.numRows(), features})) {
+      Native.bucketize(self, batch, ids, maxThreads);
+    } else if (batch instanceof DenseBatch dense) {
+      bucketizeInPieces(self, dense, ids, maxThreads);
+    } else {
+      try (var staging = new Staging()) {
+        Native.bucketize(self, staging.pinnable(batch), staging.output(ids), maxThreads);
+        staging.commit();
+      }
+    }
+  }
+
+  private void bucketizeInPieces(long self, DenseBatch batch, TensorView ids, int maxThreads) {
+    if ((!batch.isOnHeap() && ids.array == null)
+        || !batch.isRegular()
+        || Arrays.stream(batch.views).anyMatch(view -> Pieces.mayMeet(view, ids))) {
       Native.bucketize(self, batch, ids, maxThreads);
       return;
     }

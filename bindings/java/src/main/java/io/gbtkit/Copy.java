@@ -13,12 +13,16 @@ final class Copy {
   }
 
   static void assign(TensorView target, TensorView value, CopyOptions options) {
-    new Copy(options, (to, from) -> Native.viewAssign(to, from, options.maxThreads(), options.broadcast()))
+    new Copy(
+            options,
+            (to, from) -> Native.viewAssign(to, from, options.maxThreads(), options.broadcast()))
         .run(target, value);
   }
 
   static void read(TensorView source, TensorView result, CopyOptions options) {
-    new Copy(options, (to, from) -> Native.viewRead(from, to, options.maxThreads(), options.broadcast()))
+    new Copy(
+            options,
+            (to, from) -> Native.viewRead(from, to, options.maxThreads(), options.broadcast()))
         .run(result, source);
   }
 

@@ -23,19 +23,24 @@ final class DenseBatch extends Batch {
   }
 
   @Override
-  Batch reweighted(TensorView weights) {
+  DenseBatch over(TensorView[] views, TensorView weights) {
     return new DenseBatch(form, views, weights);
   }
 
-  @Override
+  /** Whether all parts have the same rows, so that {@link #piece} can cut them. */
   boolean isRegular() {
-    return super.isRegular() && (form == MATRIX || Arrays.stream(views).allMatch(this::isColumn));
+    return (weights == null || weights.rank() == 0 || isColumn(weights))
+        && (form == MATRIX || Arrays.stream(views).allMatch(this::isColumn));
   }
 
-  @Override
-  Batch piece(long first, long count) {
-    TensorView[] parts =
-        Arrays.stream(views).map(view -> view.narrow(0, first, count)).toArray(TensorView[]::new);
-    return new DenseBatch(form, parts, pieceOfWeights(first, count));
+  /** Up to {@code count} rows, from {@code first}. */
+  DenseBatch piece(long first, long count) {
+    return over(
+        Arrays.stream(views).map(view -> view.narrow(0, first, count)).toArray(TensorView[]::new),
+        weights == null || weights.rank() == 0 ? weights : weights.narrow(0, first, count));
+  }
+
+  private boolean isColumn(TensorView view) {
+    return view.rank() == 1 && view.shape(0) == numRows();
   }
 }

@@ -73,6 +73,9 @@ final class Native {
       int rows,
       int features);
 
+  static native void bucketizeSparse(
+      long bucketizer, Batch matrix, TensorView storedIds, TensorView absentIds, int maxThreads);
+
   static native long resourceCreate(
       int features,
       double epsilon,
@@ -142,4 +145,18 @@ final class Native {
   static native long[] summariesGet(long summaries, int feature);
 
   static native void summariesDestroy(long summaries);
+
+  static native long arrowColumns(long schema);
+
+  static native long arrowRows(long array);
+
+  static native void resourceAddArrowStream(long resource, long stream, byte[] weightColumn);
+
+  static native long[] dlpackView(long address, boolean versioned);
+
+  static native boolean dlpackIsReadOnly(long address);
+
+  static native long dlpackExport(long variable, boolean versioned);
+
+  static native void dlpackDelete(long address, boolean versioned);
 }

@@ -16,7 +16,7 @@ final class NativeLibrary {
       System.load(Path.of(chosen).toAbsolutePath().toString());
       return;
     }
-    String name = "libgbtkit-jni-" + platform() + ".so";
+    String name = fileName();
     String parent = System.getProperty("gbtkit.tmpdir", System.getProperty("java.io.tmpdir"));
     try (InputStream packed = NativeLibrary.class.getResourceAsStream(name)) {
       if (packed == null) {
@@ -41,8 +41,9 @@ final class NativeLibrary {
     } catch (UnsatisfiedLinkError e) {
       throw cannotLoad(parent.toString(), e);
     } finally {
-      // NFS keeps a file that is in use.
-      if (!file.toFile().delete() | !folder.toFile().delete()) folder.toFile().deleteOnExit();
+      // A leftover, as on NFS, is no reason to fail.
+      file.toFile().delete();
+      folder.toFile().delete();
     }
   }
 
@@ -55,8 +56,9 @@ final class NativeLibrary {
     return error;
   }
 
-  private static String platform() {
+  static String fileName() {
     String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).replace(" ", "");
-    return system + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
+    String cpu = System.getProperty("os.arch").replace("amd64", "x86_64");
+    return "libgbtkit-jni-" + system + "-" + cpu + ".so";
   }
 }

@@ -107,8 +107,9 @@ public final class QuantileResource implements AutoCloseable, Serializable {
       return;
     }
     try (var self = new Turn();
-        Lease in = batch.lease()) {
-      Native.resourceAdd(self.pointer, batch);
+        Lease in = batch.lease();
+        var staging = new Staging()) {
+      Native.resourceAdd(self.pointer, staging.pinnable(batch));
     }
   }
 
@@ -124,6 +125,20 @@ public final class QuantileResource implements AutoCloseable, Serializable {
       } catch (GbtException e) {
         throw source.renumber(e);
       }
+    }
+  }
+
+  /**
+   * Adds every batch of an {@code ArrowArrayStream}, or none. For an {@code ArrowReader}, use
+   * {@link ArrowBatch#addAll}.
+   *
+   * @param stream the address of a live stream, which stays yours to release. It cannot be checked.
+   * @param weightColumn the column that holds the weights and is not a feature, or null
+   */
+  public void addArrowStream(long stream, String weightColumn) {
+    byte[] name = weightColumn == null ? null : Utf8.encode(weightColumn, "the weight column");
+    try (var self = new Turn()) {
+      Native.resourceAddArrowStream(self.pointer, stream, name);
     }
   }
 
@@ -179,14 +194,15 @@ public final class QuantileResource implements AutoCloseable, Serializable {
   /** Replaces the streams and boundaries with those of one table, in as many passes as it takes. */
   public void fit(Batch table, Cuts cuts) {
     try (var self = new Turn();
-        Lease in = table.lease()) {
+        Lease in = table.lease();
+        var staging = new Staging()) {
       if (BatchSource.isCut(table, pieceRows)) {
-        fitInPieces(self.pointer, table, cuts);
+        fitInPieces(self.pointer, (DenseBatch) table, cuts);
         return;
       }
       Native.resourceFit(
           self.pointer,
-          table,
+          staging.pinnable(table),
           cuts.numBuckets(),
           cuts.counts(features),
           cuts.mode().ordinal(),
@@ -318,7 +334,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
 
   // The native fit takes its table whole. So the passes are run on a copy of this resource, which
   // takes its place if they all succeed. A fit of one row is what empties the copy.
-  private void fitInPieces(long self, Batch table, Cuts cuts) {
+  private void fitInPieces(long self, DenseBatch table, Cuts cuts) {
     QuantileResource draft = load(Native.resourceSave(self));
     try {
       draft.setMaxThreads(maxThreads);

@@ -273,7 +273,8 @@ public final class TensorView {
     int strides = Layout.HEAD + rank();
     if (size() > 0
         && IntStream.range(0, rank())
-            .anyMatch(axis -> shape(axis) > 1 && layout[strides + axis] != packed[strides + axis])) {
+            .anyMatch(
+                axis -> shape(axis) > 1 && layout[strides + axis] != packed[strides + axis])) {
       throw new GbtException(
           Status.INVALID_ARGUMENT,
           this + " with strides " + Arrays.toString(strides()) + " is not contiguous");

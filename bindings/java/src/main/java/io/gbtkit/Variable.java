@@ -87,6 +87,12 @@ public final class Variable implements AutoCloseable {
     handle.close();
   }
 
+  long export(boolean versioned) {
+    try (var self = handle.lease()) {
+      return Native.dlpackExport(self.pointer, versioned);
+    }
+  }
+
   private static Lease take(Lock lock) {
     Lease turn = lock::unlock;
     lock.lock();

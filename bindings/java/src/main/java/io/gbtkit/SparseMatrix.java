@@ -1,0 +1,95 @@
+package io.gbtkit;
+
+/**
+ * A batch in SciPy's three arrays. An absent entry is zero, unless {@link #withAbsentAsMissing}.
+ * Indices need not be sorted, but one that is repeated or out of range is refused, as are offsets
+ * that do not rise from 0 to the number of entries.
+ *
+ * <p>Direct buffers are always read in place. Arrays of more than about eight million entries are
+ * copied outside the heap for each call, so that the collector is not held up.
+ */
+public final class SparseMatrix extends Batch {
+  private static final int CSR = 0;
+  private static final int CSC = 1;
+
+  private static final int ABSENT_IS_MISSING = 1;
+  private static final int ROWS = 2;
+  private static final int FEATURES = 3;
+
+  // Native code reads the layout, and then the three fields above.
+  private final long[] words;
+
+  private SparseMatrix(long[] words, TensorView[] views, TensorView weights) {
+    super(SPARSE, views, weights);
+    this.words = words;
+  }
+
+  /** {@return a matrix whose offsets delimit rows, and whose indices are columns} */
+  public static SparseMatrix csr(
+      int rows, int columns, int[] offsets, int[] indices, float[] values) {
+    return csr(
+        rows, columns, TensorView.of(offsets), TensorView.of(indices), TensorView.of(values));
+  }
+
+  /** {@return a matrix whose offsets delimit rows, and whose indices are columns} */
+  public static SparseMatrix csr(
+      int rows, int columns, int[] offsets, int[] indices, double[] values) {
+    return csr(
+        rows, columns, TensorView.of(offsets), TensorView.of(indices), TensorView.of(values));
+  }
+
+  /** {@return a CSR matrix with int32 or int64 offsets and indices, and values of any type} */
+  public static SparseMatrix csr(
+      long rows, int columns, TensorView offsets, TensorView indices, TensorView values) {
+    return of(CSR, rows, columns, offsets, indices, values);
+  }
+
+  /** {@return a matrix whose offsets delimit columns, and whose indices are rows} */
+  public static SparseMatrix csc(
+      int rows, int columns, int[] offsets, int[] indices, float[] values) {
+    return csc(
+        rows, columns, TensorView.of(offsets), TensorView.of(indices), TensorView.of(values));
+  }
+
+  /** {@return a matrix whose offsets delimit columns, and whose indices are rows} */
+  public static SparseMatrix csc(
+      int rows, int columns, int[] offsets, int[] indices, double[] values) {
+    return csc(
+        rows, columns, TensorView.of(offsets), TensorView.of(indices), TensorView.of(values));
+  }
+
+  /** {@return a CSC matrix with int32 or int64 offsets and indices, and values of any type} */
+  public static SparseMatrix csc(
+      long rows, int columns, TensorView offsets, TensorView indices, TensorView values) {
+    return of(CSC, rows, columns, offsets, indices, values);
+  }
+
+  private static SparseMatrix of(int layout, long rows, int columns, TensorView... views) {
+    return new SparseMatrix(new long[] {layout, 0, rows, columns}, views, null);
+  }
+
+  /** {@return this matrix, in which an absent entry is missing and not zero} */
+  public SparseMatrix withAbsentAsMissing() {
+    return new SparseMatrix(Layout.with(words, ABSENT_IS_MISSING, 1), views, weights);
+  }
+
+  @Override
+  public long numRows() {
+    return words[ROWS];
+  }
+
+  @Override
+  public int numFeatures() {
+    return (int) words[FEATURES];
+  }
+
+  @Override
+  SparseMatrix over(TensorView[] views, TensorView weights) {
+    return new SparseMatrix(words, views, weights);
+  }
+
+  @Override
+  long work() {
+    return Math.max(views[0].size(), views[2].size());
+  }
+}

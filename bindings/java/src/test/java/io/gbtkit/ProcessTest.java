@@ -1,0 +1,148 @@
+package io.gbtkit;
+
+import static io.gbtkit.Support.*;
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What needs a JVM of its own, which has neither Arrow nor -Xcheck:jni. */
+class ProcessTest {
+  @TempDir Path folder;
+
+  @Test
+  void twoClassLoadersUnpackAtOnceAndLeaveNothing() throws Exception {
+    assertEquals(Gbtkit.version().repeat(2), run(TwoLoaders.class, "-Dgbtkit.tmpdir=" + folder));
+    assertEquals(0, folder.toFile().list().length);
+  }
+
+  @Test
+  void aPropertyNamesAnotherLibrary() throws Exception {
+    String noFolder = "-Dgbtkit.tmpdir=" + folder.resolve("absent");
+    assertTrue(run(Version.class, noFolder).contains("-Dgbtkit.tmpdir names another folder"));
+    String library =
+        "-Dgbtkit.library="
+            + classes(Gbtkit.class).resolve("io/gbtkit/" + NativeLibrary.fileName());
+    assertEquals(Gbtkit.version(), run(Version.class, noFolder, library));
+  }
+
+  @Test
+  void createAndCloseCyclesKeepMemoryFlat() throws Exception {
+    // The smallest block of malloc's, leaked in each cycle, would be 3 MiB.
+    String grown =
+        run(Cycles.class, "-Xms16m", "-Xmx16m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1");
+    assertTrue(Long.parseLong(grown) < 2048, grown + " KiB");
+  }
+
+  @Test
+  void aCallThatWaitsDoesNotHoldUpTheCollector() throws Exception {
+    assertEquals("3", run(Waiting.class, "-XX:+UseSerialGC", "-Xmx32m"));
+  }
+
+  private static String run(Class<?> main, String... options) throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of(options));
+    command.add("--enable-native-access=ALL-UNNAMED");
+    command.addAll(List.of("-cp", classes(Gbtkit.class) + File.pathSeparator + classes(main)));
+    command.add(main.getName());
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    return new String(process.getInputStream().readAllBytes())
+        .lines()
+        .filter(line -> !line.startsWith("Picked up "))
+        .reduce("", String::concat);
+  }
+
+  private static Path classes(Class<?> type) throws Exception {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  static final class Version {
+    public static void main(String[] args) {
+      System.out.print(Gbtkit.version());
+    }
+  }
+
+  static final class TwoLoaders {
+    public static void main(String[] args) {
+      Stream.generate(() -> CompletableFuture.supplyAsync(TwoLoaders::version))
+          .limit(2)
+          .toList()
+          .forEach(version -> System.out.print(version.join()));
+    }
+
+    private static Object version() {
+      URL[] path = {Gbtkit.class.getProtectionDomain().getCodeSource().getLocation()};
+      try (var loader = new URLClassLoader(path, null)) {
+        return loader.loadClass("io.gbtkit.Gbtkit").getMethod("version").invoke(null);
+      } catch (IOException | ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  static final class Cycles {
+    public static void main(String[] args) throws IOException {
+      cycle(20_000);
+      long before = residentKiB();
+      cycle(100_000);
+      System.out.print(residentKiB() - before);
+    }
+
+    private static void cycle(int times) {
+      Batch batch = Batch.columns(new float[] {1, 2});
+      for (int i = 0; i < times; i++) {
+        try (var resource = QuantileResource.create(1);
+            var variable = Variable.create(DType.INT8, 8)) {
+          resource.fit(batch, Cuts.balanced(2));
+          resource.flushSummaries();
+          try (Bucketizer buckets = resource.bucketizer()) {
+            Bucketizer.load(buckets.save()).close();
+          }
+        }
+      }
+    }
+
+    private static long residentKiB() throws IOException {
+      return Files.readAllLines(Path.of("/proc/self/status")).stream()
+          .filter(line -> line.startsWith("RssAnon"))
+          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+          .sum();
+    }
+  }
+
+  /** Were the second add to wait with its array pinned, the heap could never be collected. */
+  static final class Waiting {
+    static volatile byte[] garbage;
+
+    public static void main(String[] args) throws InterruptedException {
+      try (var resource = QuantileResource.create(1)) {
+        Batch batch = Batch.columns(new float[] {1});
+        var second = new Thread(() -> resource.add(batch));
+        Runnable churn =
+            () -> {
+              second.start();
+              while (second.getState() != Thread.State.WAITING) Thread.yield();
+              for (int i = 0; i < 200; i++) garbage = new byte[1 << 20];
+            };
+        resource.addAll(
+            Stream.of(0, 1)
+                    .peek(i -> List.<Runnable>of(() -> {}, churn).get(i).run())
+                    .map(i -> batch)
+                ::iterator);
+        second.join();
+        System.out.print(resource.stats(0).rows());
+      }
+    }
+  }
+}

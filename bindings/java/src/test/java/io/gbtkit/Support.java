@@ -1,0 +1,57 @@
+package io.gbtkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.function.Executable;
+
+final class Support {
+  private Support() {}
+
+  static void assertRefused(Status code, String words, Executable call) {
+    GbtException refusal = assertThrows(GbtException.class, call);
+    assertEquals(code, refusal.code(), refusal.getMessage());
+    assertTrue(refusal.getMessage().contains(words), refusal.getMessage());
+  }
+
+  static void assertClosed(Executable call) {
+    assertRefused(Status.FAILED_PRECONDITION, "is closed", call);
+  }
+
+  static float[] randomFloats(long seed, int count) {
+    var random = new SplittableRandom(seed);
+    float[] values = new float[count];
+    for (int i = 0; i < count; i++) values[i] = random.nextFloat();
+    return values;
+  }
+
+  static ByteBuffer direct(long bytes) {
+    return ByteBuffer.allocateDirect((int) bytes).order(ByteOrder.nativeOrder());
+  }
+
+  /** A copy that is never pinned, so that the library takes it in one call. */
+  static TensorView offHeap(TensorView view) {
+    TensorView copy =
+        TensorView.of(direct(view.size() * view.dtype().size()), view.dtype())
+            .reshape(view.shape());
+    view.read(Slice.ALL, copy);
+    return copy;
+  }
+
+  static byte[] sketchOf(Batch batch) {
+    try (var resource = QuantileResource.create(batch.numFeatures())) {
+      resource.add(batch);
+      return resource.save();
+    }
+  }
+
+  static double[] boundaries(QuantileResource resource, int feature) {
+    try (Bucketizer buckets = resource.bucketizer()) {
+      return buckets.feature(feature).boundariesAsDoubles();
+    }
+  }
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Compiles the Java runners, and writes the arguments that let `java` find them:
+# build.sh MVN GBTKIT_JAR ARGUMENT_FILE
+set -euo pipefail
+
+here=$(dirname "$0")
+classes=$(realpath "$(dirname "$3")")/java-classes
+mkdir -p "$classes"
+"$1" --batch-mode --quiet --file "$here/pom.xml" dependency:build-classpath \
+  -Dmdep.outputFile="$classes/peers.txt"
+path=$classes:$(realpath "$2"):$(<"$classes/peers.txt")
+javac -Xlint:all,-path -Werror -cp "$path" -d "$classes" "$here"/*.java
+echo "-cp \"$path\"" >"$3"
