@@ -1,4 +1,8 @@
 doctest = dependency('doctest', include_type: 'system')
+python = find_program('python3')
+
+# The API's structs are meant to be filled in part.
+test_args = cpp.get_supported_arguments('-Wno-missing-field-initializers')
 
 # A test that touches kernels runs once for each of these, and is skipped where the CPU lacks it.
 simd_targets = {
@@ -15,3 +19,4 @@ add_test_setup('all')
 
 subdir('unit')
 subdir('bench')
+subdir('project')

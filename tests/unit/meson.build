@@ -32,6 +32,7 @@ foreach name : kernel_tests + plain_tests + slow_tests
     name + '_test.cc',
     link_with: unit_main,
     dependencies: unit_dependencies,
+    cpp_args: test_args,
     # Tests spend longer in the compiler than running.
     override_options: ['optimization=1'],
   )
