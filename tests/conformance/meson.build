@@ -1,0 +1,30 @@
+conformance_cases = files(
+  'assign.jsonl',
+  'bins.jsonl',
+  'bucketize.jsonl',
+  'quantiles.jsonl',
+  'slice.jsonl',
+)
+
+# It links the shared library, and so sees only what a user does.
+conformance = executable(
+  'conformance',
+  'main.cc',
+  'quantile_cases.cc',
+  'tensor_cases.cc',
+  include_directories: '../..',
+  dependencies: [dependency('nlohmann_json', include_type: 'system'), gbtkit_dep],
+  cpp_args: test_args,
+  override_options: ['optimization=0'],
+)
+
+foreach target : simd_targets
+  test(
+    f'conformance on @target@',
+    conformance,
+    args: conformance_cases,
+    env: {'GBTKIT_SIMD': target},
+    suite: 'conformance',
+    timeout: test_timeout,
+  )
+endforeach
