@@ -21,7 +21,13 @@ void ConvertAll(const From* HWY_RESTRICT values, int64_t count, To* HWY_RESTRICT
     constexpr int64_t kLanes = hn::MaxLanes(d);
     for (; i + kLanes <= count; i += kLanes) {
       const auto halves = hn::LoadU(hn::Rebind<From, decltype(d)>(), values + i);
-      hn::StoreU(hn::PromoteTo(d, halves), d, converted + i);
+      auto floats = hn::PromoteTo(d, halves);
+      if constexpr (std::is_same_v<From, hwy::float16_t>) {
+        // Without an instruction for it, Highway reads infinity and NaN as numbers from 2^16 up.
+        const auto not_finite = hn::Ge(hn::Abs(floats), hn::Set(d, 0x1p16F));
+        floats = hn::Or(floats, hn::IfThenElseZero(not_finite, hn::Inf(d)));
+      }
+      hn::StoreU(floats, d, converted + i);
     }
   }
   // The compiler vectorizes the built-in conversions for this target.
