@@ -3,17 +3,25 @@
 
 # Run once on every SIMD target.
 kernel_tests = [
+  'bucketize',
   'copy',
   'exact',
   'forms',
+  'guarantee',
+  'resource',
+  'saving',
   'slice',
+  'value_types',
 ]
 
 # Run once, on the best target.
 plain_tests = [
   'base',
+  'cuts',
   'exact_state',
+  'refusals',
   'slice_text',
+  'summaries',
   'tensor_refusal',
   'variable',
 ]
