@@ -40,5 +40,6 @@ subdir('capi')
 subdir('bindings/java')
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('examples')
   subdir('tests')
 endif

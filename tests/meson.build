@@ -18,5 +18,7 @@ add_test_setup('default', exclude_suites: 'slow', is_default: true)
 add_test_setup('all')
 
 subdir('unit')
+subdir('conformance')
+subdir('examples')
 subdir('bench')
 subdir('project')

@@ -13,6 +13,7 @@ test(
     files('shared_library.py'),
     libgbtkit.get_shared_lib(),
     meson.project_source_root() / 'capi/include/gbtkit',
+    dlpack.found() ? [] : 'dlpack.h',
   ],
   suite: 'project',
   timeout: test_timeout,

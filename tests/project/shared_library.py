@@ -1,4 +1,4 @@
-"""shared_library.py LIBRARY HEADERS: checks what the library brings into a process."""
+"""shared_library.py LIBRARY HEADERS [UNBUILT_HEADER...]: checks what the library brings into a process."""
 
 import re
 import shutil
@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-LIBRARY, HEADERS = sys.argv[1:3]
+LIBRARY, HEADERS, *UNBUILT = sys.argv[1:]
 
 
 def output(*command: str) -> str:
@@ -18,12 +18,13 @@ class SharedLibrary(unittest.TestCase):
     maxDiff = None
 
     def test_exports_what_the_headers_declare(self) -> None:
-        headers = "".join(path.read_text() for path in Path(HEADERS).glob("*.h"))
+        paths = [path for path in Path(HEADERS).glob("*.h") if path.name not in UNBUILT]
+        headers = "".join(path.read_text() for path in paths)
         declared = set(re.findall(r"^GBT_API [^(]*?(\w+)\(", headers, re.MULTILINE))
         symbols = output("nm", "--dynamic", "--defined-only").splitlines()
         exported = {line.split()[-1] for line in symbols}
-        self.assertIn("gbt_version", exported)
-        self.assertEqual(exported - declared, set())
+        self.assertIn("gbt_version", declared)
+        self.assertEqual(exported, declared)
         self.assertEqual({name for name in declared if not re.match("gbt_|tensor_", name)}, set())
 
     def test_has_no_static_constructors(self) -> None:

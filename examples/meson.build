@@ -1,0 +1,13 @@
+# Each NAME is built from NAME.c and linked statically. The tests check that it prints these lines.
+examples = {
+  'quickstart': ['100, 0 -> 0, 0', '6000, 2 -> 2, 2', 'nan, 1 -> 4, 1'],
+  'shards': ['ids: 2, 1'],
+  'tensorflow': ['boundaries: 1, 5, 8'],
+}
+
+example_programs = {}
+foreach name, _ : examples
+  example_programs += {name: executable(name, name + '.c', dependencies: gbtkit_static_dep)}
+endforeach
+
+subdir('demo')
