@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "capi/arguments.h"
+#include "core/table/quote.h"
 
 using namespace gbt;
 using namespace gbt::capi;
@@ -56,7 +57,7 @@ gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource, gbt_ba
       if (const gbt_status status = source(context, &batch, &failure); status != GBT_OK) {
         failure.message[sizeof failure.message - 1] = '\0';
         Fail(GBT_SOURCE_FAILED, "the source failed with ", gbt_status_name(status), ": ",
-             failure.message);
+             Printable(failure.message));
       }
       constexpr gbt_batch kEnd{};
       return std::memcmp(&batch, &kEnd, sizeof batch) == 0 ? nullptr : &CheckedBatch(&batch);
