@@ -2,6 +2,7 @@
 examples = {
   'quickstart': ['100, 0 -> 0, 0', '6000, 2 -> 2, 2', 'nan, 1 -> 4, 1'],
   'shards': ['ids: 2, 1'],
+  'sparse': ['stored: 1, 0, 2, 1', 'absent: 0, 0, 1'],
   'tensorflow': ['boundaries: 1, 5, 8'],
 }
 

@@ -55,7 +55,8 @@ typedef struct gbt_batch {
   const gbt_sparse_matrix* sparse;
 
   /* Form 4: an Arrow record batch, which is a struct array. It is borrowed, not released. Columns
-   * are numeric, boolean, date or timestamp, and are matched to named features by name. */
+   * are numeric, boolean, date or timestamp, and are matched to named features by name. A feature
+   * that has held dates or timestamps takes only those, in the same unit. */
   const struct ArrowSchema* arrow_schema;
   const struct ArrowArray* arrow_array;
 
