@@ -8,6 +8,10 @@ dependencies:
   - doctest=2
   - nlohmann_json=3
   - libarrow>=20  # The demo reads CSV with it.
+  - numpy>=2.1  # These four feed the library in tests/producers.
+  - scipy
+  - pyarrow-core
+  - libparquet
   - meson>=1.4
   - ninja
   - pkg-config

@@ -36,9 +36,27 @@ tensor_dtype DtypeOf(DLDataType type) {
 // Owns all that a managed tensor points to.
 template <class Managed>
 struct Export {
-  Managed managed;
+  explicit Export(const Variable& variable) : view(variable.view()), memory(variable.memory()) {
+    if constexpr (std::is_same_v<Managed, DLManagedTensorVersioned>) {
+      managed.version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
+      managed.flags = 0;
+    }
+    managed.manager_ctx = this;
+    managed.deleter = [](Managed* self) { delete static_cast<Export*>(self->manager_ctx); };
+    managed.dl_tensor = {
+        .data = NumElements(view) > 0 ? view.data : nullptr,
+        .device = {kDLCPU, 0},
+        .ndim = view.rank,
+        .dtype = DlpackType(view.dtype),
+        .shape = view.shape,
+        .strides = view.strides,
+        .byte_offset = 0,
+    };
+  }
+
   tensor_view view;
   std::shared_ptr<void> memory;
+  Managed managed;
 };
 
 template <class Managed>
@@ -49,23 +67,7 @@ void ExportTo(const tensor_variable* handle, Managed** tensor) {
     Fail(GBT_FAILED_PRECONDITION,
          "the variable wraps memory that it does not own, so an export could not keep it alive");
   }
-  auto* owner = new Export<Managed>{{}, variable.view(), variable.memory()};
-  tensor_view& view = owner->view;
-  result = &owner->managed;
-  result->dl_tensor = {
-      .data = NumElements(view) > 0 ? view.data : nullptr,
-      .device = {kDLCPU, 0},
-      .ndim = view.rank,
-      .dtype = DlpackType(view.dtype),
-      .shape = view.shape,
-      .strides = view.strides,
-      .byte_offset = 0,
-  };
-  result->manager_ctx = owner;
-  result->deleter = [](Managed* self) { delete static_cast<Export<Managed>*>(self->manager_ctx); };
-  if constexpr (std::is_same_v<Managed, DLManagedTensorVersioned>) {
-    result->version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
-  }
+  result = &(new Export<Managed>(variable))->managed;
 }
 
 }  // namespace

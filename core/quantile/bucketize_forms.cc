@@ -56,10 +56,9 @@ void Bucketizer::BucketizeSparse(const SparseMatrix& matrix, const tensor_view& 
 void Bucketizer::BucketizeToDense(const SparseMatrix& matrix, const tensor_view& ids,
                                   int max_threads) const {
   if (matrix.rows() == 0) return;
-  Scratch memory;
-  auto* row = memory.Reserve<std::byte>(features() * SizeOf(ids.dtype));
-  WriteAbsentIds(matrix, VectorView(row, ids.dtype, features()));
-  CopyElements(ids, {row, ids.dtype, 2, {matrix.rows(), features()}, {0, 1}});
+  std::vector<std::byte> row(features() * SizeOf(ids.dtype));
+  WriteAbsentIds(matrix, VectorView(row.data(), ids.dtype, features()));
+  CopyElements(ids, {row.data(), ids.dtype, 2, {matrix.rows(), features()}, {0, 1}});
   WriteStoredIds(matrix, ids, max_threads);
 }
 

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <optional>
 #include <random>
 #include <string>
 #include <vector>
 
 #include "core/table/arrow_abi.h"
+#include "tests/support/resource.h"
 #include "tests/unit/support.h"
 
 namespace gbt::test {
@@ -26,8 +26,8 @@ class RecordBatch {
   RecordBatch& operator=(const RecordBatch&) = delete;
 
   // The first `offset` values lie before the column. Without `valid`, there is no such buffer.
-  template <class T>
-  RecordBatch& Add(const char* name, const char* format, const std::vector<T>& values,
+  template <class Values>
+  RecordBatch& Add(const char* name, const char* format, const Values& values,
                    const std::vector<bool>& valid = {}, int64_t offset = 0) {
     ArrowSchema& field = fields.emplace_back(ArrowSchema{});
     field.format = format;
@@ -66,10 +66,10 @@ class RecordBatch {
   std::deque<ArrowArray> columns;
 
  private:
-  template <class T>
-  const void* Keep(const std::vector<T>& values) {
+  template <class Values>
+  const void* Keep(const Values& values) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
-    return memory_.emplace_back(bytes, bytes + values.size() * sizeof(T)).data();
+    return memory_.emplace_back(bytes, bytes + values.size() * sizeof(values[0])).data();
   }
   const void* Keep(const std::vector<bool>& bits) {
     std::vector<uint8_t> bytes((bits.size() + 7) / 8);
@@ -116,42 +116,9 @@ inline gbt_batch BatchOf(const gbt_sparse_matrix& matrix, const tensor_view* wei
   return batch;
 }
 
-inline gbt_batch BatchOf(const tensor_view& matrix, const tensor_view* weights = nullptr) {
-  gbt_batch batch{};
-  batch.matrix = &matrix;
-  batch.weights = weights;
-  return batch;
-}
-
-inline Resource NewResource(int64_t features, const gbt_quantile_options& options = {}) {
-  Resource resource;
-  REQUIRE_OK(gbt_quantile_resource_create(features, &options, resource.out(), error));
-  return resource;
-}
-
-inline void Add(gbt_quantile_resource* resource, const gbt_batch& batch) {
-  REQUIRE_OK(gbt_quantile_resource_add(resource, &batch, error));
-}
-
-inline Bucketizer Flush(gbt_quantile_resource* resource, int64_t buckets) {
-  Bucketizer bucketizer;
-  REQUIRE_OK(gbt_quantile_resource_flush(resource, buckets, nullptr, error));
-  REQUIRE_OK(gbt_quantile_resource_get_bucket_boundaries(resource, bucketizer.out(), error));
-  return bucketizer;
-}
-
-inline gbt_feature_stats Stats(const gbt_quantile_resource* resource, int64_t feature) {
-  gbt_feature_stats stats{};
-  REQUIRE_OK(gbt_quantile_resource_stats(resource, feature, &stats, error));
-  return stats;
-}
-
-inline std::string Saved(const gbt_quantile_resource* resource) {
-  gbt_buffer buffer{};
-  REQUIRE_OK(gbt_quantile_resource_save(resource, &buffer, error));
-  std::string bytes(buffer.data, buffer.data + buffer.size);
-  gbt_buffer_free(&buffer);
-  return bytes;
+inline Bucketizer Cut(gbt_quantile_resource* resource, int64_t buckets) {
+  Flush(resource, buckets);
+  return Snapshot(resource);
 }
 
 // Row-major.

@@ -48,8 +48,8 @@ struct Sample {
   }
 
   std::vector<double> Column(int64_t feature) const {
-    std::vector<double> column;
-    for (int64_t row = 0; row < rows; ++row) column.push_back(values[row * kFeatures + feature]);
+    std::vector<double> column(rows);
+    for (int64_t row = 0; row < rows; ++row) column[row] = values[row * kFeatures + feature];
     return column;
   }
 
@@ -57,21 +57,19 @@ struct Sample {
   void Check(gbt_batch batch) const {
     const tensor_view weight_view = VectorOf(weights);
     if (!weights.empty()) batch.weights = &weight_view;
-    gbt_quantile_options options{};
-    options.epsilon = 0.005;
-    const Resource resource = NewResource(kFeatures, options);
+    const Resource resource = Create(kFeatures, {.epsilon = 0.005});
     Add(resource, batch);
     for (int64_t i = 0; i < kFeatures; ++i) CheckAgainstRows(resource, i, Column(i), weights);
 
-    const Bucketizer bucketizer = Flush(resource, 32);
+    const Bucketizer bucketizer = Cut(resource, 32);
     CHECK(Ids(bucketizer, batch, rows) == ExpectedIds(bucketizer));
     if (batch.sparse != nullptr) CheckSparseIds(bucketizer, *batch.sparse);
   }
 
   std::vector<int32_t> ExpectedIds(const gbt_bucketizer* bucketizer) const {
-    std::vector<int32_t> ids;
+    std::vector<int32_t> ids(values.size());
     for (size_t i = 0; i < values.size(); ++i) {
-      ids.push_back(ExpectedId(bucketizer, static_cast<int64_t>(i) % kFeatures, values[i]));
+      ids[i] = ExpectedId(bucketizer, static_cast<int64_t>(i) % kFeatures, values[i]);
     }
     return ids;
   }

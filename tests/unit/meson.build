@@ -16,6 +16,8 @@ kernel_tests = [
 
 # Run once, on the best target.
 plain_tests = [
+  'arrow',
+  'sparse',
   'base',
   'cuts',
   'exact_state',
@@ -26,12 +28,18 @@ plain_tests = [
   'variable',
 ]
 
+if dlpack.found()
+  plain_tests += 'dlpack'
+else
+  test('dlpack', python, args: ['-c', 'print("skipped: it needs DLPack"); exit(77)'], suite: 'unit')
+endif
+
 # Left out of the default run.
 slow_tests = [
   'huge_tensor',
 ]
 
-unit_dependencies = [doctest, core_dependency, gbtkit_static_dep]
+unit_dependencies = [doctest, dlpack, core_dependency, gbtkit_static_dep]
 unit_main = static_library('unit_main', 'main.cc', dependencies: unit_dependencies)
 
 foreach name : kernel_tests + plain_tests + slow_tests
