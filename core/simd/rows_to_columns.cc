@@ -72,9 +72,10 @@ HWY_NOINLINE void CopyPanel(const Plan& plan, int64_t begin, int64_t end, std::b
   const Loop columns = plan.columns;
   const int64_t group_step = plan.rows_per_group * rows.in_step;
   const int64_t step_rows = kGroups * kWays * plan.rows_per_group;
-  // Many columns keep no page or cache set to themselves, so each gets more lines at a visit.
-  const int64_t lines = (end - begin) * size > 2 * kCacheLine ? 4 : 1;
-  const int64_t tile_rows = lines * kCacheLine / size;
+  // Each column gets more lines at a visit where many compete for pages and cache sets, and where
+  // rows are so short that a tile would be mostly overhead.
+  const bool tall = (end - begin) * size > 2 * kCacheLine || std::abs(rows.in_step) <= kGroupBytes;
+  const int64_t tile_rows = (tall ? 4 : 1) * kCacheLine / size;
   const int64_t ahead =
       std::max(kRowsAhead, kBytesAhead / std::max<int64_t>(std::abs(rows.in_step), 1));
   const int64_t ways = std::min<int64_t>(kWays, columns.count);
