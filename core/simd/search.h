@@ -22,7 +22,7 @@ class SearchTree {
 
   SearchTree() = default;
 
-  // The keys of memory that a list of `size` needs: a multiple of kNodeSize.
+  // The keys of memory that a list of up to `size` needs: a multiple of kNodeSize.
   static int64_t Footprint(int64_t size);
 
   // `memory` starts with the sorted list, is aligned to 64 bytes, and must outlive the tree.

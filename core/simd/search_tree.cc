@@ -18,10 +18,11 @@ SearchTree<Key>::SearchTree(int64_t size) : size_(static_cast<int32_t>(size)) {
   } while (keys > 0);
 
   int depth = std::bit_width(static_cast<uint64_t>(size));
-  for (const int deepest = MaxCrownDepth<Key>(); depth > deepest; depth -= 4) ++crown_level_;
+  const int room = std::min(depth, MaxCrownDepth<Key>());
+  for (; depth > room; depth -= 4) ++crown_level_;
   crown_depth_ = static_cast<int8_t>(std::max(depth, 0));
   // The shallow depths are loaded as whole vectors, which reach up to a node past the crown's end.
-  offsets_[num_levels_ + 1] = offsets_[num_levels_] + std::max(1 << crown_depth_, 2 * kNodeSize);
+  offsets_[num_levels_ + 1] = offsets_[num_levels_] + std::max(1 << room, 2 * kNodeSize);
 }
 
 template <class Key>

@@ -3,6 +3,7 @@
 
 # Run once on every SIMD target.
 kernel_tests = [
+  'search',
   'bucketize',
   'copy',
   'exact',
