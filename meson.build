@@ -37,7 +37,11 @@ endif
 
 subdir('core')
 subdir('capi')
+
+# Each binding that is enabled, and the targets that its `conformance` program needs.
+bindings = {}
 subdir('bindings/java')
+subdir('bindings/go')
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')

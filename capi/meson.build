@@ -48,10 +48,4 @@ gbtkit_static_dep = declare_dependency(
 meson.override_dependency('gbtkit', gbtkit_dep, static: false)
 meson.override_dependency('gbtkit', gbtkit_static_dep, static: true)
 
-cxx_runtime = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') == '' ? '-lstdc++' : '-lc++'
-import('pkgconfig').generate(
-  name: 'gbtkit',
-  description: 'Quantile sketches, bucket boundaries and strided tensors',
-  libraries: ['-L${libdir}', '-lgbtkit'],
-  libraries_private: [cxx_runtime, '-lm', '-pthread'],
-)
+subdir('packaging')

@@ -41,6 +41,10 @@ if jni.found()
   )
 endif
 
+if has_go
+  bench_runners += go_programs['runner']
+endif
+
 alias_target('bench', bench_runners)
 
 # Every job and check of the harness, on small tables. It installs the driver's environment.

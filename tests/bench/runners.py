@@ -21,6 +21,7 @@ JAVA: Command = ["java", f"@{BUILD}/tests/bench/java-arguments.txt"]
 INTERFACES: dict[str, Callable[[], Command]] = {
     "c": lambda: [BUILD / "tests/bench/runner"],
     "java": lambda: [*JAVA, "Runner"],
+    "go": lambda: [BUILD / "bindings/go/runner"],
 }
 
 

@@ -1,0 +1,145 @@
+package gbtkit_test
+
+import (
+	"errors"
+	"iter"
+	"runtime"
+	"slices"
+	"testing"
+
+	"gbtkit.invalid/gbtkit"
+)
+
+func TestEveryFormGivesTheSameBuckets(t *testing.T) {
+	// 0 5 0
+	// 2 0 0
+	// 3 4 1
+	matrix := gbtkit.Matrix([]float32{0, 5, 0, 2, 0, 0, 3, 4, 1}, 3, 3)
+	csr := gbtkit.CSR(3, 3, []int{0, 1, 2, 5}, []int{1, 0, 2, 1, 0}, []float32{5, 2, 1, 4, 3})
+	for name, batch := range map[string]gbtkit.Batch{
+		"rows":         matrix,
+		"pointer":      &csr,
+		"column-major": gbtkit.ColumnMajor([]float32{0, 2, 3, 5, 0, 4, 0, 0, 1}, 3, 3),
+		"columns":      gbtkit.Columns{gbtkit.Vector([]int8{0, 2, 3}), gbtkit.Vector([]uint16{5, 0, 4}), gbtkit.Vector([]bool{false, false, true})},
+		"CSR":          csr,
+		"CSC":          gbtkit.CSC(3, 3, []int64{0, 2, 4, 5}, []int32{1, 2, 0, 2, 2}, []float32{2, 3, 5, 4, 1}),
+		"weighted":     &gbtkit.Weighted{Rows: csr, Weights: gbtkit.Vector([]float32{1, 2, 3})},
+	} {
+		t.Run(name, func(t *testing.T) {
+			resource := fitted(t, batch, 3, 4)
+			expect(t, boundariesOf[float32](resource), [][]float32{{0, 2, 3}, {0, 4, 5}, {0, 1}})
+			expect(t, idsOf(resource, batch, 3), []int32{0, 2, 0, 1, 0, 0, 2, 1, 1})
+		})
+	}
+}
+
+func TestManyColumnsAndNames(t *testing.T) {
+	const features = 1000
+	values := counting(features)
+	var columns gbtkit.Columns
+	var names []string
+	for i := range values {
+		columns, names = append(columns, gbtkit.Vector(values[i:i+1])), append(names, string(rune(0x100+i)))
+	}
+	resource := newResource(t, features, &gbtkit.QuantileOptions{FeatureNames: names})
+	check(resource.Add(columns))
+	for i, name := range names {
+		stats := must(resource.Stats(i))
+		expect(t, []any{stats.Name, stats.Max.Float64()}, []any{name, float64(i)})
+	}
+}
+
+func TestBadBatches(t *testing.T) {
+	resource := newResource(t, 1, nil)
+	twice := gbtkit.Weighted{Rows: gbtkit.Weighted{Rows: column(1), Weights: gbtkit.Scalar(1.0)}, Weights: gbtkit.Scalar(1.0)}
+	for _, batch := range []gbtkit.Batch{nil, (*gbtkit.View)(nil), gbtkit.Arrow{}, gbtkit.Weighted{}, twice} {
+		expectError(t, resource.Add(batch), gbtkit.ErrInvalidArgument, "rows")
+	}
+	for _, batch := range []gbtkit.Batch{gbtkit.View{}, gbtkit.Columns{}, gbtkit.Sparse{}, gbtkit.Weighted{Rows: column(1)}} {
+		expect(t, resource.Add(batch) != nil, true)
+		expect(t, resource.AddAll(yielding(batch)) != nil, true)
+	}
+	expectError(t, resource.Add(gbtkit.CSR(1, 1, []int{0, 1}, []int{1}, []int{7})), gbtkit.ErrOutOfRange, "")
+	expect(t, resource.Add(gbtkit.CSR(2, 1, []int{0, 1}, []int{0}, []int{7})) != nil, true)
+	expect(t, must(resource.Stats(0)).Rows, 0)
+}
+
+func TestSparseStaysSparse(t *testing.T) {
+	matrix := gbtkit.CSR(3, 2, []int32{0, 1, 1, 3}, []int32{0, 1, 0}, []float64{-1, 4, 2})
+	for absentIsMissing, want := range map[bool][][]uint8{false: {{0, 1, 2}, {1, 0}}, true: {{0, 0, 1}, {2, 1}}} {
+		matrix.AbsentIsMissing = absentIsMissing
+		bucketizer := closing(t, must(fitted(t, matrix, 2, 4).BucketBoundaries()))
+		stored, absent := make([]uint8, 3), make([]uint8, 2)
+		check(bucketizer.BucketizeSparse(matrix, gbtkit.Vector(stored), gbtkit.Vector(absent), nil))
+		expect(t, [][]uint8{stored, absent}, want)
+	}
+}
+
+// A slice may lie in a struct beside pointers that are not pinned.
+func TestArraysInsideStructs(t *testing.T) {
+	request := &struct {
+		name     *string
+		features [2]float32
+		ids      [2]uint8
+	}{name: new(string), features: [2]float32{1, 2}}
+	row := gbtkit.Tensor(request.features[:], 1, 2)
+	bucketizer := closing(t, must(fitted(t, row, 2, 2).BucketBoundaries()))
+	request.features[1] = float32(nan)
+	check(bucketizer.Bucketize(row, gbtkit.Matrix(request.ids[:], 1, 2), nil))
+	expect(t, request.ids, [2]uint8{0, 1})
+	request.features = [2]float32{float32(nan), 2}
+	check(gbtkit.BucketizeRow(bucketizer, request.features[:], request.ids[:]))
+	expect(t, request.ids, [2]uint8{1, 0})
+}
+
+func yielding(batches ...gbtkit.Batch) iter.Seq2[gbtkit.Batch, error] {
+	return func(yield func(gbtkit.Batch, error) bool) {
+		for _, batch := range batches {
+			if !yield(batch, nil) {
+				return
+			}
+		}
+	}
+}
+
+func TestAddAllMayReuseItsBuffer(t *testing.T) {
+	whole, streamed := newResource(t, 1, nil), newResource(t, 1, nil)
+	piece := whole.PieceRows()
+	values := randomFloats(2, 2*piece+10)
+	check(whole.Add(column(values...)))
+	check(streamed.AddAll(yielding()))
+	check(streamed.AddAll(func(yield func(gbtkit.Batch, error) bool) {
+		buffer := make([]float32, piece)
+		for part := range slices.Chunk(values, piece) {
+			if !yield(column(buffer[:copy(buffer, part)]...), nil) {
+				return
+			}
+		}
+	}))
+	expect(t, slices.Equal(must(streamed.MarshalBinary()), must(whole.MarshalBinary())), true)
+}
+
+func TestAddAllAddsNothingOnFailure(t *testing.T) {
+	resource, broken := newResource(t, 1, nil), errors.New("the disk broke")
+	afterOneBatch := func(then func(yield func(gbtkit.Batch, error) bool)) error {
+		return resource.AddAll(func(yield func(gbtkit.Batch, error) bool) {
+			expect(t, yield(column(1.0), nil), true)
+			then(yield)
+		})
+	}
+	err := afterOneBatch(func(yield func(gbtkit.Batch, error) bool) { yield(nil, broken) })
+	expectError(t, err, gbtkit.ErrSourceFailed, broken.Error())
+	expectError(t, err, broken, "")
+	expectError(t, resource.AddAll(yielding(column(1.0), gbtkit.Matrix([]int{1, 2}, 1, 2), column(2.0))), gbtkit.ErrShapeMismatch, "")
+	expectError(t, resource.AddAll(yielding(column(1.0), gbtkit.Matrix([]int{1}, 2, 1))), gbtkit.ErrOutOfRange, "")
+
+	for want, escape := range map[any]func(){broken: func() { panic(broken) }, nil: runtime.Goexit} {
+		recovered := make(chan any)
+		go func() {
+			defer func() { recovered <- recover() }()
+			t.Error("AddAll returned", afterOneBatch(func(func(gbtkit.Batch, error) bool) { escape() }))
+		}()
+		expect(t, <-recovered, want)
+	}
+	expect(t, must(resource.Stats(0)).Rows, 0)
+}

@@ -1,0 +1,185 @@
+package gbtkit
+
+// #include <gbtkit/gbtkit.h>
+// #include <stdlib.h>
+import "C"
+
+import (
+	"bytes"
+	"math"
+	"runtime"
+	"strings"
+	"sync"
+	"unsafe"
+)
+
+// A call holds the arguments of a call into C. Structs that point at Go memory are built in C
+// memory: cgo would search a Go struct, and all that it points into, for pointers that are not pinned.
+type call struct {
+	loans
+	error    *C.gbt_error
+	scratch  []byte   // C memory, reused from call to call.
+	used     int      // The bytes of scratch that are taken.
+	deferred []func() // What to do when the call ends.
+}
+
+var calls = sync.Pool{New: func() any {
+	const size = 4096 // Enough for any call that has no list of columns or names.
+	memory := C.malloc(C.sizeof_gbt_error + size)
+	c := &call{
+		error:   (*C.gbt_error)(memory),
+		scratch: unsafe.Slice((*byte)(unsafe.Add(memory, C.sizeof_gbt_error)), size),
+	}
+	runtime.AddCleanup(c, func(memory unsafe.Pointer) { C.free(memory) }, memory)
+	return c
+}}
+
+// A refusal is the panic that carries an error from [must] to [do]. It lets arguments be converted
+// inside the expression that calls C, which is then never reached with a bad one.
+type refusal struct{ err error }
+
+func must(err error) {
+	if err != nil {
+		panic(refusal{err})
+	}
+}
+
+// do runs body, and returns the first error that it gives to [must] or [call.check].
+func do(body func(c *call)) (err error) {
+	c := calls.Get().(*call)
+	defer func() {
+		c.end()
+		calls.Put(c)
+		switch cause := recover().(type) {
+		case nil:
+		case refusal:
+			err = cause.err
+		default:
+			panic(cause)
+		}
+	}()
+	body(c)
+	return nil
+}
+
+// get is [do] for a body with a result, which is zero after an error.
+func get[T any](body func(c *call) T) (result T, err error) {
+	err = do(func(c *call) { result = body(c) })
+	return result, err
+}
+
+// peek is [get] for a body that fails only on a closed handle.
+func peek[T any](body func(c *call) T) T {
+	result, _ := get(body)
+	return result
+}
+
+func (c *call) check(status C.gbt_status) {
+	if status != C.GBT_OK {
+		must(errorOf(*c.error))
+	}
+}
+
+func (c *call) atEnd(action func()) {
+	c.deferred = append(c.deferred, action)
+}
+
+func (c *call) end() {
+	for _, action := range c.deferred {
+		action()
+	}
+	c.loans.end()
+	c.deferred, c.used = nil, 0
+}
+
+// array returns n zeroed items in C memory that lasts as long as the call.
+func array[T any](c *call, n int) []T {
+	const alignment = 8
+	var item T
+	// An empty array still has an address.
+	size := (max(n, 1)*int(unsafe.Sizeof(item)) + alignment - 1) &^ (alignment - 1)
+	var memory unsafe.Pointer
+	if size <= len(c.scratch)-c.used {
+		memory = unsafe.Pointer(&c.scratch[c.used])
+		c.used += size
+	} else {
+		block := C.malloc(C.size_t(size))
+		c.atEnd(func() { C.free(block) })
+		memory = block
+	}
+	clear(unsafe.Slice((*byte)(memory), size))
+	return unsafe.Slice((*T)(memory), max(n, 1))[:n]
+}
+
+func one[T any](c *call) *T {
+	return &array[T](c, 1)[0]
+}
+
+func (c *call) int64s(numbers []int) *C.int64_t {
+	items := array[C.int64_t](c, len(numbers))
+	for i, number := range numbers {
+		items[i] = C.int64_t(number)
+	}
+	return unsafe.SliceData(items)
+}
+
+func (c *call) string(text string) *C.char {
+	if strings.Contains(text, "\x00") {
+		must(errorf(ErrInvalidArgument, "%q holds a NUL byte", text))
+	}
+	characters := array[byte](c, len(text)+1)
+	copy(characters, text)
+	return (*C.char)(unsafe.Pointer(&characters[0]))
+}
+
+// optionalString gives NULL for "".
+func (c *call) optionalString(text string) *C.char {
+	if text == "" {
+		return nil
+	}
+	return c.string(text)
+}
+
+func addressOf[T any](data []T) unsafe.Pointer {
+	if len(data) == 0 {
+		return nil
+	}
+	return unsafe.Pointer(&data[0])
+}
+
+// bytesAt is for arguments of the form unsafe.Pointer(&bytesAt(memory)[0]), which tells cgo that the
+// memory holds no pointers. Given a bare pointer into a struct, it would check the other fields too.
+func bytesAt(memory unsafe.Pointer) []byte {
+	if memory == nil {
+		return nowhere[:]
+	}
+	return unsafe.Slice((*byte)(memory), 1)
+}
+
+var nowhere [1]byte
+
+// saved moves the bytes of a save call to Go memory.
+func saved(buffer *C.gbt_buffer) []byte {
+	defer C.gbt_buffer_free(buffer)
+	return bytes.Clone(unsafe.Slice((*byte)(buffer.data), buffer.size))
+}
+
+func ints(numbers []C.int64_t) []int {
+	result := make([]int, len(numbers))
+	for i, number := range numbers {
+		result[i] = int(number)
+	}
+	return result
+}
+
+// saturated keeps a number that is too large for C from wrapping round to a valid one.
+func saturated(number int) C.int32_t {
+	return C.int32_t(min(max(number, math.MinInt32), math.MaxInt32))
+}
+
+func orDefault[Options any](options *Options) (result Options) {
+	if options != nil {
+		return *options
+	}
+	return result
+}

@@ -1,0 +1,141 @@
+package gbtarrow_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"gbtkit.invalid/gbtkit"
+	"gbtkit.invalid/gbtkit/gbtarrow"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/cdata"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow/memory/mallocator"
+)
+
+var (
+	age    = arrow.Field{Name: "age", Type: arrow.PrimitiveTypes.Int32, Nullable: true}
+	member = arrow.Field{Name: "member", Type: arrow.FixedWidthTypes.Boolean, Nullable: true}
+	weight = arrow.Field{Name: "weight", Type: arrow.PrimitiveTypes.Float64}
+)
+
+const people = `[
+	{"age": 10, "member": true, "weight": 1},
+	{"age": 20, "member": false, "weight": 2},
+	{"age": null, "member": true, "weight": 4},
+	{"age": 30, "member": null, "weight": 8}
+]`
+
+func must[T any](result T, err error) T {
+	check(err)
+	return result
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// recordOf fails the test if anything still holds the record at the end.
+func recordOf(t *testing.T, allocator memory.Allocator, rows string, fields ...arrow.Field) arrow.RecordBatch {
+	checked := memory.NewCheckedAllocator(allocator)
+	record, _, err := array.RecordFromJSON(checked, arrow.NewSchema(fields, nil), strings.NewReader(rows))
+	check(err)
+	t.Cleanup(func() {
+		record.Release()
+		checked.AssertSize(t, 0)
+	})
+	return record
+}
+
+func newResource(t *testing.T, features int) *gbtkit.QuantileResource {
+	resource := must(gbtkit.NewQuantileResource(features, nil))
+	t.Cleanup(func() { resource.Close() })
+	return resource
+}
+
+func TestColumnsAreMatchedByName(t *testing.T) {
+	resource := newResource(t, 2)
+	check(resource.Fit(gbtarrow.Batch(recordOf(t, memory.DefaultAllocator, people, age, member)), 4, nil))
+
+	tail := recordOf(t, memory.DefaultAllocator, people, member, age).NewSlice(1, 4)
+	defer tail.Release()
+	ids := make([]uint8, 6)
+	check(resource.Bucketize(gbtarrow.Batch(tail), gbtkit.Matrix(ids, 3, 2)))
+	if want := []uint8{1, 0, 3, 1, 2, 2}; !slices.Equal(ids, want) {
+		t.Errorf("got the ids %v, want %v", ids, want)
+	}
+}
+
+func TestReadersAndStreams(t *testing.T) {
+	for name, form := range map[string]struct {
+		allocator memory.Allocator
+		add       func(*gbtkit.QuantileResource, array.RecordReader) error
+	}{
+		"reader": {memory.DefaultAllocator, func(resource *gbtkit.QuantileResource, reader array.RecordReader) error {
+			return resource.AddAll(gbtarrow.Batches(reader, "weight"))
+		}},
+		"C stream": {mallocator.NewMallocator(), func(resource *gbtkit.QuantileResource, reader array.RecordReader) error {
+			var stream cdata.CArrowArrayStream
+			cdata.ExportRecordReader(reader, &stream)
+			defer cdata.ReleaseCArrowArrayStream(&stream)
+			return resource.AddArrowStream(unsafe.Pointer(&stream), "weight")
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			record := recordOf(t, form.allocator, people, weight, age)
+			var parts []arrow.RecordBatch
+			for _, rows := range [][2]int64{{0, 1}, {1, 1}, {1, 4}} {
+				part := record.NewSlice(rows[0], rows[1])
+				defer part.Release()
+				parts = append(parts, part)
+			}
+			resource := newResource(t, 1)
+			reader := must(array.NewRecordReader(record.Schema(), parts))
+			defer reader.Release()
+			check(form.add(resource, reader))
+			got := must(resource.Stats(0))
+			if got.Name != "age" || got.Rows != 4 || got.MissingRows != 1 || got.TotalWeight != 11 {
+				t.Errorf("got %+v", got)
+			}
+		})
+	}
+}
+
+type failingReader struct {
+	array.RecordReader
+	err error
+}
+
+func (reader failingReader) Err() error { return reader.err }
+
+func TestFailingReaderAddsNothing(t *testing.T) {
+	record := recordOf(t, memory.DefaultAllocator, people, age)
+	reader := failingReader{must(array.NewRecordReader(record.Schema(), []arrow.RecordBatch{record})), errors.New("torn page")}
+	defer reader.Release()
+	resource := newResource(t, 1)
+	if err := resource.AddAll(gbtarrow.Batches(reader, "")); !errors.Is(err, reader.err) {
+		t.Errorf("got %v, want the reader's error", err)
+	}
+	if rows := must(resource.Stats(0)).Rows; rows != 0 {
+		t.Errorf("%d rows were added", rows)
+	}
+}
+
+func TestUnsupportedColumnsAreNamed(t *testing.T) {
+	for rows, dtype := range map[string]arrow.DataType{
+		`[{"city": "Oslo"}]`: arrow.BinaryTypes.String,
+		`[{"city": [1, 2]}]`: arrow.ListOf(arrow.PrimitiveTypes.Int8),
+		`[{"city": "Lima"}]`: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String},
+	} {
+		record := recordOf(t, memory.DefaultAllocator, rows, arrow.Field{Name: "city", Type: dtype})
+		err := newResource(t, 1).Add(gbtarrow.Batch(record))
+		if !errors.Is(err, gbtkit.ErrTypeMismatch) || !strings.Contains(err.Error(), "city") {
+			t.Errorf("%v: got %v", dtype, err)
+		}
+	}
+}

@@ -1,0 +1,48 @@
+// Package gbtkit streams weighted rows into quantile sketches, cuts each feature into buckets, and
+// turns values into bucket ids. It also reads and writes tensors through strided slices.
+//
+// Describe your slices as a [View] with [Matrix], feed them to a [QuantileResource], and keep the
+// [Bucketizer] that it yields for serving. Input is read in place, never copied.
+//
+// # Errors
+//
+// A refused call changes nothing and returns an [*Error], which [errors.Is] matches with its [Code].
+//
+// # Handles
+//
+// A [QuantileResource], [Bucketizer] or [Variable] holds memory that the garbage collector cannot
+// see, so close it. One that is dropped is freed at some later collection.
+//
+// Any number of goroutines may use a handle, and close it, at once. Close does not wait: calls under
+// way finish, and the last of them frees the memory. Later calls fail with [ErrClosed], or give the
+// zero value if they return no error. Closing again does nothing.
+//
+// # Options
+//
+// A nil pointer to options, or a zero field in them, means the default.
+package gbtkit
+
+// #cgo pkg-config: gbtkit
+// #include <gbtkit/gbtkit.h>
+import "C"
+
+// Limits and defaults of the C library.
+const (
+	DefaultEpsilon  = C.GBT_DEFAULT_EPSILON
+	MinEpsilon      = 1e-7
+	MaxFeatures     = C.GBT_MAX_FEATURES
+	MaxBuckets      = C.GBT_MAX_BUCKETS
+	MaxRank         = C.TENSOR_MAX_RANK
+	MaxSliceEntries = C.TENSOR_MAX_SLICE_ENTRIES
+)
+
+// Version returns the version of the C library that is running.
+func Version() string {
+	return C.GoString(C.gbt_version())
+}
+
+// SIMDTarget names the instruction set that the kernels run on, such as "avx2". It is the best that
+// the CPU has, and no better than the one that the environment variable GBTKIT_SIMD names.
+func SIMDTarget() string {
+	return C.GoString(C.gbt_simd_target())
+}

@@ -1,0 +1,3 @@
+module gbtkit.invalid/gbtkit
+
+go 1.24

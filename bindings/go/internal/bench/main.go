@@ -1,0 +1,77 @@
+// Bench times jobs through the Go binding, by the protocol in tests/bench/README.md.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+
+	"gbtkit.invalid/gbtkit"
+)
+
+// A job is the fields of one request. A failure panics, and becomes the reply.
+type job map[string]string
+
+func main() {
+	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
+		request := job{}
+		for field := range strings.SplitSeq(requests.Text(), "\t") {
+			name, value, _ := strings.Cut(field, "=")
+			request[name] = value
+		}
+		fmt.Println(request.answer())
+	}
+}
+
+func (j job) answer() (reply string) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			reply = fmt.Sprint("error=", failure)
+		}
+	}()
+	return "target=" + gbtkit.SIMDTarget() + "\t" + runTableJob(j)
+}
+
+func (j job) count(name string) int    { return must(strconv.Atoi(j[name])) }
+func (j job) real(name string) float64 { return must(strconv.ParseFloat(j[name], 64)) }
+
+// time returns the reply's field for the fastest repeat.
+func (j job) time(work func()) string {
+	best := math.Inf(1)
+	for repeats, start := 0, time.Now(); repeats < 2 || time.Since(start).Seconds() < j.real("budget"); repeats++ {
+		before := time.Now()
+		work()
+		best = min(best, time.Since(before).Seconds())
+	}
+	return fmt.Sprint("seconds=", best)
+}
+
+func (j job) readFloats(name string) []float32 {
+	return reinterpret[float32](must(os.ReadFile(j[name])))
+}
+
+func (j job) write(name string, contents []byte) {
+	check(os.WriteFile(filepath.Join(j["out"], name), contents, 0o666))
+}
+
+func reinterpret[To, From any](items []From) []To {
+	size := uintptr(len(items)) * unsafe.Sizeof(*new(From)) / unsafe.Sizeof(*new(To))
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(items))), size)
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](result T, err error) T {
+	check(err)
+	return result
+}

@@ -1,0 +1,106 @@
+// Conformance runs files of conformance cases through the Go binding.
+//
+//	conformance FILE...
+//	conformance --sketch OUT VALUES [SAVED...]
+//
+// tests/conformance/README.md describes the cases, and the second form.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+
+	"gbtkit.invalid/gbtkit"
+)
+
+// A runner returns a *gbtkit.Error only if the library refused the case and changed nothing.
+var runners = map[string]func(line []byte) error{
+	"slice":     runner(runSlice),
+	"assign":    runner(runAssign),
+	"bucketize": runner(runBucketize),
+	"quantiles": runner(runQuantiles),
+	"bins":      runBins,
+}
+
+func runner[Case any](run func(Case) error) func([]byte) error {
+	return func(line []byte) error {
+		var test Case
+		if err := json.Unmarshal(line, &test); err != nil {
+			return err
+		}
+		return run(test)
+	}
+}
+
+func runCase(line []byte) (name string, err error) {
+	var test struct {
+		Name, Op string
+		Error    bool
+	}
+	if err := json.Unmarshal(line, &test); err != nil {
+		return "", err
+	}
+	run, known := runners[test.Op]
+	if !known {
+		return test.Name, fmt.Errorf("unknown op %q", test.Op)
+	}
+	err = run(line)
+	var refusal *gbtkit.Error
+	switch {
+	case !test.Error:
+		return test.Name, err
+	case errors.As(err, &refusal):
+		return test.Name, nil
+	}
+	return test.Name, errors.Join(errors.New("it was not refused"), err)
+}
+
+func runFile(path string) (passed, failed int) {
+	text, err := os.ReadFile(path)
+	if err == nil && len(bytes.TrimSpace(text)) == 0 {
+		err = errors.New("it has no cases")
+	}
+	if err != nil {
+		fmt.Printf("FAILED %s: %v\n", path, err)
+		return 0, 1
+	}
+	for index, line := range bytes.Split(text, []byte("\n")) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if name, err := runCase(line); err != nil {
+			fmt.Printf("FAILED %s (%s:%d): %v\n", name, path, index+1, err)
+			failed++
+		} else {
+			passed++
+		}
+	}
+	return passed, failed
+}
+
+func main() {
+	log.SetFlags(0)
+	arguments := os.Args[1:]
+	if len(arguments) == 0 || (arguments[0] == "--sketch" && len(arguments) < 3) {
+		log.Fatal("usage: conformance FILE... | conformance --sketch OUT VALUES [SAVED...]")
+	}
+	if arguments[0] == "--sketch" {
+		if err := sketch(arguments[1], arguments[2], arguments[3:]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	var passed, failed int
+	for _, path := range arguments {
+		good, bad := runFile(path)
+		passed, failed = passed+good, failed+bad
+	}
+	fmt.Printf("%d passed, %d failed\n", passed, failed)
+	if failed > 0 {
+		os.Exit(1)
+	}
+}

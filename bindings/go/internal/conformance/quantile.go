@@ -1,0 +1,164 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gbtkit.invalid/gbtkit"
+)
+
+// withResource gives body a new resource with one feature.
+func withResource(options *gbtkit.QuantileOptions, body func(*gbtkit.QuantileResource) error) error {
+	resource, err := gbtkit.NewQuantileResource(1, options)
+	if err != nil {
+		return err
+	}
+	defer resource.Close()
+	return body(resource)
+}
+
+func change(resource *gbtkit.QuantileResource, step func() error) error {
+	return allOrNothing(resource.MarshalBinary, step)
+}
+
+func batchOf[T gbtkit.Real](values []T, weights []double) gbtkit.Batch {
+	rows := gbtkit.Matrix(values, len(values), 1)
+	if weights == nil {
+		return rows
+	}
+	return gbtkit.Weighted{Rows: rows, Weights: gbtkit.Vector(weights)}
+}
+
+func expectIDs[T gbtkit.Real](what string, resource *gbtkit.QuantileResource, values []T, wanted []int32) error {
+	ids := make([]int32, len(values))
+	err := resource.Bucketize(batchOf(values, nil), gbtkit.Matrix(ids, len(ids), 1))
+	return cmp.Or(err, expect(what, ids, wanted))
+}
+
+func expectBoundaries(what string, resource *gbtkit.QuantileResource, wanted []single) error {
+	bucketizer, err := resource.BucketBoundaries()
+	if err != nil {
+		return err
+	}
+	defer bucketizer.Close()
+	buckets, err := bucketizer.Feature(0)
+	return cmp.Or(err, expectElements(what, buckets.Boundaries, wanted))
+}
+
+type bucketizeCase struct {
+	Boundaries, Values []single
+	UpperEdge          []int32 `json:"upper_edge"`
+	LowerEdge          []int32 `json:"lower_edge"`
+}
+
+func runBucketize(test bucketizeCase) error {
+	check := func(what string, rule gbtkit.Rule, ids []int32) error {
+		return withResource(nil, func(resource *gbtkit.QuantileResource) error {
+			lists := []gbtkit.View{gbtkit.Vector(test.Boundaries)}
+			return cmp.Or(change(resource, func() error { return resource.Deserialize(lists, rule) }),
+				expectBoundaries("boundaries", resource, test.Boundaries),
+				expectIDs(what, resource, test.Values, ids))
+		})
+	}
+	return cmp.Or(check("upper_edge", gbtkit.UpperEdge, test.UpperEdge),
+		check("lower_edge", gbtkit.LowerEdge, test.LowerEdge))
+}
+
+type summarizedBatch struct {
+	Values  []single
+	Weights []double
+	Summary [][]single
+}
+
+type quantilesCase struct {
+	Batches    []summarizedBatch
+	NumBuckets int `json:"num_buckets"`
+	Boundaries []single
+}
+
+var fine = &gbtkit.QuantileOptions{Epsilon: 0.0001}
+
+func addRows(resource *gbtkit.QuantileResource, batch summarizedBatch) error {
+	return resource.Add(batchOf(batch.Values, batch.Weights))
+}
+
+func addOurSummary(resource *gbtkit.QuantileResource, batch summarizedBatch) error {
+	summaries, err := gbtkit.MakeQuantileSummaries(batchOf(batch.Values, batch.Weights), fine)
+	if err != nil {
+		return err
+	}
+	var values []single
+	var ranks []float64
+	for _, entry := range batch.Summary {
+		values = append(values, entry[0])
+		ranks = append(ranks, float64(entry[1]), float64(entry[2]), float64(entry[3]))
+	}
+	ours, err := gbtkit.Elements[float64](summaries[0].Ranks)
+	for i, rank := range ours {
+		ours[i] = float64(single(rank)) // TensorFlow's ranks are float32.
+	}
+	return cmp.Or(err, expectElements("the summary's values", summaries[0].Values, values),
+		expect("the summary's ranks", ours, ranks), resource.AddSummaries(summaries))
+}
+
+func addTheirSummary(resource *gbtkit.QuantileResource, batch summarizedBatch) error {
+	summary, err := gbtkit.SummaryOfMatrix(gbtkit.Matrix(slices.Concat(batch.Summary...), len(batch.Summary), 4))
+	if err != nil {
+		return err
+	}
+	return resource.AddSummaries([]gbtkit.Summary{summary})
+}
+
+func runQuantiles(test quantilesCase) error {
+	check := func(what string, add func(*gbtkit.QuantileResource, summarizedBatch) error) error {
+		return withResource(fine, func(resource *gbtkit.QuantileResource) error {
+			for _, batch := range test.Batches {
+				if err := change(resource, func() error { return add(resource, batch) }); err != nil {
+					return err
+				}
+			}
+			options := &gbtkit.FlushOptions{Mode: gbtkit.CutQuantiles}
+			return cmp.Or(change(resource, func() error { return resource.Flush(test.NumBuckets, options) }),
+				expectBoundaries("boundaries from "+what, resource, test.Boundaries))
+		})
+	}
+	return errors.Join(check("the rows", addRows), check("our summaries", addOurSummary),
+		check("the case's summaries", addTheirSummary))
+}
+
+type binsCase[T any] struct {
+	Values     []T
+	Weights    []double
+	NumBuckets int `json:"num_buckets"`
+	IDs        []int32
+}
+
+func runBinsOf[T gbtkit.Real](test binsCase[T]) error {
+	return withResource(nil, func(resource *gbtkit.QuantileResource) error {
+		err := change(resource, func() error { return resource.Add(batchOf(test.Values, test.Weights)) })
+		if err != nil {
+			return err
+		}
+		return cmp.Or(change(resource, func() error { return resource.Flush(test.NumBuckets, nil) }),
+			expectIDs("ids", resource, test.Values, test.IDs))
+	})
+}
+
+var binsRunners = map[string]func(line []byte) error{
+	"f32": runner(runBinsOf[single]), "f64": runner(runBinsOf[double]),
+	"i8": runner(runBinsOf[int8]), "u8": runner(runBinsOf[uint8]),
+	"i16": runner(runBinsOf[int16]), "u16": runner(runBinsOf[uint16]),
+	"i32": runner(runBinsOf[int32]), "u32": runner(runBinsOf[uint32]),
+	"i64": runner(runBinsOf[int64]), "u64": runner(runBinsOf[uint64]),
+}
+
+func runBins(line []byte) error {
+	return runner(func(test struct{ DType string }) error {
+		if run, known := binsRunners[test.DType]; known {
+			return run(line)
+		}
+		return fmt.Errorf("unknown dtype %q", test.DType)
+	})(line)
+}

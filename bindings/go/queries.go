@@ -1,0 +1,110 @@
+package gbtkit
+
+// #include <gbtkit/gbtkit.h>
+import "C"
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+)
+
+// A Value is a number in its feature's type: float32, float64, int64 or uint64.
+type Value struct {
+	dtype DType
+	bits  uint64 // Those of a float64 for either float.
+}
+
+// DType returns the feature's type.
+func (v Value) DType() DType { return v.dtype }
+
+// Any returns the value as a float32, float64, int64 or uint64.
+func (v Value) Any() any {
+	switch v.dtype {
+	case TypeFloat32:
+		return float32(v.Float64())
+	case TypeInt64:
+		return int64(v.bits)
+	case TypeUint64:
+		return v.bits
+	}
+	return v.Float64()
+}
+
+// Float64 returns the value as a float64, which rounds integers beyond 2⁵³.
+func (v Value) Float64() float64 {
+	switch v.dtype {
+	case TypeInt64:
+		return float64(int64(v.bits))
+	case TypeUint64:
+		return float64(v.bits)
+	}
+	return math.Float64frombits(v.bits)
+}
+
+// String formats the value as its type would be.
+func (v Value) String() string { return fmt.Sprint(v.Any()) }
+
+func valueOf(value *C.gbt_value) Value {
+	return Value{DType(value.dtype), *(*uint64)(unsafe.Pointer(&value.as))}
+}
+
+// FeatureStats describes what a resource has seen of one feature.
+type FeatureStats struct {
+	Name           string // "" where features have no names.
+	Rows           int64  // Every row added, with the missing and the weightless.
+	MissingRows    int64
+	TotalWeight    float64 // Of the ranked rows.
+	Min, Max       Value   // Zero where TotalWeight is.
+	CertifiedError float64 // The proven bound on rank error, as a share of TotalWeight.
+	SummarySize    int     // The distinct values that the sketch keeps.
+	IsExact        bool    // Whether those are all that it has seen.
+}
+
+// Stats returns the statistics of the feature with this index.
+func (r *QuantileResource) Stats(feature int) (FeatureStats, error) {
+	return get(func(c *call) FeatureStats {
+		stats := one[C.gbt_feature_stats](c)
+		c.check(C.gbt_quantile_resource_stats(r.in(c), C.int64_t(feature), stats, c.error))
+		return FeatureStats{
+			Name:           C.GoString(stats.name),
+			Rows:           int64(stats.rows),
+			MissingRows:    int64(stats.missing_rows),
+			TotalWeight:    float64(stats.total_weight),
+			Min:            valueOf(&stats.min),
+			Max:            valueOf(&stats.max),
+			CertifiedError: float64(stats.certified_error),
+			SummarySize:    int(stats.summary_size),
+			IsExact:        bool(stats.is_exact),
+		}
+	})
+}
+
+// Quantiles returns, for each fraction from 0 to 1, the smallest value whose cumulative weight
+// exceeds that share of the total, or else the maximum. A feature with no ranked rows is an error.
+func (r *QuantileResource) Quantiles(feature int, fractions ...float64) ([]Value, error) {
+	return get(func(c *call) []Value {
+		found := array[C.gbt_value](c, len(fractions))
+		c.check(C.gbt_quantile_resource_quantiles(r.in(c), C.int64_t(feature),
+			doubles(fractions), C.int64_t(len(fractions)), unsafe.SliceData(found), c.error))
+		values := make([]Value, len(found))
+		for i := range found {
+			values[i] = valueOf(&found[i])
+		}
+		return values
+	})
+}
+
+// Ranks returns, for each x in the [Vector] values, the weight of the rows ≤ x. NaN gives NaN.
+func (r *QuantileResource) Ranks(feature int, values View) ([]float64, error) {
+	return get(func(c *call) []float64 {
+		ranks := make([]float64, values.Len())
+		c.check(C.gbt_quantile_resource_ranks(
+			r.in(c), C.int64_t(feature), c.view(values), doubles(ranks), c.error))
+		return ranks
+	})
+}
+
+func doubles(numbers []float64) *C.double {
+	return (*C.double)(unsafe.SliceData(numbers))
+}

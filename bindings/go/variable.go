@@ -1,0 +1,97 @@
+package gbtkit
+
+// #include <gbtkit/gbtkit.h>
+import "C"
+
+import "unsafe"
+
+// A Variable is a tensor whose reads and assignments are atomic to one another.
+type Variable[T Element] struct {
+	handle handle
+}
+
+// NewVariable returns a row-major variable that is filled with zeros.
+func NewVariable[T Element](shape ...int) (*Variable[T], error) {
+	return get(func(c *call) *Variable[T] {
+		var created *C.tensor_variable
+		c.check(C.tensor_variable_create(C.tensor_dtype(DTypeOf[T]()),
+			saturated(len(shape)), c.int64s(shape), &created, c.error))
+		return newVariable[T](created, new(loans))
+	})
+}
+
+// WrapVariable returns a variable over the memory of view, whose element type is T.
+func WrapVariable[T Element](view View) (*Variable[T], error) {
+	return get(func(c *call) *Variable[T] {
+		wrapped := c.view(view)
+		if view.DType() != DTypeOf[T]() {
+			must(errorf(ErrTypeMismatch, "the view holds %v, not %v", view.DType(), DTypeOf[T]()))
+		}
+		var created *C.tensor_variable
+		c.check(C.tensor_variable_wrap(wrapped, &created, c.error))
+		kept := c.loans
+		c.loans = loans{}
+		return newVariable[T](created, &kept)
+	})
+}
+
+func newVariable[T Element](created *C.tensor_variable, kept *loans) *Variable[T] {
+	v := new(Variable[T])
+	must(v.handle.set(newObject(unsafe.Pointer(created), func() {
+		C.tensor_variable_destroy(created)
+		kept.end()
+	})))
+	return v
+}
+
+// Close frees the variable, or lets go of the memory that it wraps. It always returns nil.
+func (v *Variable[T]) Close() error {
+	return v.handle.close()
+}
+
+// View returns the variable's memory. Access through it is not atomic to calls on the variable, and
+// fails once the variable is closed.
+func (v *Variable[T]) View() View {
+	return deferringError(func(c *call) View {
+		view := one[C.tensor_view](c)
+		c.check(C.tensor_variable_view(v.in(c), view, c.error))
+		return viewOf(view, &v.handle)
+	})
+}
+
+// Get copies v[slice] to a new slice, in row-major order. [Slice.Shape] gives its shape.
+func (v *Variable[T]) Get(slice Slice) ([]T, error) {
+	return get(func(*call) []T {
+		part := v.View().Slice(slice)
+		must(part.err)
+		elements := make([]T, part.Len())
+		must(v.Read(slice, Tensor(elements, part.Shape()...), nil))
+		return elements
+	})
+}
+
+// Read copies v[slice] to result, which has its shape. It is TensorFlow's StridedSlice.
+func (v *Variable[T]) Read(slice Slice, result View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_strided_slice(
+			v.in(c), c.slice(slice), c.view(result), c.copyOptions(options), c.error))
+	})
+}
+
+// Assign copies value to v[slice], which has its shape. A value that overlaps its destination acts
+// as if it were copied first. It is TensorFlow's ResourceStridedSliceAssign.
+func (v *Variable[T]) Assign(slice Slice, value View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_strided_slice_assign(
+			v.in(c), c.slice(slice), c.view(value), c.copyOptions(options), c.error))
+	})
+}
+
+// Fill sets every element of v[slice] to value.
+func (v *Variable[T]) Fill(slice Slice, value T) error {
+	return v.Assign(slice, Scalar(value), &CopyOptions{Broadcast: true})
+}
+
+func (v *Variable[T]) in(c *call) *C.tensor_variable {
+	return (*C.tensor_variable)(c.object(&v.handle))
+}

@@ -1,0 +1,203 @@
+package gbtkit
+
+// #include <gbtkit/gbtkit.h>
+import "C"
+
+import "unsafe"
+
+// A View is a window on memory, with an element type, a shape and strides. It shares that memory as
+// a slice does, and as with a slice, writing to it while another goroutine uses it is a data race.
+//
+// What makes a view returns no error. If the shape does not fit the memory, the view holds the
+// error instead: [View.Err] returns it, and so does every call that takes the view.
+type View struct {
+	c     C.tensor_view
+	owner *handle // Whose memory this is, if not Go's.
+	err   error
+}
+
+// Scalar returns a view of rank 0 that holds a copy of value.
+func Scalar[T Element](value T) View {
+	return View{c: C.tensor_view{data: unsafe.Pointer(&value), dtype: C.tensor_dtype(DTypeOf[T]())}}
+}
+
+// Vector returns a view of data with rank 1.
+func Vector[T Element](data []T) View {
+	v := View{c: C.tensor_view{data: addressOf(data), dtype: C.tensor_dtype(DTypeOf[T]()), rank: 1}}
+	v.c.shape[0], v.c.strides[0] = C.int64_t(len(data)), 1
+	return v
+}
+
+// Matrix returns a view of a table whose rows follow one another in data.
+func Matrix[T Element](data []T, rows, columns int) View {
+	return Strided(data, 0, []int{rows, columns}, []int{columns, 1})
+}
+
+// ColumnMajor returns a view of a table whose columns follow one another in data.
+func ColumnMajor[T Element](data []T, rows, columns int) View {
+	return Strided(data, 0, []int{rows, columns}, []int{1, rows})
+}
+
+// Tensor returns a row-major view of data with any rank.
+func Tensor[T Element](data []T, shape ...int) View {
+	return deferringError(func(c *call) View {
+		return checked(c, c.contiguous(Vector(data), shape), data)
+	})
+}
+
+// Strided returns the view whose element (i, j, ...) is data[offset + i*strides[0] + j*strides[1]
+// + ...]. Strides may be negative.
+func Strided[T Element](data []T, offset int, shape, strides []int) View {
+	return deferringError(func(c *call) View {
+		if len(shape) != len(strides) {
+			must(errorf(ErrShapeMismatch, "%d extents come with %d strides", len(shape), len(strides)))
+		}
+		if offset < 0 || offset > len(data) {
+			must(errorf(ErrOutOfRange, "offset %d is outside %d elements", offset, len(data)))
+		}
+		view := c.view(Vector(data[offset:]))
+		view.rank = saturated(len(shape))
+		for axis := range min(len(shape), MaxRank) {
+			view.shape[axis], view.strides[axis] = C.int64_t(shape[axis]), C.int64_t(strides[axis])
+		}
+		return checked(c, view, data)
+	})
+}
+
+// Err returns the error that came up in making the view, if any.
+func (v View) Err() error { return v.err }
+
+// DType returns the element type.
+func (v View) DType() DType { return DType(v.c.dtype) }
+
+// Shape returns the extent of each axis.
+func (v View) Shape() []int { return ints(v.c.shape[:v.c.rank]) }
+
+// Strides returns the step of each axis, in elements.
+func (v View) Strides() []int { return ints(v.c.strides[:v.c.rank]) }
+
+// Len returns the number of elements.
+func (v View) Len() int {
+	if v.c.dtype == 0 {
+		return 0
+	}
+	return product(v.c.shape[:v.c.rank])
+}
+
+// Slice returns v[slice], which shares the memory of v.
+func (v View) Slice(slice Slice) View {
+	return deferringError(func(c *call) View {
+		view := c.view(v)
+		c.check(C.tensor_view_slice(view, c.slice(slice), view, c.error))
+		return viewOf(view, v.owner)
+	})
+}
+
+// Read copies v[slice] to result, which has its shape and element type.
+func (v View) Read(slice Slice, result View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_view_strided_slice(
+			c.view(v), c.slice(slice), c.view(result), c.copyOptions(options), c.error))
+	})
+}
+
+// Assign copies value to v[slice], which has its shape and element type. A value that overlaps its
+// destination acts as if it were copied first.
+func (v View) Assign(slice Slice, value View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_view_strided_slice_assign(
+			c.view(v), c.slice(slice), c.view(value), c.copyOptions(options), c.error))
+	})
+}
+
+// Elements copies the elements of v, whose type is T, to a new slice in row-major order.
+func Elements[T Element](v View) ([]T, error) {
+	return get(func(*call) []T {
+		elements := make([]T, v.Len())
+		must(v.Read(Slice{}, Tensor(elements, v.Shape()...), nil))
+		return elements
+	})
+}
+
+// CopyOptions adjust a read or an assignment.
+type CopyOptions struct {
+	Broadcast  bool // Stretch the source by NumPy's rules; a scalar then fills.
+	MaxThreads int  // The default is the cores that the process may use.
+}
+
+func (c *call) copyOptions(given *CopyOptions) *C.tensor_copy_options {
+	options, result := orDefault(given), one[C.tensor_copy_options](c)
+	result.broadcast, result.max_threads = C.bool(options.Broadcast), saturated(options.MaxThreads)
+	return result
+}
+
+func (c *call) lend(v *View) C.tensor_view {
+	c.memory(v)
+	return v.c
+}
+
+func (c *call) view(v View) *C.tensor_view {
+	view := one[C.tensor_view](c)
+	*view = c.lend(&v)
+	return view
+}
+
+func (c *call) views(views []View) *C.tensor_view {
+	items := array[C.tensor_view](c, len(views))
+	for i := range views {
+		items[i] = c.lend(&views[i])
+	}
+	return unsafe.SliceData(items)
+}
+
+// contiguous gives a shape to the memory of a vector, and does not check that it fits.
+func (c *call) contiguous(vector View, shape []int) *C.tensor_view {
+	view := c.view(vector)
+	c.check(C.tensor_view_contiguous(unsafe.Pointer(&bytesAt(view.data)[0]),
+		view.dtype, saturated(len(shape)), c.int64s(shape), view, c.error))
+	return view
+}
+
+// clone copies a view of the library's memory to Go's.
+func clone(source *C.tensor_view) View {
+	original := viewOf(source, nil)
+	memory := Vector(make([]uint64, (original.Len()*original.DType().Size()+7)/8))
+	memory.c.dtype = source.dtype
+	result := deferringError(func(c *call) View {
+		return viewOf(c.contiguous(memory, original.Shape()), nil)
+	})
+	must(original.Read(Slice{}, result, nil))
+	return result
+}
+
+// checked returns view if it stays inside data.
+func checked[T Element](c *call, view *C.tensor_view, data []T) View {
+	size := C.int64_t(len(data)) * C.int64_t(unsafe.Sizeof(data[0]))
+	c.check(C.tensor_view_check_bounds(view, unsafe.Pointer(&bytesAt(addressOf(data))[0]), size, c.error))
+	return viewOf(view, nil)
+}
+
+// viewOf takes a view that C has checked.
+func viewOf(view *C.tensor_view, owner *handle) View {
+	v := View{owner: owner}
+	v.c.dtype, v.c.rank, v.c.shape, v.c.strides = view.dtype, view.rank, view.shape, view.strides
+	// An empty view may point past the end of its memory, which a Go pointer must not.
+	if product(v.c.shape[:v.c.rank]) > 0 {
+		v.c.data = view.data
+	}
+	return v
+}
+
+func deferringError(body func(c *call) View) View {
+	v, err := get(body)
+	v.err = err
+	return v
+}
+
+func product(extents []C.int64_t) int {
+	count := 1
+	for _, extent := range extents {
+		count *= int(extent)
+	}
+	return count
+}
