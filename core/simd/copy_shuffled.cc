@@ -183,7 +183,7 @@ bool TryWith(const LoopNest& nest) {
   return true;
 }
 
-bool MovesWholeWords(const LoopNest& nest) {
+[[maybe_unused]] bool MovesWholeWords(const LoopNest& nest) {
   int64_t offsets = nest.block;
   for (int level = 0; level < nest.depth; ++level) {
     offsets |= nest[level].out_step | nest[level].in_step;

@@ -71,8 +71,8 @@ Cells Cells::Merged(const Cells& a, const Cells& b, int shift) {
   int64_t previous = 0;
   const auto push = [&](const Word* cell) {
     const auto key = static_cast<int64_t>(cell[0]);
-    merged.Push(key, cell + 1,
-                InSameCell(std::exchange(previous, key), key, shift) & !merged.empty());
+    const bool same = InSameCell(std::exchange(previous, key), key, shift);
+    merged.Push(key, cell + 1, same & !merged.empty());
   };
   const int64_t stride = a.stride();
   const Word* from_a = a.words_.data();
