@@ -64,6 +64,18 @@ struct Sample {
     const Bucketizer bucketizer = Cut(resource, 32);
     CHECK(Ids(bucketizer, batch, rows) == ExpectedIds(bucketizer));
     if (batch.sparse != nullptr) CheckSparseIds(bucketizer, *batch.sparse);
+
+    // In exact mode even the boundaries are the same.
+    if (rows > 1000) return;
+    const tensor_view matrix = MatrixOf(values, kFeatures);
+    CHECK(ExpectedIds(FitExactly(batch)) ==
+          ExpectedIds(FitExactly(BatchOf(matrix, batch.weights))));
+  }
+
+  static Bucketizer FitExactly(const gbt_batch& batch) {
+    const Resource resource = Create(kFeatures, {.exact = true});
+    Call(gbt_quantile_resource_fit, resource, &batch, 32, nullptr);
+    return Snapshot(resource);
   }
 
   std::vector<int32_t> ExpectedIds(const gbt_bucketizer* bucketizer) const {
