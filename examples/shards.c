@@ -55,7 +55,7 @@ static gbt_buffer drive(void) {
 int main(void) {
   gbt_buffer model = drive();
   const int64_t row[FEATURES] = {1700000000000000250, 20};
-  uint8_t ids[FEATURES];
+  uint8_t ids[FEATURES] = {0};
 
   gbt_bucketizer* bucketizer;
   check(gbt_bucketizer_load(model.data, model.size, &bucketizer, &error));

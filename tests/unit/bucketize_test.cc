@@ -23,7 +23,8 @@ template <class T>
 std::vector<T> Draw(int64_t count, int64_t range, bool with_nan, std::mt19937_64& random) {
   std::vector<T> values(count);
   for (T& value : values) {
-    value = static_cast<T>(static_cast<int64_t>(random() % range) - range / 2);
+    const int64_t drawn = static_cast<int64_t>(random() % range) - range / 2;
+    value = static_cast<T>(drawn);
     if (with_nan && random() % 16 == 0) value = std::numeric_limits<T>::quiet_NaN();
   }
   return values;
