@@ -40,8 +40,12 @@ subdir('capi')
 
 # Each binding that is enabled, and the targets that its `conformance` program needs.
 bindings = {}
-subdir('bindings/java')
-subdir('bindings/go')
+# The Rust crate carries the library's sources alone.
+if import('fs').is_dir('bindings')
+  subdir('bindings/java')
+  subdir('bindings/go')
+  subdir('bindings/rust')
+endif
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')

@@ -45,6 +45,10 @@ if has_go
   bench_runners += go_programs['runner']
 endif
 
+if cargo.found()
+  bench_runners += rust_builds['runner']
+endif
+
 alias_target('bench', bench_runners)
 
 # Every job and check of the harness, on small tables. It installs the driver's environment.

@@ -22,6 +22,7 @@ INTERFACES: dict[str, Callable[[], Command]] = {
     "c": lambda: [BUILD / "tests/bench/runner"],
     "java": lambda: [*JAVA, "Runner"],
     "go": lambda: [BUILD / "bindings/go/runner"],
+    "rust": lambda: [BUILD / "bindings/rust/target/release/runner"],
 }
 
 

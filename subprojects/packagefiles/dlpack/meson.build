@@ -1,3 +1,7 @@
 # Only the headers are needed.
 project('dlpack', version: '1.3')
-meson.override_dependency('dlpack', declare_dependency(include_directories: 'include'))
+variables = {'includedir': meson.current_source_dir() / 'include'}
+meson.override_dependency(
+  'dlpack',
+  declare_dependency(include_directories: 'include', variables: variables),
+)

@@ -1,0 +1,218 @@
+use std::ffi::{c_char, c_void};
+
+use super::*;
+
+pub const GBT_DEFAULT_EPSILON: f64 = 0.0005;
+pub const GBT_MIN_EPSILON: f64 = 1e-7;
+
+pub type gbt_cut_mode = i32;
+pub const GBT_CUT_BALANCED: gbt_cut_mode = 0;
+pub const GBT_CUT_QUANTILES: gbt_cut_mode = 1;
+
+#[repr(C)]
+#[derive(Debug)]
+pub struct gbt_quantile_resource(Opaque);
+
+#[repr(C)]
+#[derive(Debug)]
+pub struct gbt_summaries(Opaque);
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct gbt_quantile_options {
+    pub epsilon: f64,
+    pub max_buckets: i64,
+    pub max_threads: i32,
+    pub exact: bool,
+    pub has_missing_id: bool,
+    pub missing_id: i32,
+    pub feature_names: *const *const c_char,
+    pub reserved: [u64; 8],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct gbt_flush_options {
+    pub mode: gbt_cut_mode,
+    pub reset_streams: bool,
+    pub num_buckets_per_feature: *const i64,
+    pub reserved: [u64; 8],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union gbt_value_as {
+    pub real: f64,
+    pub int64: i64,
+    pub uint64: u64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gbt_value {
+    pub dtype: tensor_dtype,
+    pub r#as: gbt_value_as,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gbt_feature_stats {
+    pub rows: i64,
+    pub missing_rows: i64,
+    pub total_weight: f64,
+    pub min: gbt_value,
+    pub max: gbt_value,
+    pub certified_error: f64,
+    pub summary_size: i64,
+    pub is_exact: bool,
+    pub name: *const c_char,
+    pub reserved: [u64; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct gbt_summary {
+    pub values: tensor_view,
+    pub ranks: tensor_view,
+    pub rows: i64,
+    pub missing_rows: i64,
+    pub rounding: f64,
+    pub reserved: [u64; 4],
+}
+
+unsafe extern "C" {
+    pub fn gbt_quantile_resource_create(
+        num_features: i64,
+        options: *const gbt_quantile_options,
+        resource: *mut *mut gbt_quantile_resource,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_destroy(resource: *mut gbt_quantile_resource);
+    pub fn gbt_quantile_resource_num_features(resource: *const gbt_quantile_resource) -> i64;
+    pub fn gbt_quantile_resource_epsilon(resource: *const gbt_quantile_resource) -> f64;
+    pub fn gbt_quantile_resource_set_max_threads(
+        resource: *mut gbt_quantile_resource,
+        max_threads: i32,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+
+    pub fn gbt_quantile_resource_add(
+        resource: *mut gbt_quantile_resource,
+        batch: *const gbt_batch,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_add_all(
+        resource: *mut gbt_quantile_resource,
+        source: gbt_batch_source,
+        context: *mut c_void,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_piece_rows(resource: *const gbt_quantile_resource) -> i64;
+    pub fn gbt_quantile_resource_add_arrow_stream(
+        resource: *mut gbt_quantile_resource,
+        stream: *mut ArrowArrayStream,
+        weight_column: *const c_char,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_merge(
+        resource: *mut gbt_quantile_resource,
+        other: *const gbt_quantile_resource,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+
+    pub fn gbt_quantile_resource_flush(
+        resource: *mut gbt_quantile_resource,
+        num_buckets: i64,
+        options: *const gbt_flush_options,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_needs_pass(resource: *const gbt_quantile_resource) -> bool;
+    pub fn gbt_quantile_resource_fit(
+        resource: *mut gbt_quantile_resource,
+        table: *const gbt_batch,
+        num_buckets: i64,
+        options: *const gbt_flush_options,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_deserialize(
+        resource: *mut gbt_quantile_resource,
+        boundaries: *const tensor_view,
+        num_features: i64,
+        rule: gbt_rule,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_is_ready(resource: *const gbt_quantile_resource) -> bool;
+    pub fn gbt_quantile_resource_get_bucket_boundaries(
+        resource: *const gbt_quantile_resource,
+        boundaries: *mut *mut gbt_bucketizer,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_bucketize(
+        resource: *const gbt_quantile_resource,
+        batch: *const gbt_batch,
+        ids: *const tensor_view,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+
+    pub fn gbt_quantile_resource_stats(
+        resource: *const gbt_quantile_resource,
+        feature: i64,
+        stats: *mut gbt_feature_stats,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_quantiles(
+        resource: *const gbt_quantile_resource,
+        feature: i64,
+        fractions: *const f64,
+        count: i64,
+        values: *mut gbt_value,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_ranks(
+        resource: *const gbt_quantile_resource,
+        feature: i64,
+        values: *const tensor_view,
+        ranks: *mut f64,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+
+    pub fn gbt_quantile_resource_save(
+        resource: *const gbt_quantile_resource,
+        bytes: *mut gbt_buffer,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_load(
+        bytes: *const c_void,
+        size: i64,
+        resource: *mut *mut gbt_quantile_resource,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+
+    pub fn gbt_summary_view_matrix(
+        matrix: *const tensor_view,
+        summary: *mut gbt_summary,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_summaries_view(
+        summaries: *const gbt_summaries,
+        count: *mut i64,
+    ) -> *const gbt_summary;
+    pub fn gbt_summaries_destroy(summaries: *mut gbt_summaries);
+    pub fn gbt_make_quantile_summaries(
+        batch: *const gbt_batch,
+        options: *const gbt_quantile_options,
+        summaries: *mut *mut gbt_summaries,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_add_summaries(
+        resource: *mut gbt_quantile_resource,
+        summaries: *const gbt_summary,
+        num_features: i64,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+    pub fn gbt_quantile_resource_flush_summaries(
+        resource: *mut gbt_quantile_resource,
+        summaries: *mut *mut gbt_summaries,
+        error: *mut gbt_error,
+    ) -> gbt_status;
+}

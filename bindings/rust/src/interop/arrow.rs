@@ -1,0 +1,107 @@
+//! Record batches, through the Arrow C data interface. No buffer is copied.
+
+use std::ffi::CString;
+use std::ptr;
+
+use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, to_ffi};
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{Array, RecordBatch, StructArray};
+
+use crate::batch::Form;
+use crate::convert::c_string;
+use crate::error::call;
+use crate::{Error, ErrorCode, QuantileResource, Result, ffi};
+
+type Exported = Option<(FFI_ArrowArray, FFI_ArrowSchema)>;
+
+// SAFETY: the exported structs keep the buffers alive. The schema comes from the same arrays.
+unsafe impl Form for RecordBatch {
+    type Scratch = Exported;
+
+    fn describe(&self, scratch: &mut Exported) -> Result<ffi::gbt_batch> {
+        let exported = to_ffi(&StructArray::from(self.clone()).into_data()).map_err(|cause| {
+            let message = format!("the record batch cannot be exported: {cause}");
+            Error::new(ErrorCode::InvalidArgument, message).caused_by(cause.into())
+        })?;
+        let (array, schema) = scratch.insert(exported);
+        Ok(ffi::gbt_batch {
+            arrow_array: ptr::from_ref(array).cast(),
+            arrow_schema: ptr::from_ref(schema).cast(),
+            ..Default::default()
+        })
+    }
+
+    fn num_rows(&self) -> usize {
+        RecordBatch::num_rows(self)
+    }
+}
+
+/// A record batch, as a [`Batch`](crate::Batch), in which one column holds the weights and is not
+/// a feature.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use arrow_array::{ArrayRef, Float64Array, Int32Array, RecordBatch};
+/// use gbtkit::{QuantileResource, WeightColumn};
+///
+/// let batch = RecordBatch::try_from_iter([
+///     ("age", Arc::new(Int32Array::from(vec![Some(31), None])) as ArrayRef),
+///     ("weight", Arc::new(Float64Array::from(vec![2.5, 1.0]))),
+/// ])?;
+/// let resource = QuantileResource::new(1)?;
+/// resource.add(&WeightColumn::new(batch, "weight"))?;
+/// let age = resource.stats(0)?;
+/// assert_eq!((age.total_weight, age.missing_rows), (2.5, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct WeightColumn<'a> {
+    batch: RecordBatch,
+    name: &'a str,
+}
+
+impl<'a> WeightColumn<'a> {
+    /// Takes the weights from the column called `name`.
+    pub fn new(batch: RecordBatch, name: &'a str) -> Self {
+        Self { batch, name }
+    }
+}
+
+// SAFETY: the scratch holds the name as well as the exported batch.
+unsafe impl Form for WeightColumn<'_> {
+    type Scratch = (Exported, CString);
+
+    fn describe(&self, (exported, name): &mut Self::Scratch) -> Result<ffi::gbt_batch> {
+        *name = c_string(self.name, "the weight column")?;
+        Ok(ffi::gbt_batch { weight_column: name.as_ptr(), ..self.batch.describe(exported)? })
+    }
+
+    fn num_rows(&self) -> usize {
+        self.batch.num_rows()
+    }
+}
+
+impl QuantileResource {
+    /// Adds every batch of a C stream from another runtime, or none. For a reader written in Rust,
+    /// use the safe [`try_add_all`](Self::try_add_all).
+    ///
+    /// # Safety
+    /// The stream follows the Arrow C stream interface. In particular each batch has the stream's
+    /// schema, which `FFI_ArrowArrayStream::new` does not check.
+    pub unsafe fn add_arrow_stream(
+        &mut self,
+        stream: &mut FFI_ArrowArrayStream,
+        weight_column: Option<&str>,
+    ) -> Result<()> {
+        let name = weight_column.map(|name| c_string(name, "the weight column")).transpose()?;
+        let name = name.as_ref().map_or(ptr::null(), |name| name.as_ptr());
+        let stream = ptr::from_mut(stream).cast();
+        // SAFETY: the handle is live, and the caller vouches for the stream.
+        unsafe {
+            call(|error| {
+                ffi::gbt_quantile_resource_add_arrow_stream(self.handle, stream, name, error)
+            })
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! One program holds all of these tests, as linking costs more than they do.
+
+#[cfg(feature = "dlpack")]
+mod declarations;
+mod heap;
+mod interop;
+mod memory;
+mod quantile;
+mod tensor;
+
+use std::fmt::Debug;
+
+use gbtkit::{ErrorCode, Result};
+
+#[track_caller]
+fn assert_refused<T: Debug>(result: Result<T>, code: ErrorCode, words: &str) {
+    let error = result.expect_err("the call must be refused");
+    assert!(error.code() == code && error.to_string().contains(words), "{error:?}");
+}

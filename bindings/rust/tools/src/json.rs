@@ -1,0 +1,47 @@
+//! The fields of a case.
+
+use serde_json::Value;
+
+use crate::Result;
+
+pub trait FromJson: Sized {
+    fn from_json(value: &Value) -> Option<Self>;
+}
+
+pub fn field<T: FromJson>(case: &Value, name: &str) -> Result<T> {
+    T::from_json(&case[name]).ok_or_else(|| format!("cannot read {name}: {}", case[name]).into())
+}
+
+pub fn optional<T: FromJson>(case: &Value, name: &str) -> Result<Option<T>> {
+    case.get(name).map(|_| field(case, name)).transpose()
+}
+
+impl FromJson for f64 {
+    fn from_json(value: &Value) -> Option<Self> {
+        value.as_f64().or_else(|| value.as_str()?.parse().ok())
+    }
+}
+
+impl FromJson for f32 {
+    fn from_json(value: &Value) -> Option<Self> {
+        Some(f64::from_json(value)? as f32)
+    }
+}
+
+impl<T: FromJson> FromJson for Vec<T> {
+    fn from_json(value: &Value) -> Option<Self> {
+        value.as_array()?.iter().map(T::from_json).collect()
+    }
+}
+
+macro_rules! as_serde_reads {
+    ($($type:ty),*) => {$(
+        impl FromJson for $type {
+            fn from_json(value: &Value) -> Option<Self> {
+                serde_json::from_value(value.clone()).ok()
+            }
+        }
+    )*};
+}
+
+as_serde_reads!(bool, i8, i16, i32, i64, u8, u16, u32, u64, usize, String);
