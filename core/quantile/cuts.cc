@@ -116,6 +116,9 @@ Edges BalancedPartition(std::span<const double> masses, int64_t runs) {
   const Quality quality = Judge(masses, quick);
   const bool usable = std::ssize(quick) == runs + 1 && quality.rest_is_even;
   if (usable && quality.entropy >= bound - kQuickLoss) return quick;
+  // With equal masses, as of a few distinct values, its runs differ by one at most: none is better.
+  if (usable && std::ranges::equal(masses.first(masses.size() - 1), masses.subspan(1)))
+    return quick;
 
   constexpr double kSearchLoss = kPromisedLoss / 10;
   Edges best = BestPartition(masses, runs, level, kSearchLoss * light_runs * level);
