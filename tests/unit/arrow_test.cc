@@ -42,7 +42,7 @@ void CheckType(const char* format, std::vector<T> sorted, tensor_dtype held) {
     Add(resource, *arrow.batch());
     CHECK_EQ(Stats(resource, 0).missing_rows, std::ranges::count(expected, distinct));
     CHECK_EQ(Stats(resource, 0).max.dtype, held);
-    CHECK(Ids(Cut(resource, 8), *arrow.batch(), rows) == expected);
+    CHECK(Ids(Flushed(resource, 8), *arrow.batch(), rows) == expected);
   }
 }
 
@@ -75,7 +75,7 @@ TEST_CASE("a column of the null type is missing, and leaves the type and unit op
   const Resource resource = Create(1);
   for (RecordBatch* arrow : {&nulls, &times, &nulls}) Add(resource, *arrow->batch());
   CHECK_EQ(Stats(resource, 0).missing_rows, 80);
-  CHECK(Ids(Cut(resource, 8), *nulls.batch(), 40) == Ints(40, 3));
+  CHECK(Ids(Flushed(resource, 8), *nulls.batch(), 40) == Ints(40, 3));
 }
 
 TEST_CASE("a null count of zero outranks the bitmap, and -1 needs none") {
@@ -186,7 +186,7 @@ TEST_CASE("columns are matched by name") {
   CHECK_EQ(Stats(resource, 0).max.as.real, 3);
   CHECK_EQ(Stats(resource, 1).min.as.real, 10);
 
-  const auto bytes = Save(Cut(resource, 8));
+  const auto bytes = Save(Flushed(resource, 8));
   Bucketizer loaded;
   REQUIRE_OK(gbt_bucketizer_load(bytes.data(), std::ssize(bytes), loaded.out(), error));
   CHECK(Ids(loaded, *backward.batch(), 3) == Ints{0, 0, 1, 1, 2, 2});
@@ -266,7 +266,7 @@ TEST_CASE("values in different units never meet") {
       Resource resource = Create(1);
       Add(resource, batch_of(ours, first));
       resource = Load(Save(resource));
-      const Bucketizer bucketizer = Cut(resource, 8);
+      const Bucketizer bucketizer = Flushed(resource, 8);
       const auto before = Save(resource);
       const gbt_status code = unit_of(first) == unit_of(second) ? GBT_OK : GBT_TYPE_MISMATCH;
       const char* name = code == GBT_OK ? "" : "\"t\"";
@@ -285,7 +285,7 @@ TEST_CASE("time zones differ only in name, and plain lists are plain numbers") {
   const Resource resource = Create(1);
   Add(resource, *arrow.batch());
   arrow.fields[0].format = "tsu:Europe/Oslo";
-  CHECK(Ids(Cut(resource, 8), *arrow.batch(), 3) == Ints{0, 1, 2});
+  CHECK(Ids(Flushed(resource, 8), *arrow.batch(), 3) == Ints{0, 1, 2});
 
   Ints ids(3);
   const tensor_view view = MatrixOf(ids, 1);
@@ -324,7 +324,7 @@ TEST_CASE("a weight column weighs the rows and is not a feature") {
   CHECK_ADD_REFUSED(resource, arrow.batch("w"), GBT_INVALID_ARGUMENT, "\"w\" is null in row 1");
   arrow.array.offset = 0;
   CHECK_ADD_REFUSED(resource, arrow.batch("w"), GBT_INVALID_ARGUMENT, "\"w\" is null in row 0");
-  CHECK(Ids(Cut(resource, 8), *arrow.batch("w"), 2) == Ints{0, 0});
+  CHECK(Ids(Flushed(resource, 8), *arrow.batch("w"), 2) == Ints{0, 0});
 }
 
 TEST_CASE("ids may not overlap a column's values or bitmaps") {

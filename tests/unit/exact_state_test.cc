@@ -111,7 +111,7 @@ TEST_CASE("only states of the same pass and plan merge") {
   const auto merge = [&](const Resource& other, gbt_error* error) {
     return gbt_quantile_resource_merge(resource, other, error);
   };
-  CHECK_REFUSED(merge(NewResource(2), error), GBT_INVALID_ARGUMENT, "options.exact");
+  CHECK_REFUSED(merge(Create(2), error), GBT_INVALID_ARGUMENT, "options.exact");
   CHECK_REFUSED(merge(NewExact(2), error), GBT_FAILED_PRECONDITION, "pass 1", "pass 2");
   CHECK_REFUSED(merge(Rows(2).InSecondPass(), error), GBT_FAILED_PRECONDITION, "another plan");
   CHECK_REFUSED(merge(rows.InSecondPass({GBT_CUT_QUANTILES, 21}), error), GBT_FAILED_PRECONDITION,
@@ -188,7 +188,7 @@ TEST_CASE("what only a sketch can do is refused") {
                 GBT_FAILED_PRECONDITION, "options.exact");
   CHECK_REFUSED(gbt_quantile_resource_add_summaries(resource, &summary, 1, error),
                 GBT_FAILED_PRECONDITION, "options.exact");
-  CHECK_FALSE(gbt_quantile_resource_needs_pass(NewResource(1)));
+  CHECK_FALSE(gbt_quantile_resource_needs_pass(Create(1)));
   CHECK_FALSE(gbt_quantile_resource_needs_pass(nullptr));
 }
 

@@ -39,14 +39,15 @@ inline Resource NewExact(int64_t features, int32_t max_threads = 0) {
   gbt_quantile_options options{};
   options.exact = true;
   options.max_threads = max_threads;
-  return NewResource(features, options);
+  return Create(features, options);
 }
 
-inline Resource Loaded(const std::string& bytes) {
-  Resource resource;
-  REQUIRE_OK(gbt_quantile_resource_load(bytes.data(), std::ssize(bytes), resource.out(), error));
-  return resource;
+inline std::string Saved(const gbt_quantile_resource* resource) {
+  const Bytes bytes = Save(resource);
+  return {bytes.begin(), bytes.end()};
 }
+
+inline Resource Loaded(const std::string& bytes) { return Load({bytes.begin(), bytes.end()}); }
 
 inline gbt_status TryFlush(gbt_quantile_resource* resource, Cut cut, gbt_error* error) {
   gbt_flush_options options{};

@@ -116,7 +116,7 @@ inline gbt_batch BatchOf(const gbt_sparse_matrix& matrix, const tensor_view* wei
   return batch;
 }
 
-inline Bucketizer Cut(gbt_quantile_resource* resource, int64_t buckets) {
+inline Bucketizer Flushed(gbt_quantile_resource* resource, int64_t buckets) {
   Flush(resource, buckets);
   return Snapshot(resource);
 }

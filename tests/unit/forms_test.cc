@@ -61,7 +61,7 @@ struct Sample {
     Add(resource, batch);
     for (int64_t i = 0; i < kFeatures; ++i) CheckAgainstRows(resource, i, Column(i), weights);
 
-    const Bucketizer bucketizer = Cut(resource, 32);
+    const Bucketizer bucketizer = Flushed(resource, 32);
     CHECK(Ids(bucketizer, batch, rows) == ExpectedIds(bucketizer));
     if (batch.sparse != nullptr) CheckSparseIds(bucketizer, *batch.sparse);
 

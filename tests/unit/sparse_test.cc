@@ -146,7 +146,7 @@ TEST_CASE("a matrix of several bands gives the dense ids, and the same bytes on 
   for (int64_t row = 1; row <= kRows; ++row) last.push_back(dense[row * kFeatures - 1]);
   CheckAgainstRows(together, kFeatures - 1, last, {weights.begin(), weights.end()});
 
-  const Bucketizer bucketizer = Cut(together, 255);
+  const Bucketizer bucketizer = Flushed(together, 255);
   const auto expected = Ids(bucketizer, MatrixOf(dense, kFeatures));
   CHECK(Ids(bucketizer, BatchOf(matrix), kRows) == expected);
   std::vector<int32_t> stored(sparse.values.size());
@@ -202,7 +202,7 @@ TEST_CASE("a matrix may have no rows") {
 TEST_CASE("a malformed matrix is refused before anything changes") {
   const Resource resource = Create(3);
   Add(resource, BatchOf(Small().View()));
-  const Bucketizer bucketizer = Cut(resource, 4);
+  const Bucketizer bucketizer = Flushed(resource, 4);
   const auto before = Save(resource);
   const std::vector<uint8_t> untouched(7, 99);
   const auto check_view = [&](const gbt_sparse_matrix& matrix, gbt_status code, const char* text) {
