@@ -13,7 +13,8 @@ maven() {
 
 case $3 in
   package)
-    maven -DskipTests -Djar.forceCreation package dependency:build-classpath
+    rm -f "$build"/maven/gbtkit-*.jar
+    maven -DskipTests package dependency:build-classpath
     cp "$build"/maven/gbtkit-*.jar "$build/gbtkit.jar"
     echo "$build/gbtkit.jar:$build/maven/test-classes:$(<"$build/maven/classpath.txt")" \
       >"$build/classpath.txt"

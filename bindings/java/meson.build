@@ -39,7 +39,6 @@ jni_library = shared_module(
   ],
   link_args: ['-Wl,--version-script=' + jni_exports, '-Wl,-z,defs'],
   link_depends: jni_exports,
-  link_language: 'cpp',
 )
 
 # Maven downloads its plugins, so it runs only when asked for.
@@ -52,6 +51,7 @@ java_jar = custom_target(
   depends: jni_library,
   build_by_default: false,
 )
+bindings += {'java': [java_jar]}
 
 if java_tested
   test(

@@ -102,6 +102,9 @@
         <version>3.5.2</version>
         <configuration>
           <argLine>-Xcheck:jni -XX:+DisplayVMOutputToStderr -Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -21,6 +21,11 @@ class ProcessTest {
   @TempDir Path folder;
 
   @Test
+  void theJarHasTheLibrarysVersion() {
+    assertEquals(Gbtkit.version(), System.getProperty("project.version"));
+  }
+
+  @Test
   void twoClassLoadersUnpackAtOnceAndLeaveNothing() throws Exception {
     assertEquals(Gbtkit.version().repeat(2), run(TwoLoaders.class, "-Dgbtkit.tmpdir=" + folder));
     assertEquals(0, folder.toFile().list().length);

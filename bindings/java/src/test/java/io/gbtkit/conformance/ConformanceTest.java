@@ -16,6 +16,16 @@ class ConformanceTest {
   @TempDir Path folder;
 
   @Test
+  void everySharedCasePasses() throws IOException {
+    try (var listing = Files.list(Path.of("../../tests/conformance"))) {
+      List<Path> files = listing.filter(file -> file.toString().endsWith(".jsonl")).toList();
+      Conformance.Tally tally = Conformance.run(files, System.out);
+      assertEquals(0, tally.failed());
+      assertTrue(tally.passed() > 0);
+    }
+  }
+
+  @Test
   void aWrongAnswerOrAnUnknownOpFailsByName() throws IOException {
     String cases =
         """
