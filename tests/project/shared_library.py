@@ -32,6 +32,10 @@ class SharedLibrary(unittest.TestCase):
         self.assertIn("gbt_version", symbols)
         self.assertEqual(re.findall(r"_GLOBAL__(?:sub_)?I_\S+", symbols), [])
 
+    def test_initializes_no_statics_under_a_lock(self) -> None:
+        # A child that was forked meanwhile would wait for that lock for ever.
+        self.assertNotIn("__cxa_guard_acquire", output("nm", "--dynamic"))
+
     def test_needs_only_the_compiler_runtime(self) -> None:
         dynamic = output("readelf", "--dynamic")
         needed = set(re.findall(r"\(NEEDED\).*\[(.+?)\.so", dynamic))

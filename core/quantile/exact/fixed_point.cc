@@ -77,15 +77,12 @@ inline void TotalWeight::Add(double weight, Word times) {
 }
 
 TotalWeight TotalWeight::operator+(const TotalWeight& other) const {
-  static const WideSum kLimit = [] {
-    WideSum limit{};
-    AddWeight(limit.data(), kFullScale, kMaxTotalWeight);
-    return limit;
-  }();
+  WideSum limit{};
+  AddWeight(limit.data(), kFullScale, kMaxTotalWeight);
   TotalWeight total = *this;
   exact::Add(total.sum_.data(), other.sum_.data(), kMaxWords);
   total.low_ = std::min(low_, other.low_);
-  if (Less(kLimit.data(), total.sum_.data(), kMaxWords)) {
+  if (Less(limit.data(), total.sum_.data(), kMaxWords)) {
     Fail(GBT_LIMIT_EXCEEDED, "the total weight overflows: ", rounded(), " so far, and ",
          other.rounded(), " more");
   }
