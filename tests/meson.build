@@ -18,6 +18,8 @@ add_test_setup('default', exclude_suites: 'slow', is_default: true)
 add_test_setup('all')
 
 subdir('unit')
+subdir('reliability')
+subdir('fuzz')
 subdir('conformance')
 subdir('examples')
 subdir('producers')

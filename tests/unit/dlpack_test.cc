@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "tests/unit/pointers.h"
 #include "tests/unit/support.h"
 
 namespace gbt::test {
@@ -65,6 +66,17 @@ TEST_CASE("a variable over borrowed memory is not exported") {
   CHECK(managed == nullptr);
 }
 
+TEST_CASE("an export refuses null and misaligned pointers") {
+  Variable variable;
+  REQUIRE_OK(tensor_variable_create(TENSOR_INT8, 0, nullptr, variable.out(), error));
+  DLManagedTensorVersioned* versioned = nullptr;
+  CheckPointers(tensor_variable_to_dlpack, variable.get(), &versioned);
+  versioned->deleter(versioned);
+  DLManagedTensor* unversioned = nullptr;
+  CheckPointers(tensor_variable_to_dlpack_unversioned, variable.get(), &unversioned);
+  unversioned->deleter(unversioned);
+}
+
 TEST_CASE("a tensor is viewed at its byte offset, and a bad one is refused") {
   std::array<float, 32> memory{};
   std::array<int64_t, 17> shape = {2, 3};
@@ -74,6 +86,7 @@ TEST_CASE("a tensor is viewed at its byte offset, and a bad one is refused") {
   CHECK_EQ(view.data, &memory[2]);
   CHECK_EQ(view.strides[0], 3);
 
+  CheckPointers(tensor_view_from_dlpack, &good, &view);
   const auto check = [&](const std::function<void(DLTensor&)>& damage, gbt_status code,
                          const char* text) {
     DLTensor tensor = good;

@@ -43,11 +43,14 @@ slow_tests = [
 unit_dependencies = [doctest, dlpack, core_dependency, gbtkit_static_dep]
 unit_main = static_library('unit_main', 'main.cc', dependencies: unit_dependencies)
 
+# For the tests that count or fail allocations.
+heap = static_library('heap', '../support/heap.cc', dependencies: unit_dependencies)
+
 foreach name : kernel_tests + plain_tests + slow_tests
   program = executable(
     name + '_test',
     name + '_test.cc',
-    link_with: unit_main,
+    link_with: [name == 'variable' ? heap : [], unit_main],
     dependencies: unit_dependencies,
     cpp_args: test_args,
     # Tests spend longer in the compiler than running.

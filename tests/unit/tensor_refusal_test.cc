@@ -1,9 +1,7 @@
 // Bad arguments to each tensor call: an error that names the cause, and nothing changed.
-#include <optional>
 #include <string>
-#include <tuple>
-#include <type_traits>
 
+#include "tests/unit/pointers.h"
 #include "tests/unit/tensor_support.h"
 
 namespace gbt::test {
@@ -27,40 +25,6 @@ struct Arguments {
   int32_t made_rank = 0;
   Dims made_shape = Dims(TENSOR_MAX_RANK);
 };
-
-// Spoils each of the call's pointers in turn.
-template <class... Parameters>
-void CheckPointers(gbt_status (*function)(Parameters...), auto... arguments) {
-  const auto attempt = [&](int spoiled, bool misaligns, gbt_error* error) {
-    int at = 0;
-    bool did_spoil = false;
-    const auto pass = [&]<class T>(T argument) -> T {
-      if constexpr (std::is_pointer_v<T>) {
-        constexpr bool kBytes = std::is_same_v<T, const char*> || std::is_same_v<T, const void*>;
-        const bool is_optional = std::is_same_v<T, const tensor_copy_options*>;
-        if (at++ == spoiled && !(misaligns ? kBytes : is_optional)) {
-          did_spoil = true;
-          // NOLINTNEXTLINE(performance-no-int-to-ptr)
-          return misaligns ? reinterpret_cast<T>(reinterpret_cast<uintptr_t>(argument) + 1) : T{};
-        }
-      }
-      return argument;
-    };
-    const std::tuple passed{pass(arguments)..., error};
-    return did_spoil ? std::optional(std::apply(function, passed)) : std::nullopt;
-  };
-  for (int spoiled = 0; spoiled < static_cast<int>(sizeof...(arguments)); ++spoiled) {
-    for (const bool misaligns : {false, true}) {
-      gbt_error fault{};
-      const std::optional status = attempt(spoiled, misaligns, &fault);
-      if (!status) continue;
-      CHECK(Mismatch(*status, fault, GBT_INVALID_ARGUMENT, {misaligns ? "misaligned" : "NULL"}) ==
-            "");
-      CHECK(attempt(spoiled, misaligns, nullptr) == status);
-    }
-  }
-  REQUIRE_OK(function(arguments..., error));
-}
 
 TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
   const void* const data = items.data();

@@ -1,42 +1,11 @@
 // Variables: their memory, their atomicity, and what they ask of the heap.
 #include <atomic>
-#include <cstdlib>
-#include <new>
 #include <numeric>
 #include <thread>
 #include <utility>
 
+#include "tests/support/heap.h"
 #include "tests/unit/tensor_support.h"
-
-namespace {
-
-// This thread's allocations that will succeed. After those, one fails and the count is negative.
-thread_local int64_t allocations_left = INT64_MAX;
-
-void* Allocate(size_t size, size_t alignment) {
-  void* memory = nullptr;
-  if (allocations_left-- == 0 || posix_memalign(&memory, alignment, size) != 0) {
-    throw std::bad_alloc();
-  }
-  return memory;
-}
-
-}  // namespace
-
-void* operator new(size_t size) { return Allocate(size, alignof(std::max_align_t)); }
-void* operator new(size_t size, std::align_val_t alignment) {
-  return Allocate(size, std::max(static_cast<size_t>(alignment), alignof(std::max_align_t)));
-}
-
-// Out of line, or GCC takes each free() for a mismatch with new.
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept {
-  std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory, size_t, std::align_val_t) noexcept {
-  std::free(memory);
-}
 
 namespace gbt::test {
 namespace {
@@ -45,13 +14,6 @@ Variable Wrap(const tensor_view& view) {
   Variable variable;
   REQUIRE_OK(tensor_variable_wrap(&view, variable.out(), error));
   return variable;
-}
-
-// Runs `call` with its allocation number `failing` set to fail. Returns whether it got that far.
-bool RunsOutOfMemory(int64_t failing, const auto& call) {
-  allocations_left = failing;
-  call();
-  return std::exchange(allocations_left, INT64_MAX) < 0;
 }
 
 TEST_CASE("a new variable of any type and rank is row-major zeros") {
@@ -127,8 +89,8 @@ TEST_CASE("only a large value that really overlaps is given memory") {
   const auto allocates = [&](const char* to, const char* from) {
     const tensor_slice slice = Slice(to);
     const tensor_view value = Sliced(matrix, from);
-    return RunsOutOfMemory(
-        0, [&] { tensor_strided_slice_assign(variable, &slice, &value, &kBroadcast, nullptr); });
+    return heap.Fail(
+        0, 0, [&] { tensor_strided_slice_assign(variable, &slice, &value, &kBroadcast, nullptr); });
   };
   CHECK_FALSE(allocates(":128", "128:"));
   CHECK_FALSE(allocates(":, ::2", ":, 1::2"));
@@ -151,7 +113,7 @@ TEST_CASE("whichever allocation fails, an assignment is whole or absent") {
     const tensor_view view = VectorOf(items);
     Variable variable;
     gbt_status status = GBT_INTERNAL;
-    failed = RunsOutOfMemory(failing, [&] {
+    failed = heap.Fail(failing, failing, [&] {
       status = tensor_variable_wrap(&view, variable.out(), nullptr);
       if (status != GBT_OK) return;
       status = tensor_strided_slice_assign(variable, &backwards, &view, nullptr, nullptr);

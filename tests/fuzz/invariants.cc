@@ -1,0 +1,146 @@
+#include "tests/fuzz/invariants.h"
+
+#include <array>
+#include <cmath>
+
+namespace gbt::fuzz {
+namespace {
+
+using namespace test;
+
+bool IsFloat32(tensor_dtype dtype) { return dtype >= TENSOR_FLOAT16 && dtype <= TENSOR_FLOAT32; }
+
+int32_t IdOf(Number value, tensor_dtype dtype, const gbt_feature_buckets& buckets) {
+  if (std::isnan(value)) return buckets.missing_id;
+  const tensor_view& list = buckets.boundaries;
+  const bool narrows = (IsFloat32(dtype) && list.dtype == TENSOR_FLOAT64) ||
+                       (dtype == TENSOR_FLOAT64 && list.dtype == TENSOR_FLOAT32);
+  const auto met = [=](Number number) { return narrows ? static_cast<float>(number) : number; };
+  int32_t id = 0;
+  for (int64_t i = 0; i < list.shape[0]; ++i) {
+    const Number boundary = met(NumberAt(list, i));
+    id += boundary < met(value) || (buckets.rule == GBT_LOWER_EDGE && boundary == met(value));
+  }
+  return std::min(id, buckets.num_buckets - 1);
+}
+
+void CheckQueries(const gbt_quantile_resource* resource, int64_t feature) {
+  const gbt_feature_stats stats = Stats(resource, feature);
+  EXPECT(stats.missing_rows >= 0 && stats.missing_rows <= stats.rows);
+  EXPECT(std::isfinite(stats.total_weight) && stats.total_weight >= 0);
+  EXPECT(stats.certified_error >= 0);
+  EXPECT(NumberOf(stats.min) <= NumberOf(stats.max));
+
+  constexpr std::array kFractions = {0.0, 0.1, 0.5, 0.999, 1.0};
+  std::array<gbt_value, kFractions.size()> values{};
+  if (!Accepts(gbt_quantile_resource_quantiles, resource, feature, kFractions.data(),
+               std::ssize(kFractions), values.data())) {
+    return;
+  }
+  EXPECT(std::ranges::is_sorted(values, {}, NumberOf));
+  EXPECT(NumberOf(values[0]) >= NumberOf(stats.min));
+  EXPECT(NumberOf(values.back()) == NumberOf(stats.max));
+
+  std::array<double, kFractions.size()> points{};
+  std::ranges::transform(values, points.begin(), NumberOf);
+  std::array<double, kFractions.size()> ranks{};
+  const tensor_view view = VectorOf(points);
+  Call(gbt_quantile_resource_ranks, resource, feature, &view, ranks.data());
+  for (const double rank : ranks) EXPECT(std::isfinite(rank) && rank >= 0);
+}
+
+void TryFlush(gbt_quantile_resource* resource, gbt_cut_mode mode, int64_t buckets) {
+  const gbt_flush_options options = {.mode = mode};
+  if (!Accepts(gbt_quantile_resource_flush, resource, buckets, &options)) return;
+  CheckResource(resource);
+  if (gbt_quantile_resource_needs_pass(resource)) return;
+  const Bucketizer bucketizer = Snapshot(resource);
+  for (int64_t i = 0; i < gbt_bucketizer_num_features(bucketizer); ++i) {
+    EXPECT(BucketsOf(bucketizer, i).boundaries.shape[0] <= buckets);
+  }
+}
+
+}  // namespace
+
+Number NumberOf(const gbt_value& value) {
+  if (value.dtype == TENSOR_INT64) return value.as.int64;
+  if (value.dtype == TENSOR_UINT64) return value.as.uint64;
+  return value.as.real;
+}
+
+void CheckIds(const gbt_bucketizer* bucketizer, std::span<const tensor_view> columns) {
+  const int64_t rows = columns[0].shape[0];
+  const int64_t features = std::ssize(columns);
+  const std::vector<int32_t> ids(rows * features);
+  const tensor_view output = MatrixOf(ids, features);
+  const gbt_batch batch = {.columns = columns.data(), .num_columns = features};
+  // Features that hold dates take no plain numbers.
+  if (!Accepts(gbt_bucketizer_bucketize, bucketizer, &batch, &output, nullptr)) return;
+  for (int64_t i = 0; i < features; ++i) {
+    const gbt_feature_buckets buckets = BucketsOf(bucketizer, i);
+    for (int64_t row = 0; row < rows; row += 1 + rows / 64) {
+      EXPECT(ids[row * features + i] == IdOf(NumberAt(columns[i], row), columns[i].dtype, buckets));
+    }
+  }
+}
+
+void CheckBucketizer(const gbt_bucketizer* bucketizer) {
+  const Bytes saved = Save(bucketizer);
+  Bucketizer loaded;
+  Call(gbt_bucketizer_load, saved.data(), std::ssize(saved), loaded.out());
+  EXPECT(Save(loaded) == saved);
+
+  const int64_t features = gbt_bucketizer_num_features(bucketizer);
+  for (int64_t i = 0; i < features; ++i) {
+    const tensor_view list = BucketsOf(bucketizer, i).boundaries;
+    for (int64_t j = 0; j < list.shape[0]; ++j) {
+      EXPECT(NumberAt(list, std::max<int64_t>(j - 1, 0)) <= NumberAt(list, j));
+    }
+  }
+  const std::array<double, 17> values = {-INFINITY, -1e30, -3,   -0.0,     0.7,
+                                         1,         2,     1e19, INFINITY, NAN};
+  CheckIds(bucketizer, std::vector(features, VectorOf(values)));
+}
+
+void CheckResource(const gbt_quantile_resource* resource) {
+  const Bytes saved = Save(resource);
+  EXPECT(Save(Load(saved)) == saved);
+  for (int64_t i = 0; i < gbt_quantile_resource_num_features(resource); ++i) {
+    CheckQueries(resource, i);
+  }
+  if (gbt_quantile_resource_is_ready(resource)) CheckBucketizer(Snapshot(resource));
+}
+
+void Exercise(const gbt_quantile_resource* resource) {
+  CheckResource(resource);
+  const Bytes saved = Save(resource);
+  for (const gbt_cut_mode mode : {GBT_CUT_BALANCED, GBT_CUT_QUANTILES}) {
+    TryFlush(Load(saved), mode, 4);
+  }
+
+  const Resource copy = Load(saved);
+  const int64_t features = gbt_quantile_resource_num_features(copy);
+  const std::vector columns(features, tensor_view_vector("\0\1\7\7\xff", TENSOR_UINT8, 5));
+  const gbt_batch batch = {.columns = columns.data(), .num_columns = features};
+  Accepts(gbt_quantile_resource_add, copy, &batch);
+  Accepts(gbt_quantile_resource_merge, copy, copy);
+  Accepts(gbt_quantile_resource_merge, copy, resource);
+  CheckResource(copy);
+  Summaries summaries;
+  Accepts(gbt_quantile_resource_flush_summaries, copy, summaries.out());
+}
+
+bool LoadAndExercise(std::span<const uint8_t> bytes) {
+  Resource resource;
+  if (Accepts(gbt_quantile_resource_load, bytes.data(), std::ssize(bytes), resource.out())) {
+    Exercise(resource);
+    return true;
+  }
+  Bucketizer bucketizer;
+  if (!Accepts(gbt_bucketizer_load, bytes.data(), std::ssize(bytes), bucketizer.out()))
+    return false;
+  CheckBucketizer(bucketizer);
+  return true;
+}
+
+}  // namespace gbt::fuzz

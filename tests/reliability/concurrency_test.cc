@@ -1,0 +1,156 @@
+// Every kind of call on one handle at once. `./dev check thread` runs these under ThreadSanitizer.
+#include <atomic>
+#include <functional>
+
+#include "tests/reliability/support.h"
+
+namespace gbt::test {
+namespace {
+
+constexpr int kRounds = 8;
+
+// Runs each of `counted` kRounds times, and each of `others` until those are done.
+void RunTogether(const std::vector<std::function<void(int)>>& counted,
+                 const std::vector<std::function<void()>>& others) {
+  std::atomic<size_t> running = counted.size();
+  std::vector<std::thread> threads;
+  threads.reserve(counted.size() + others.size());
+  for (const auto& work : others) {
+    threads.emplace_back([&] {
+      do {
+        work();
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+      } while (running > 0);
+    });
+  }
+  for (const auto& work : counted) {
+    threads.emplace_back([&] {
+      for (int round = 0; round < kRounds; ++round) work(round);
+      --running;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+// Every feature gets the same values, so any state that mixes two moments has features that differ.
+struct Twins {
+  explicit Twins(int64_t count) : rows(0, count), columns(4, VectorOf(rows.masses)) {}
+
+  gbt_batch batch() const { return {.columns = columns.data(), .num_columns = 4}; }
+
+  void CheckIdsAgree(const gbt_quantile_resource* resource) const {
+    const std::vector<int32_t> ids = IdsOf(resource, batch(), std::ssize(rows.masses));
+    size_t agreeing = 0;
+    for (size_t i = 0; i < ids.size(); ++i) agreeing += ids[i] == ids[i / 4 * 4] ? 1 : 0;
+    CHECK(agreeing == ids.size());
+  }
+
+  MixedRows rows;
+  std::vector<tensor_view> columns;
+};
+
+TEST_CASE("add, merge, flush, deserialize, save and bucketize on one resource") {
+  const Twins large(kRowsForThreads);
+  const Twins small(10);
+  const Resource resource = Create(4, {.epsilon = 0.01});
+  const Resource shard = Create(4, {.epsilon = 0.01});
+  Add(shard, small.batch());
+  Add(resource, small.batch());
+  Flush(resource, 4);
+  const std::vector lists(4, VectorOf(small.rows.times));
+  RunTogether(
+      {
+          [&](int) { Add(resource, large.batch()); },
+          [&](int) { Add(resource, small.batch()); },
+          [&](int) { Call(gbt_quantile_resource_merge, resource, shard); },
+          [&](int) { AddSummaries(resource, ViewOf(Summarize(small.batch()))); },
+          [&](int round) { Call(gbt_quantile_resource_set_max_threads, resource, round % 3); },
+          [&](int) { large.CheckIdsAgree(resource); },
+      },
+      {
+          [&] { Flush(resource, 50); },
+          [&] {
+            Call(gbt_quantile_resource_deserialize, resource, lists.data(), 4, GBT_LOWER_EDGE);
+          },
+          [&] { small.CheckIdsAgree(resource); },
+          [&] { CHECK(BucketsOf(Snapshot(resource), 3).num_buckets >= 4); },
+          [&] { CHECK(Stats(resource).rows % 10 == 0); },
+          [&] {
+            const Resource copy = Load(Save(resource));
+            CHECK(Stats(copy, 0).total_weight == Stats(copy, 3).rows);
+            small.CheckIdsAgree(copy);
+          },
+      });
+  CHECK(Stats(resource, 3).total_weight == 10 + kRounds * (kRowsForThreads + 30));
+}
+
+TEST_CASE("two resources merge each other, and themselves, without deadlock") {
+  const Twins small(10);
+  const std::array resources = {Create(4), Create(4)};
+  for (const Resource& resource : resources) Add(resource, small.batch());
+  const auto merge = [&](int to, int from) {
+    return
+        [&, to, from](int) { Call(gbt_quantile_resource_merge, resources[to], resources[from]); };
+  };
+  RunTogether({merge(0, 1), merge(1, 0), merge(0, 0), merge(1, 1)}, {});
+  CHECK(Stats(resources[0]).rows >= 10 << kRounds);
+}
+
+TEST_CASE("threads that share the passes of an exact resource get what one thread does") {
+  constexpr int64_t kRows = 1000;
+  const MixedRows all(0, 3 * kRounds * kRows);
+  const gbt_batch table = all.batch();
+  const Resource alone = Create(4, {.exact = true});
+  Call(gbt_quantile_resource_fit, alone, &table, 200, nullptr);
+
+  const Resource shared = Create(4, {.exact = true});
+  const auto add = [&](int64_t part) {
+    return [&, part](int64_t round) {
+      const int64_t first = (3 * round + part) * kRows;
+      Add(shared, MixedRows(first, first + kRows).batch());
+    };
+  };
+  do {
+    RunTogether({add(0), add(1), add(2)},
+                {[&] { CHECK(Stats(Load(Save(shared))).rows % kRows == 0); },
+                 [&] { CHECK(gbt_quantile_resource_needs_pass(shared)); }});
+    Flush(shared, 200);
+  } while (gbt_quantile_resource_needs_pass(shared));
+  CHECK((Save(shared) == Save(alone)));
+}
+
+TEST_CASE("bucketize does not wait for an add") {
+  const Twins small(10);
+  const Resource resource = Create(4);
+  Add(resource, small.batch());
+  Flush(resource, 4);
+  const auto bucketize_meanwhile = [&] {
+    std::thread([&] { small.CheckIdsAgree(resource); }).join();
+    return gbt_batch{};
+  };
+  REQUIRE_OK(AddAll(resource, bucketize_meanwhile, error));
+}
+
+TEST_CASE("assignments and reads that use the pool see each other whole") {
+  constexpr int64_t kSize = 1 << 18;
+  Variable variable;
+  REQUIRE_OK(tensor_variable_create(TENSOR_INT64, 1, &kSize, variable.out(), error));
+  const tensor_slice all{};
+  const auto fill = [&](int64_t first) {
+    return [&, first](int round) {
+      const std::vector<int64_t> items(kSize, first + round);
+      const tensor_view value = VectorOf(items);
+      Call(tensor_strided_slice_assign, variable, &all, &value, nullptr);
+    };
+  };
+  const auto read = [&] {
+    const std::vector<int64_t> items(kSize, -1);
+    const tensor_view result = VectorOf(items);
+    Call(tensor_strided_slice, variable, &all, &result, nullptr);
+    CHECK((items[0] >= 0 && items == std::vector(kSize, items[0])));
+  };
+  RunTogether({fill(100), fill(200)}, {read, read});
+}
+
+}  // namespace
+}  // namespace gbt::test

@@ -1,0 +1,54 @@
+# What docs/reliability.md promises. Each NAME is the program NAME_test, with these further libraries.
+reliability_tests = {
+  'concurrency': [],
+  'limits': heap,
+  'out_of_memory': heap,
+  'saved_bytes': heap,
+}
+if host_machine.system() == 'linux'
+  reliability_tests += {'process': []}
+endif
+
+reliability_arguments = {
+  'dependencies': unit_dependencies + dependency('dl'),
+  'cpp_args': test_args,
+  # Tests spend longer in the compiler than running.
+  'override_options': ['optimization=0'],
+}
+samples = static_library('samples', 'samples.cc', kwargs: reliability_arguments)
+
+foreach name, libraries : reliability_tests
+  test(
+    name,
+    executable(
+      name + '_test',
+      name + '_test.cc',
+      link_with: [libraries, samples, unit_main],
+      kwargs: reliability_arguments,
+    ),
+    env: {
+      'GBTKIT_FIXTURES': meson.current_source_dir() / 'format1',
+      'GBTKIT_LIBRARY': libgbtkit.get_shared_lib().full_path(),
+    },
+    depends: name == 'process' ? libgbtkit.get_shared_lib() : [],
+    suite: 'reliability',
+    timeout: test_timeout,
+  )
+endforeach
+
+# `./dev check` runs these two.
+executable(
+  'save_samples',
+  'save_samples.cc',
+  link_with: samples,
+  build_by_default: false,
+  kwargs: reliability_arguments,
+)
+executable(
+  'growth',
+  'growth.cc',
+  link_with: [heap, unit_main],
+  dependencies: unit_dependencies,
+  cpp_args: test_args,
+  build_by_default: false,
+)

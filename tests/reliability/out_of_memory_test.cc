@@ -1,0 +1,215 @@
+// Each allocation of each call fails in turn, alone and with all that follow it.
+#include <functional>
+
+#include "tests/reliability/support.h"
+#include "tests/support/heap.h"
+#include "tests/unit/forms_support.h"
+
+namespace gbt::test {
+namespace {
+
+// What a call may give back besides a change to its resource.
+struct Outputs {
+  Outputs() = default;
+  Outputs(const Outputs&) = delete;
+  Outputs& operator=(const Outputs&) = delete;
+  ~Outputs() { gbt_buffer_free(&buffer); }
+
+  std::vector<Bytes> Contents() const {
+    std::vector<Bytes> contents = {{buffer.data, buffer.data + buffer.size}};
+    if (resource.get() != nullptr) contents.push_back(Save(resource));
+    if (bucketizer.get() != nullptr) contents.push_back(Save(bucketizer));
+    if (summaries.get() != nullptr) {
+      const Resource taker = Create(MixedRows::kFeatures);
+      AddSummaries(taker, ViewOf(summaries));
+      contents.push_back(Save(taker));
+    }
+    return contents;
+  }
+
+  Resource resource;
+  Bucketizer bucketizer;
+  Summaries summaries;
+  gbt_buffer buffer{};
+};
+
+using Attempt = std::function<gbt_status(gbt_quantile_resource*, Outputs&, gbt_error*)>;
+
+// What a failure may leave of the resource.
+enum Outcome { kUnchanged, kUnchangedOrClosed };
+
+bool IsClosed(gbt_quantile_resource* resource) {
+  Outputs outputs;
+  if (gbt_quantile_resource_save(resource, &outputs.buffer, nullptr) == GBT_OK) return false;
+  gbt_feature_stats stats;
+  CHECK_REFUSED(gbt_quantile_resource_stats(resource, 0, &stats, error), GBT_OUT_OF_MEMORY);
+  CHECK_REFUSED(gbt_quantile_resource_flush(resource, 2, nullptr, error), GBT_OUT_OF_MEMORY);
+  CHECK_REFUSED(
+      gbt_quantile_resource_get_bucket_boundaries(resource, outputs.bucketizer.out(), error),
+      GBT_OUT_OF_MEMORY, "can only be destroyed");
+  CHECK_FALSE(gbt_quantile_resource_is_ready(resource));
+  return true;
+}
+
+void FailEachAllocation(const Bytes& before, Outcome outcome, const Attempt& attempt) {
+  const Resource reference = Load(before);
+  Outputs expected;
+  REQUIRE_OK(attempt(reference, expected, error));
+  const Bytes after = Save(reference);
+
+  int refusals = 0;
+  const auto fails = [&](int64_t first, int64_t last) {
+    CAPTURE(first);
+    const Resource resource = Load(before);
+    Outputs outputs;
+    gbt_error error{};
+    gbt_status status = GBT_INTERNAL;
+    const bool failed =
+        heap.Fail(first, last, [&] { status = attempt(resource, outputs, &error); });
+    if (status == GBT_OK) {
+      REQUIRE((Save(resource) == after && outputs.Contents() == expected.Contents()));
+      return failed;
+    }
+    ++refusals;
+    REQUIRE(Mismatch(status, error, GBT_OUT_OF_MEMORY, {"out of memory"}) == "");
+    REQUIRE((failed && outputs.Contents() == Outputs().Contents()));
+    REQUIRE(((outcome == kUnchangedOrClosed && IsClosed(resource)) || Save(resource) == before));
+    return true;
+  };
+  fails(0, 0);  // The test framework keeps what it allocates on first use.
+  const int64_t live_bytes = heap.live_bytes;
+  for (int64_t first = 0; fails(first, first) && fails(first, INT64_MAX); ++first) {
+  }
+  CHECK(refusals > 0);
+  // A helper thread may hold a finished job a moment longer.
+  CHECK(Eventually([&] { return heap.live_bytes <= live_bytes; }));
+}
+
+// Declares `resource`, `made` and `error` for the call.
+#define FAIL_EACH_ALLOCATION(before, outcome, ...)                                            \
+  do {                                                                                        \
+    INFO(#__VA_ARGS__);                                                                       \
+    FailEachAllocation(                                                                       \
+        before, outcome,                                                                      \
+        [&]([[maybe_unused]] gbt_quantile_resource* resource, [[maybe_unused]] Outputs& made, \
+            gbt_error* error) { return __VA_ARGS__; });                                       \
+  } while (false)
+
+struct States {
+  const Samples samples = SmallSamples();
+  const Bytes& sketch = samples.at("sketch");
+  const Bytes empty = Save(Create(MixedRows::kFeatures));
+  const Bytes empty_exact = Save(Create(MixedRows::kFeatures, {.exact = true}));
+  const MixedRows rows{0, kSampleRows};
+  const MixedRows few_rows{0, 40};
+  const gbt_batch batch = rows.batch();
+  const gbt_batch few = few_rows.batch();
+  const SparseRows sparse_rows{few_rows};
+  const gbt_batch sparse = sparse_rows.batch();
+};
+
+TEST_CASE_FIXTURE(States, "making, saving and loading") {
+  const gbt_quantile_options options = {.feature_names = MixedRows::kNames.data()};
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_quantile_resource_create(4, &options, made.resource.out(), error));
+  for (const Bytes& state : {sketch, samples.at("exact_in_second_pass")}) {
+    FAIL_EACH_ALLOCATION(state, kUnchanged,
+                         gbt_quantile_resource_save(resource, &made.buffer, error));
+    FAIL_EACH_ALLOCATION(
+        empty, kUnchanged,
+        gbt_quantile_resource_load(state.data(), std::ssize(state), made.resource.out(), error));
+  }
+  const Bytes& saved = samples.at("bucketizer");
+  FAIL_EACH_ALLOCATION(
+      empty, kUnchanged,
+      gbt_bucketizer_load(saved.data(), std::ssize(saved), made.bucketizer.out(), error));
+  const Bucketizer bucketizer = Snapshot(Load(sketch));
+  FAIL_EACH_ALLOCATION(empty, kUnchanged, gbt_bucketizer_save(bucketizer, &made.buffer, error));
+}
+
+TEST_CASE_FIXTURE(States, "adding") {
+  for (const Bytes& state : {sketch, samples.at("exact_in_second_pass")}) {
+    const Resource other = Load(state);
+    FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
+                         gbt_quantile_resource_add(resource, &batch, error));
+    FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
+                         gbt_quantile_resource_merge(resource, other, error));
+    FAIL_EACH_ALLOCATION(
+        state, kUnchanged,
+        AddAll(
+            resource, [&, left = 2]() mutable { return left-- > 0 ? few : gbt_batch{}; }, error));
+  }
+  RecordBatch arrow(few_rows.prices.size());
+  for (const char* name : MixedRows::kNames) arrow.Add(name, "f", few_rows.prices);
+  for (const Bytes& state : {empty, empty_exact}) {
+    for (const gbt_batch* form : {&sparse, arrow.batch()}) {
+      FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
+                           gbt_quantile_resource_add(resource, form, error));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(States, "adding on several threads") {
+  const MixedRows many(0, 17'000);
+  const gbt_batch large = many.batch();
+  FAIL_EACH_ALLOCATION(sketch, kUnchangedOrClosed,
+                       gbt_quantile_resource_add(resource, &large, error));
+}
+
+TEST_CASE_FIXTURE(States, "summaries") {
+  const Summaries summaries = Summarize(few);
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_make_quantile_summaries(&few, nullptr, made.summaries.out(), error));
+  FAIL_EACH_ALLOCATION(
+      sketch, kUnchanged,
+      gbt_quantile_resource_flush_summaries(resource, made.summaries.out(), error));
+  FAIL_EACH_ALLOCATION(
+      sketch, kUnchangedOrClosed,
+      gbt_quantile_resource_add_summaries(resource, ViewOf(summaries).data(), 4, error));
+}
+
+TEST_CASE_FIXTURE(States, "boundaries") {
+  const gbt_flush_options reset = {.reset_streams = true};
+  for (const Bytes& state : {sketch, samples.at("exact_in_first_pass")}) {
+    FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
+                         gbt_quantile_resource_flush(resource, 5, &reset, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged,
+                         gbt_quantile_resource_fit(resource, &few, 5, nullptr, error));
+  }
+  const std::vector lists(4, VectorOf(few_rows.times));
+  FAIL_EACH_ALLOCATION(
+      sketch, kUnchanged,
+      gbt_quantile_resource_deserialize(resource, lists.data(), 4, GBT_LOWER_EDGE, error));
+  FAIL_EACH_ALLOCATION(
+      empty, kUnchanged,
+      gbt_bucketizer_create(lists.data(), 4, nullptr, made.bucketizer.out(), error));
+  FAIL_EACH_ALLOCATION(
+      sketch, kUnchanged,
+      gbt_quantile_resource_get_bucket_boundaries(resource, made.bucketizer.out(), error));
+}
+
+TEST_CASE_FIXTURE(States, "queries and ids") {
+  gbt_feature_stats stats;
+  FAIL_EACH_ALLOCATION(sketch, kUnchanged, gbt_quantile_resource_stats(resource, 0, &stats, error));
+  double number = 0.5;
+  gbt_value value;
+  FAIL_EACH_ALLOCATION(sketch, kUnchanged,
+                       gbt_quantile_resource_quantiles(resource, 0, &number, 1, &value, error));
+  const tensor_view point = VectorOf(std::span(rows.masses).first(1));
+  FAIL_EACH_ALLOCATION(sketch, kUnchanged,
+                       gbt_quantile_resource_ranks(resource, 0, &point, &number, error));
+
+  std::vector<int32_t> ids(160);
+  const tensor_view output = MatrixOf(ids, 4);
+  for (const gbt_batch& form : {few, sparse}) {
+    const std::vector<int32_t> expected = IdsOf(Load(sketch), form, 40);
+    FailEachAllocation(sketch, kUnchanged, [&](auto* resource, Outputs&, gbt_error* error) {
+      std::ranges::fill(ids, -1);
+      const gbt_status status = gbt_quantile_resource_bucketize(resource, &form, &output, error);
+      return status == GBT_OK && ids != expected ? gbt_status{GBT_INTERNAL} : status;
+    });
+  }
+}
+
+}  // namespace
+}  // namespace gbt::test

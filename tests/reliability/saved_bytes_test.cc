@@ -1,0 +1,73 @@
+// Damaged bytes are refused, in memory that goes with their size.
+
+#include "tests/reliability/support.h"
+#include "tests/support/heap.h"
+#include "tests/support/seal.h"
+
+namespace gbt::test {
+namespace {
+
+constexpr size_t kVersionOffset = 4;
+
+// No load may take more than this much memory for each of its bytes.
+constexpr int64_t kMemoryPerByte = 256;
+
+gbt_status TryLoad(const std::string& name, const Bytes& bytes, gbt_error* error = nullptr) {
+  Resource resource;
+  Bucketizer bucketizer;
+  return heap.Cap(4096 + kMemoryPerByte * std::ssize(bytes), [&] {
+    return name == "bucketizer"
+               ? gbt_bucketizer_load(bytes.data(), std::ssize(bytes), bucketizer.out(), error)
+               : gbt_quantile_resource_load(bytes.data(), std::ssize(bytes), resource.out(), error);
+  });
+}
+
+Bytes Flipped(Bytes bytes, size_t bit) {
+  bytes[bit / 8] ^= 1 << bit % 8;
+  return bytes;
+}
+
+TEST_CASE("every prefix and every flipped bit is refused") {
+  for (const auto& [name, saved] : SmallSamples()) {
+    REQUIRE_OK(TryLoad(name, saved, error));
+    for (auto end = saved.begin(); end != saved.end(); ++end) {
+      REQUIRE(TryLoad(name, {saved.begin(), end}) == GBT_CORRUPT_DATA);
+    }
+    for (size_t bit = 0; bit < 8 * saved.size(); ++bit) {
+      const bool is_newer = bit / 16 == kVersionOffset / 2 && bit % 16 > 0;
+      REQUIRE(TryLoad(name, Flipped(saved, bit)) ==
+              (is_newer ? GBT_UNSUPPORTED_VERSION : GBT_CORRUPT_DATA));
+    }
+  }
+}
+
+TEST_CASE("under a right checksum, no prefix loads and no count takes undue memory") {
+  for (const auto& [name, saved] : SmallSamples()) {
+    for (auto end = saved.begin() + 16; end != saved.end(); ++end) {
+      REQUIRE(TryLoad(name, Sealed({saved.begin(), end})) == GBT_CORRUPT_DATA);
+      Bytes forged = saved;
+      forged.insert(forged.begin() + (end - saved.begin()), {0xFF, 0xFF, 0xFF});
+      const gbt_status status = TryLoad(name, Sealed(forged));
+      REQUIRE((status == GBT_OK || status == GBT_CORRUPT_DATA));
+    }
+  }
+}
+
+TEST_CASE("the states with the fewest bytes to a feature load within the bound on memory") {
+  constexpr int64_t kFeatures = 1000;
+  REQUIRE_OK(TryLoad("sketch", Save(Create(kFeatures)), error));
+  REQUIRE_OK(TryLoad("exact", Save(Create(kFeatures, {.exact = true})), error));
+  const std::vector lists(kFeatures, tensor_view_vector(nullptr, TENSOR_FLOAT64, 0));
+  REQUIRE_OK(TryLoad("bucketizer", Save(CreateBucketizer(lists)), error));
+}
+
+TEST_CASE("a newer format is called that") {
+  for (auto [name, saved] : SmallSamples()) {
+    saved[kVersionOffset] = 2;
+    CHECK_REFUSED(TryLoad(name, Sealed(saved), error), GBT_UNSUPPORTED_VERSION, "version 2",
+                  "newer", "upgrade");
+  }
+}
+
+}  // namespace
+}  // namespace gbt::test
