@@ -18,13 +18,20 @@ constexpr int64_t kMaxPosition = int64_t{1} << 56;
 
 // The messages of these checks go on from the name of what is checked.
 
+template <class T>
+void CheckAligned(const T* pointer, const char* problem) {
+  if (reinterpret_cast<uintptr_t>(pointer) % alignof(T) != 0) Fail(GBT_INVALID_ARGUMENT, problem);
+}
+
 template <class Struct>
 const Struct& Live(const Struct* given) {
   if (given == nullptr) Fail(GBT_INVALID_ARGUMENT, " is NULL");
+  CheckAligned(given, " is misaligned");
   if (given->release == nullptr) Fail(GBT_INVALID_ARGUMENT, " has been released");
   if (given->n_children < 0 || (given->n_children > 0 && given->children == nullptr)) {
     Fail(GBT_INVALID_ARGUMENT, " has ", given->n_children, " children, but no list of them");
   }
+  CheckAligned(given->children, " has a misaligned list of children");
   return *given;
 }
 
@@ -43,6 +50,7 @@ void CheckArray(const ArrowArray* given, int64_t buffers) {
     Fail(GBT_INVALID_ARGUMENT, " has ", array.buffers == nullptr ? 0 : array.n_buffers,
          " buffers, but its type has ", buffers);
   }
+  CheckAligned(array.buffers, " has a misaligned list of buffers");
   if (array.null_count < -1 || (array.null_count > 0 && array.buffers[0] == nullptr)) {
     Fail(GBT_INVALID_ARGUMENT, " has the null count ", array.null_count,
          array.null_count > 0 ? ", but no validity buffer" : "");

@@ -1,5 +1,6 @@
 # What docs/reliability.md promises. Each NAME is the program NAME_test, with these further libraries.
 reliability_tests = {
+  'arguments': [],
   'concurrency': [],
   'limits': heap,
   'out_of_memory': heap,

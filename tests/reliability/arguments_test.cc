@@ -1,0 +1,330 @@
+// Each argument of each call on resources and bucketizers is spoiled in turn. The calls on tensors
+// get the same in tests/unit/tensor_refusal_test.cc and dlpack_test.cc.
+#include <functional>
+
+#include "tests/reliability/support.h"
+#include "tests/unit/forms_support.h"
+#include "tests/unit/pointers.h"
+
+namespace gbt::test {
+namespace {
+
+using Attempt = std::function<gbt_status(gbt_error*)>;
+using Attempts = std::initializer_list<Attempt>;
+
+#define ATTEMPT(...) Attempt([&](gbt_error* error) { return __VA_ARGS__; })
+
+template <class T>
+T* Misaligned(T* pointer) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(pointer) + 1);
+}
+
+// Arguments that are valid to begin with.
+struct Arguments {
+  Arguments() {
+    Add(resource, batch);
+    Flush(resource, 4);
+    bucketizer = Snapshot(resource);
+  }
+
+  // With each value in `field`, each attempt blames the caller and changes nothing.
+  template <class Field>
+  void Spoil(Field& field, std::initializer_list<std::type_identity_t<Field>> values,
+             Attempts attempts) {
+    const Field valid = field;
+    for (const Attempt& attempt : attempts) {
+      CAPTURE(&attempt - attempts.begin());
+      REQUIRE_OK(attempt(error));
+      const Bytes before = Save(resource);
+      std::ranges::fill(id_cells, -1);
+      for (const Field& value : values) {
+        CAPTURE(&value - values.begin());
+        field = value;
+        gbt_error error{};
+        const gbt_status status = attempt(&error);
+        CHECK((status >= GBT_INVALID_ARGUMENT && status <= GBT_LIMIT_EXCEEDED));
+        CHECK((error.code == status && error.message[0] != '\0' && attempt(nullptr) == status));
+        field = valid;
+      }
+      CHECK((Save(resource) == before && id_cells == std::vector(id_cells.size(), -1)));
+    }
+  }
+
+  void SpoilCount(int64_t& count, Attempts attempts) {
+    Spoil(count, {-1, INT64_MIN, INT64_MAX}, attempts);
+  }
+
+  void SpoilEnum(int32_t& value, Attempts attempts) {
+    Spoil(value, {-1, 17, INT32_MIN, INT32_MAX}, attempts);
+  }
+
+  void SpoilView(tensor_view& view, Attempts attempts) {
+    Spoil(view.data, {nullptr, Misaligned(view.data)}, attempts);
+    SpoilEnum(view.dtype, attempts);
+    Spoil(view.dtype, {0, TENSOR_COMPLEX64}, attempts);
+    SpoilEnum(view.rank, attempts);
+    Spoil(view.rank, {view.rank + 1}, attempts);
+    for (int axis = 0; axis < view.rank; ++axis) {
+      SpoilCount(view.shape[axis], attempts);
+      Spoil(view.strides[axis], {INT64_MIN, INT64_MAX, -(int64_t{1} << 58)}, attempts);
+    }
+  }
+
+  template <class Struct>
+  void SpoilReserved(Struct& fields, Attempts attempts) {
+    for (uint64_t& word : fields.reserved) Spoil(word, {1}, attempts);
+  }
+
+  // Calls spoil(attempts) with the calls that take `batch`: all, or those that read its weights.
+  void WithBatchCalls(bool weighing, const std::function<void(Attempts)>& spoil) {
+    spoil({ATTEMPT(gbt_quantile_resource_add(resource, &batch, error)),
+           ATTEMPT(gbt_quantile_resource_fit(resource, &batch, 4, nullptr, error)),
+           ATTEMPT(gbt_make_quantile_summaries(&batch, nullptr, made_summaries.out(), error))});
+    if (weighing) return;
+    spoil({ATTEMPT(gbt_quantile_resource_bucketize(resource, &batch, &ids, error)),
+           ATTEMPT(gbt_bucketizer_bucketize(bucketizer, &batch, &ids, nullptr, error))});
+  }
+
+  const std::vector<float> cells = {1, 2, 3, 4, 5, 6};
+  tensor_view matrix = MatrixOf(cells, 2);
+  tensor_view weights = VectorOf(std::span(cells).first(3));
+  std::array<tensor_view, 2> columns = {weights, weights};
+  const Sparse<float> entries = {GBT_CSR, 3, 2, {0, 1, 1, 2}, {1, 0}, {7, 8}};
+  gbt_sparse_matrix sparse = entries.View();
+  gbt_batch batch = {.matrix = &matrix, .weights = &weights};
+  std::vector<int32_t> id_cells = std::vector(6, -1);
+  tensor_view ids = MatrixOf(id_cells, 2);
+  tensor_view stored_ids = VectorOf(std::span(id_cells).first(2));
+  tensor_view absent_ids = VectorOf(std::span(id_cells).last(2));
+
+  Resource resource = Create(2);
+  Bucketizer bucketizer;
+  Resource made_resource;
+  Bucketizer made_bucketizer;
+  Summaries made_summaries;
+  gbt_quantile_options options{};
+  gbt_flush_options flush_options{};
+  gbt_bucketizer_options bucketizer_options{};
+  gbt_bucketize_options bucketize_options{};
+
+  const std::array<double, 3> fractions = {0, 0.5, 1};
+  std::array<gbt_value, 3> values{};
+  std::array<double, 3> ranks{};
+  gbt_feature_stats stats{};
+  gbt_feature_buckets buckets{};
+};
+
+TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
+  const auto fixed = [](const auto& argument) { return &argument; };
+  gbt_quantile_resource* const handle = resource;
+  gbt_buffer saved{};
+  CheckPointers(gbt_bucketizer_create, columns.data(), 2, fixed(bucketizer_options),
+                made_bucketizer.out());
+  CheckPointers(gbt_bucketizer_save, bucketizer.get(), &saved);
+  CheckPointers(gbt_bucketizer_load, static_cast<const void*>(saved.data), saved.size,
+                made_bucketizer.out());
+  gbt_buffer_free(&saved);
+  CheckPointers(gbt_bucketizer_view_feature, bucketizer.get(), 0, &buckets);
+  CheckPointers(gbt_bucketizer_bucketize, bucketizer.get(), &batch, &ids, fixed(bucketize_options));
+  CheckPointers(gbt_bucketizer_bucketize_sparse, bucketizer.get(), &sparse, &stored_ids,
+                &absent_ids, fixed(bucketize_options));
+
+  CheckPointers(gbt_quantile_resource_create, 2, fixed(options), made_resource.out());
+  CheckPointers(gbt_quantile_resource_set_max_threads, handle, 1);
+  CheckPointers(gbt_quantile_resource_add, handle, &batch);
+  CheckPointers(gbt_quantile_resource_merge, handle, handle);
+  CheckPointers(gbt_quantile_resource_flush, handle, 4, fixed(flush_options));
+  CheckPointers(gbt_quantile_resource_fit, handle, &batch, 4, fixed(flush_options));
+  CheckPointers(gbt_quantile_resource_deserialize, handle, columns.data(), 2, GBT_UPPER_EDGE);
+  CheckPointers(gbt_quantile_resource_get_bucket_boundaries, handle, made_bucketizer.out());
+  CheckPointers(gbt_quantile_resource_bucketize, handle, &batch, &ids);
+  CheckPointers(gbt_quantile_resource_stats, handle, 0, &stats);
+  CheckPointers(gbt_quantile_resource_quantiles, handle, 0, fractions.data(), 3, values.data());
+  CheckPointers(gbt_quantile_resource_ranks, handle, 0, &weights, ranks.data());
+  CheckPointers(gbt_quantile_resource_save, handle, &saved);
+  CheckPointers(gbt_quantile_resource_load, static_cast<const void*>(saved.data), saved.size,
+                made_resource.out());
+  gbt_buffer_free(&saved);
+
+  const tensor_view four_columns = MatrixOf(cells, 4);
+  gbt_summary summary;
+  CheckPointers(gbt_summary_view_matrix, &four_columns, &summary);
+  CheckPointers(gbt_make_quantile_summaries, &batch, fixed(options), made_summaries.out());
+  CheckPointers(gbt_quantile_resource_add_summaries, handle, ViewOf(made_summaries).data(), 2);
+  CheckPointers(gbt_quantile_resource_flush_summaries, handle, made_summaries.out());
+}
+
+TEST_CASE_FIXTURE(Arguments, "sources and streams") {
+  gbt_quantile_resource* handle = resource;
+  gbt_batch_source source = [](void*, gbt_batch*, gbt_error*) -> gbt_status { return GBT_OK; };
+  const Attempt add_all = ATTEMPT(gbt_quantile_resource_add_all(handle, source, nullptr, error));
+  Spoil(source, {nullptr}, {add_all});
+
+  ArrowArrayStream ended = {[](ArrowArrayStream*, ArrowSchema*) { return 0; },
+                            [](ArrowArrayStream*, ArrowArray*) { return 0; },
+                            [](ArrowArrayStream*) { return ""; }, [](ArrowArrayStream*) {}};
+  ArrowArrayStream* stream = &ended;
+  const Attempt add_stream =
+      ATTEMPT(gbt_quantile_resource_add_arrow_stream(handle, stream, nullptr, error));
+  Spoil(handle, {nullptr, Misaligned(handle)}, {add_all, add_stream});
+  Spoil(stream, {nullptr, Misaligned(stream)}, {add_stream});
+  Spoil(ended.get_schema, {nullptr}, {add_stream});
+  Spoil(ended.get_next, {nullptr}, {add_stream});
+  Spoil(ended.get_last_error, {nullptr}, {add_stream});
+  Spoil(ended.release, {nullptr}, {add_stream});
+}
+
+TEST_CASE_FIXTURE(Arguments, "a matrix and its weights") {
+  WithBatchCalls(true, [&](Attempts calls) {
+    Spoil(batch.weights, {Misaligned(&weights)}, calls);
+    SpoilView(weights, calls);
+  });
+  WithBatchCalls(false, [&](Attempts calls) {
+    SpoilReserved(batch, calls);
+    Spoil(batch.matrix, {nullptr, Misaligned(&matrix)}, calls);
+    SpoilView(matrix, calls);
+  });
+}
+
+TEST_CASE_FIXTURE(Arguments, "columns") {
+  batch = {.columns = columns.data(), .num_columns = 2};
+  WithBatchCalls(false, [&](Attempts calls) {
+    Spoil(batch.columns, {nullptr, Misaligned(columns.data())}, calls);
+    SpoilCount(batch.num_columns, calls);
+    for (tensor_view& column : columns) SpoilView(column, calls);
+  });
+}
+
+TEST_CASE_FIXTURE(Arguments, "a sparse matrix") {
+  const auto spoil_matrix = [&](Attempts calls) {
+    SpoilReserved(sparse, calls);
+    SpoilEnum(sparse.layout, calls);
+    for (int64_t* count : {&sparse.num_rows, &sparse.num_columns}) SpoilCount(*count, calls);
+    for (tensor_view* view : {&sparse.offsets, &sparse.indices, &sparse.values}) {
+      SpoilView(*view, calls);
+    }
+  };
+  batch = {.sparse = &sparse};
+  WithBatchCalls(false, spoil_matrix);
+  WithBatchCalls(false, [&](Attempts calls) { Spoil(batch.sparse, {Misaligned(&sparse)}, calls); });
+  const Attempt keep_sparse = ATTEMPT(gbt_bucketizer_bucketize_sparse(
+      bucketizer, &sparse, &stored_ids, &absent_ids, &bucketize_options, error));
+  spoil_matrix({keep_sparse});
+  for (tensor_view* view : {&stored_ids, &absent_ids}) SpoilView(*view, {keep_sparse});
+  SpoilReserved(bucketize_options, {keep_sparse});
+  Spoil(bucketize_options.max_threads, {-1, INT32_MIN}, {keep_sparse});
+}
+
+TEST_CASE_FIXTURE(Arguments, "an Arrow batch") {
+  RecordBatch arrow(3);
+  arrow.Add("a", "f", std::vector<float>(3)).Add("b", "f", std::vector<float>(3));
+  batch = *arrow.batch();
+  WithBatchCalls(false, [&](Attempts calls) {
+    const auto spoil_pointer = [&](auto& pointer) {
+      Spoil(pointer, {nullptr, Misaligned(pointer)}, calls);
+    };
+    spoil_pointer(batch.arrow_schema);
+    spoil_pointer(arrow.schema.children);
+    spoil_pointer(arrow.schema.children[1]);
+    SpoilCount(arrow.schema.n_children, calls);
+    spoil_pointer(batch.arrow_array);
+    spoil_pointer(arrow.array.children);
+    spoil_pointer(arrow.array.children[1]);
+    SpoilCount(arrow.array.n_children, calls);
+    spoil_pointer(arrow.columns[1].buffers[1]);
+    for (ArrowArray* array : {&arrow.array, &arrow.columns[1]}) {
+      spoil_pointer(array->buffers);
+      for (int64_t* count : {&array->length, &array->offset, &array->n_buffers}) {
+        SpoilCount(*count, calls);
+      }
+    }
+  });
+}
+
+TEST_CASE_FIXTURE(Arguments, "making resources and bucketizers") {
+  int64_t features = 2;
+  std::array<const char*, 2> names = {"a", "b"};
+  options.feature_names = bucketizer_options.feature_names = names.data();
+  const Attempt create =
+      ATTEMPT(gbt_quantile_resource_create(features, &options, made_resource.out(), error));
+  const Attempt summarize =
+      ATTEMPT(gbt_make_quantile_summaries(&batch, &options, made_summaries.out(), error));
+  SpoilReserved(options, {create, summarize});
+  Spoil(options.epsilon, {-1, 1, NAN, INFINITY}, {create, summarize});
+  SpoilCount(options.max_buckets, {create, summarize});
+  Spoil(options.max_threads, {-1, INT32_MIN}, {create, summarize});
+  Spoil(options.missing_id, {1}, {create, summarize});
+  Spoil(options.feature_names, {Misaligned(names.data())}, {create, summarize});
+
+  const Attempt from_lists = ATTEMPT(gbt_bucketizer_create(
+      columns.data(), features, &bucketizer_options, made_bucketizer.out(), error));
+  const Attempt deserialize = ATTEMPT(gbt_quantile_resource_deserialize(
+      resource, columns.data(), features, bucketizer_options.rule, error));
+  SpoilReserved(bucketizer_options, {from_lists});
+  Spoil(bucketizer_options.feature_names, {Misaligned(names.data())}, {from_lists});
+  Spoil(names[1], {nullptr, "a"}, {create, summarize, from_lists});
+  SpoilCount(features, {create, from_lists, deserialize});
+  SpoilEnum(bucketizer_options.rule, {from_lists, deserialize});
+  SpoilView(columns[1], {from_lists, deserialize});
+
+  const Bytes saved = Save(resource);
+  int64_t size = std::ssize(saved);
+  Spoil(size, {-1, INT64_MIN},
+        {ATTEMPT(gbt_quantile_resource_load(saved.data(), size, made_resource.out(), error))});
+  CHECK_REFUSED(gbt_quantile_resource_load(saved.data(), INT64_MAX, made_resource.out(), error),
+                GBT_CORRUPT_DATA, "too long");
+  CHECK_REFUSED(gbt_bucketizer_load(saved.data(), -1, made_bucketizer.out(), error),
+                GBT_INVALID_ARGUMENT, "-1");
+}
+
+TEST_CASE_FIXTURE(Arguments, "flushing and bucketizing") {
+  int64_t count = 4;
+  const Attempts flushes = {
+      ATTEMPT(gbt_quantile_resource_flush(resource, count, &flush_options, error)),
+      ATTEMPT(gbt_quantile_resource_fit(resource, &batch, count, &flush_options, error))};
+  SpoilCount(count, flushes);
+  SpoilEnum(flush_options.mode, flushes);
+  SpoilReserved(flush_options, flushes);
+  std::array<int64_t, 2> counts = {4, std::exchange(count, 0)};
+  flush_options.num_buckets_per_feature = counts.data();
+  SpoilCount(counts[1], flushes);
+  Spoil(flush_options.num_buckets_per_feature, {nullptr, Misaligned(counts.data())}, flushes);
+
+  const Attempt bucketize =
+      ATTEMPT(gbt_bucketizer_bucketize(bucketizer, &batch, &ids, &bucketize_options, error));
+  SpoilView(ids,
+            {bucketize, ATTEMPT(gbt_quantile_resource_bucketize(resource, &batch, &ids, error))});
+  SpoilReserved(bucketize_options, {bucketize});
+  int32_t& threads = bucketize_options.max_threads = INT32_MAX;
+  Spoil(threads, {-1, INT32_MIN},
+        {bucketize, ATTEMPT(gbt_quantile_resource_set_max_threads(resource, threads, error))});
+}
+
+TEST_CASE_FIXTURE(Arguments, "queries and summaries") {
+  int64_t feature = 1;
+  int64_t count = 2;
+  const Attempt quantiles = ATTEMPT(gbt_quantile_resource_quantiles(
+      resource, feature, fractions.data(), count, values.data(), error));
+  const Attempt rank =
+      ATTEMPT(gbt_quantile_resource_ranks(resource, feature, &columns[0], ranks.data(), error));
+  SpoilCount(feature, {quantiles, rank,
+                       ATTEMPT(gbt_quantile_resource_stats(resource, feature, &stats, error)),
+                       ATTEMPT(gbt_bucketizer_view_feature(bucketizer, feature, &buckets, error))});
+  SpoilView(columns[0], {rank});
+
+  const Summaries owner = Summarize(batch);
+  std::vector<gbt_summary> summaries(ViewOf(owner).begin(), ViewOf(owner).end());
+  const Attempt add =
+      ATTEMPT(gbt_quantile_resource_add_summaries(resource, summaries.data(), count, error));
+  SpoilCount(count, {quantiles, add});
+  gbt_summary& summary = summaries[1];
+  SpoilReserved(summary, {add});
+  for (tensor_view* view : {&summary.values, &summary.ranks}) SpoilView(*view, {add});
+  Spoil(summary.rows, {-1, INT64_MIN, INT64_MAX}, {add});
+  SpoilCount(summary.missing_rows, {add});
+  Spoil(summary.rounding, {-1, NAN, INFINITY}, {add});
+}
+
+}  // namespace
+}  // namespace gbt::test
