@@ -50,7 +50,7 @@ class Taken {
 gbt_status gbt_quantile_resource_add_arrow_stream(gbt_quantile_resource* resource,
                                                   ArrowArrayStream* stream,
                                                   const char* weight_column, gbt_error* error) {
-  return Compute(error, [&] {
+  return Call(error, [&] {
     Resource& core = Core(resource);
     if (Required(stream, "stream").release == nullptr) {
       Fail(GBT_INVALID_ARGUMENT, "stream has been released");

@@ -48,7 +48,7 @@ gbt_status gbt_quantile_resource_add(gbt_quantile_resource* resource, const gbt_
 
 gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource, gbt_batch_source source,
                                          void* context, gbt_error* error) {
-  return Compute(error, [&] {
+  return Call(error, [&] {
     if (source == nullptr) Fail(GBT_INVALID_ARGUMENT, "source is NULL");
     gbt_batch batch;
     Core(resource).AddAll([&]() -> const gbt_batch* {

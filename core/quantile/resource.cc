@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/float_mode.h"
 #include "core/quantile/queries.h"
 
 namespace gbt {
@@ -76,7 +77,11 @@ void Resource::Add(const gbt_batch& batch) {
 void Resource::AddAll(FunctionRef<const gbt_batch*()> next) {
   const auto lock = Lock();
   State draft = state_;
-  while (const gbt_batch* batch = next()) AddTo(draft, *batch);
+  while (const gbt_batch* batch = next()) {
+    const DefaultFloatMode float_mode;
+    AddTo(draft, *batch);
+  }
+  const DefaultFloatMode float_mode;
   NameBucketizer(draft.names);
   state_ = std::move(draft);
 }

@@ -41,7 +41,8 @@ class Resource {
 
   void Add(const gbt_batch& batch);
 
-  // Adds batches until next() gives null: all of them, or none if anything throws.
+  // Adds batches until next() gives null: all of them, or none if anything throws. As next() is the
+  // caller's code, this leaves the floating-point mode to it, and sets its own between the calls.
   void AddAll(FunctionRef<const gbt_batch*()> next);
 
   // There is one per feature.

@@ -2,6 +2,7 @@
 reliability_tests = {
   'arguments': [],
   'concurrency': [],
+  'float_mode': [],
   'limits': heap,
   'out_of_memory': heap,
   'saved_bytes': heap,
