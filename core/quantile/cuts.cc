@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "core/base/error.h"
@@ -115,10 +116,9 @@ Edges BalancedPartition(std::span<const double> masses, int64_t runs) {
   Edges quick = QuickPartition(masses, level);
   const Quality quality = Judge(masses, quick);
   const bool usable = std::ssize(quick) == runs + 1 && quality.rest_is_even;
-  if (usable && quality.entropy >= bound - kQuickLoss) return quick;
-  // With equal masses, as of a few distinct values, its runs differ by one at most: none is better.
-  if (usable && std::ranges::equal(masses.first(masses.size() - 1), masses.subspan(1)))
-    return quick;
+  // With equal masses its runs differ by one mass at most, and none is better.
+  const bool all_equal = std::ranges::adjacent_find(masses, std::not_equal_to()) == masses.end();
+  if (usable && (all_equal || quality.entropy >= bound - kQuickLoss)) return quick;
 
   constexpr double kSearchLoss = kPromisedLoss / 10;
   Edges best = BestPartition(masses, runs, level, kSearchLoss * light_runs * level);

@@ -17,8 +17,7 @@ void Sketches::Add(const Table& table, int max_threads) {
 
   weight_bound_ += weight;
   for (int64_t i = 0; i < features(); ++i) streams_[i].Widen(holders(i));
-  if (table.sparse() != nullptr) return AddSparse(table, max_threads);
-  AddDense(table, max_threads);
+  AddRows(table, max_threads);
 }
 
 void Sketches::AddSummaries(std::span<const gbt_summary> summaries, int max_threads) {

@@ -44,8 +44,8 @@ class Sketches {
 
  private:
   void CheckRoomFor(double weight) const;
-  void AddDense(const Table& table, int max_threads);
-  void AddSparse(const Table& table, int max_threads);
+  void AddRows(const Table& table, int max_threads);
+  int64_t AddSegments(const Table& table, int max_threads);
   void ForEachFeature(int max_threads, FunctionRef<void(int64_t, Workspace&)> body) const;
 
   Budget budget_;

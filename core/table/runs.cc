@@ -1,6 +1,7 @@
 #include "core/table/runs.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -12,7 +13,7 @@
 namespace gbt {
 namespace {
 
-constexpr int64_t kTileRows = 1 << 16;
+constexpr int64_t kFewRows = 8;
 constexpr int64_t kValuesPerThread = 1 << 15;
 
 struct Readers {
@@ -31,22 +32,30 @@ struct Readers {
   std::vector<double> terms;
 };
 
-void ReadDense(const Table& table, int threads, RunSink& sink) {
-  std::vector<Readers> readers(threads);
-  const int64_t features = table.features();
-  const int64_t width =
-      DivideRoundingUp(features, RoundUp(DivideRoundingUp(features, Tile::kMaxWidth), threads));
-  ParallelFor(DivideRoundingUp(features, width), threads, [&](int64_t group, int worker) {
-    for (int64_t row = 0; row < table.rows(); row += kTileRows) {
-      const Tile tile{row, std::min(kTileRows, table.rows() - row), group * width,
-                      std::min(width, features - group * width)};
-      readers[worker].values.Read(table, tile);
-      readers[worker].weights.Read(table, tile);
-      for (int64_t i = 0; i < tile.width; ++i) {
-        readers[worker].Deliver(i, tile.first_feature + i, tile.rows, worker, sink);
+// Gives the same runs as tiles would, without the cost of setting them up.
+void ReadFewRows(const Table& table, RunSink& sink) {
+  WeightReader reader;
+  reader.Read(table, Tile{0, table.rows(), 0, 0});
+  const std::span<const double> given = reader.all();
+  for (int64_t feature = 0; feature < table.features(); ++feature) {
+    const Column column = table.column(feature);
+    const Domain domain = sink.domain(feature);
+    simd::VisitDomain(domain, [&]<class T, class Key = simd::KeyFor<T>>(T) {
+      std::array<Key, kFewRows + Scratch::kPadding> keys;
+      std::array<double, kFewRows> weights;
+      Run run{feature, table.rows(), 0, 0};
+      int64_t size = 0;
+      for (int64_t row = 0; row < table.rows(); ++row) {
+        const auto key = ReadKey(column.data, column.dtype, row * column.stride, domain);
+        const double weight = given.empty() ? 1 : given[row];
+        if (!key) ++run.missing;
+        if (!key || weight == 0) continue;
+        keys[size] = static_cast<Key>(*key);
+        weights[size++] = weight;
       }
-    }
-  });
+      sink.Take(run, RankedRows<Key>{keys.data(), given.empty() ? nullptr : weights.data(), size});
+    });
+  }
 }
 
 void ReadSparse(const Table& table, int threads, RunSink& sink) {
@@ -91,7 +100,27 @@ int ThreadsFor(const Table& table, int max_threads) {
 
 void ReadRuns(const Table& table, int threads, RunSink& sink) {
   if (table.sparse() != nullptr) return ReadSparse(table, threads, sink);
-  ReadDense(table, threads, sink);
+  if (table.rows() <= kFewRows && table.arrow() == nullptr) return ReadFewRows(table, sink);
+  ReadDenseRuns(table, 0, table.rows(), threads, sink);
+}
+
+void ReadDenseRuns(const Table& table, int64_t first_row, int64_t end_row, int threads,
+                   RunSink& sink) {
+  std::vector<Readers> readers(threads);
+  const int64_t features = table.features();
+  const int64_t width =
+      DivideRoundingUp(features, RoundUp(DivideRoundingUp(features, Tile::kMaxWidth), threads));
+  ParallelFor(DivideRoundingUp(features, width), threads, [&](int64_t group, int worker) {
+    for (int64_t row = first_row; row < end_row; row += kRunRows) {
+      const Tile tile{row, std::min(kRunRows, end_row - row), group * width,
+                      std::min(width, features - group * width)};
+      readers[worker].values.Read(table, tile);
+      readers[worker].weights.Read(table, tile);
+      for (int64_t i = 0; i < tile.width; ++i) {
+        readers[worker].Deliver(i, tile.first_feature + i, tile.rows, worker, sink);
+      }
+    }
+  });
 }
 
 }  // namespace gbt

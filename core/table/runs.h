@@ -9,6 +9,10 @@
 
 namespace gbt {
 
+// A dense table's runs have this many rows, but for the last. It is enough that a pass over a
+// feature's state costs little beside them.
+inline constexpr int64_t kRunRows = 1 << 16;
+
 // Every row of every feature is counted by exactly one call.
 struct Run {
   int64_t feature;
@@ -41,5 +45,9 @@ int ThreadsFor(const Table& table, int max_threads);
 
 // For a table whose weights are checked.
 void ReadRuns(const Table& table, int threads, RunSink& sink);
+
+// The same for rows [first_row, end_row) of a table that is not sparse.
+void ReadDenseRuns(const Table& table, int64_t first_row, int64_t end_row, int threads,
+                   RunSink& sink);
 
 }  // namespace gbt
