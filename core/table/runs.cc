@@ -33,7 +33,7 @@ struct Readers {
 };
 
 // Gives the same runs as tiles would, without the cost of setting them up.
-void ReadFewRows(const Table& table, RunSink& sink) {
+[[gnu::flatten]] void ReadFewRows(const Table& table, RunSink& sink) {
   WeightReader reader;
   reader.Read(table, Tile{0, table.rows(), 0, 0});
   const std::span<const double> given = reader.all();
