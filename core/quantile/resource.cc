@@ -134,11 +134,14 @@ void Resource::Fit(const gbt_batch& table, const CutRequest& request, bool reset
   request.Check();
   const auto lock = Lock();
   State draft{EmptyStreams(), state_.names};
-  const auto* passes = std::get_if<exact::Passes>(&draft.streams);
-  do {
+  if (settings_.exact) {
+    const Table rows(table, draft.names);
+    rows.CheckFeatures(settings_.features);
+    draft = {exact::Passes::Fit(rows, request, max_threads_), rows.Complete(draft.names)};
+  } else {
     AddTo(draft, table);
-    CutAndInstall(draft, request, reset_streams);
-  } while (passes != nullptr && passes->needs_pass());
+  }
+  CutAndInstall(draft, request, reset_streams);
   state_ = std::move(draft);
 }
 

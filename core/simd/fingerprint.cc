@@ -36,26 +36,31 @@ HWY_INLINE uint64_t WordOf(KeyFor<T> key) {
   }
 }
 
-// The compiler vectorizes this for the target.
+// The compiler vectorizes the loops that follow for the target.
 template <class T, class WeightOf>
-HWY_INLINE Digest DigestRows(const KeyFor<T>* keys, int64_t count, const WeightOf& weight_of) {
+HWY_INLINE uint64_t SumHashes(const KeyFor<T>* keys, int64_t count, const WeightOf& weight_of) {
   uint64_t sum = 0;
-  KeyFor<T> least = std::numeric_limits<KeyFor<T>>::max();
   for (int64_t i = 0; i < count; ++i) {
     const uint64_t word = WordOf<T>(keys[i]);
     const uint64_t hash = Mix(word + Mix(std::bit_cast<uint64_t>(weight_of(i))));
     sum += hash & (word != 0 ? ~uint64_t{0} : 0);
-    least = std::min(least, keys[i]);
   }
-  return {sum, count > 0 ? least : INT64_MAX};
+  return sum;
 }
 
-Digest DigestOf(const void* keys, const double* weights, int64_t count, Domain domain) {
+uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain) {
   return VisitDomain(domain, [&]<class T>(T) HWY_ATTR {
     const auto* typed = static_cast<const KeyFor<T>*>(keys);
-    if (weights == nullptr) return DigestRows<T>(typed, count, [](int64_t) { return 1.0; });
-    return DigestRows<T>(typed, count, [=](int64_t i) { return weights[i]; });
+    if (weights == nullptr) return SumHashes<T>(typed, count, [](int64_t) { return 1.0; });
+    return SumHashes<T>(typed, count, [=](int64_t i) { return weights[i]; });
   });
+}
+
+template <class Key>
+Key MinKey(const Key* keys, int64_t count) {
+  Key least = std::numeric_limits<Key>::max();
+  for (int64_t i = 0; i < count; ++i) least = std::min(least, keys[i]);
+  return least;
 }
 
 }  // namespace
@@ -65,9 +70,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gbt::simd {
 
-Digest DigestOf(const void* keys, const double* weights, int64_t count, Domain domain) {
-  return GBT_DISPATCH(DigestOf)(keys, weights, count, domain);
+uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain) {
+  return GBT_DISPATCH(Fingerprint)(keys, weights, count, domain);
 }
+
+template <class Key>
+Key MinKey(const Key* keys, int64_t count) {
+  return GBT_DISPATCH(MinKey<Key>)(keys, count);
+}
+
+template int32_t MinKey(const int32_t*, int64_t);
+template int64_t MinKey(const int64_t*, int64_t);
 
 }  // namespace gbt::simd
 #endif

@@ -1,4 +1,4 @@
-// Telling whether two sets of rows are the same, whatever their order.
+// Facts about a set of rows that do not depend on their order.
 #pragma once
 
 #include <cstdint>
@@ -7,15 +7,14 @@
 
 namespace gbt::simd {
 
-struct Digest {
-  // The sum of a hash of each value with its weight, so that of two sets is the sum of theirs. A
-  // value hashes alike in every domain that a feature can widen to. Zeros hash to zero, since a
-  // sparse matrix does not list them.
-  uint64_t fingerprint;
-  int64_t min_key;  // INT64_MAX for no rows.
-};
+// The sum of a hash of each value with its weight, so that of two sets of rows is the sum of
+// theirs. A value hashes alike in every domain that a feature can widen to. Zeros hash to zero,
+// since a sparse matrix does not list them. `keys` are the domain's, and `weights` is null where
+// each is 1.
+uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain);
 
-// `keys` are the domain's. `weights` is null where each is 1.
-Digest DigestOf(const void* keys, const double* weights, int64_t count, Domain domain);
+// The largest Key if there are none.
+template <class Key>
+Key MinKey(const Key* keys, int64_t count);
 
 }  // namespace gbt::simd

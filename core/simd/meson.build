@@ -9,6 +9,8 @@ core_sources += files(
   'rows_to_columns.cc',
   'search.cc',
   'search_tree.cc',
+  'sieve.cc',
+  'slots.cc',
   'sort.cc',
   'sums.cc',
   'target.cc',

@@ -16,21 +16,9 @@ int64_t Checked(int64_t key, Holders holders) {
 
 }  // namespace
 
-Cells::Cells(RankedRows<int64_t> rows, int shift, Scale scale, Workspace& workspace)
-    : scale_(scale) {
-  if (rows.size == 0) return;
-  uint64_t high_bits = 0;
-  for (int64_t i = 0; i < rows.size; ++i) high_bits |= rows.keys[i] + (uint64_t{1} << 31);
-  // Narrow keys sort twice as fast.
-  if (high_bits >> 32 == 0) {
-    Fill<int32_t>(rows, shift, workspace);
-  } else {
-    Fill<int64_t>(rows, shift, workspace);
-  }
-}
-
 template <class Key>
-void Cells::Fill(RankedRows<int64_t> rows, int shift, Workspace& workspace) {
+Cells::Cells(RankedRows<Key> rows, int shift, Scale scale, Workspace& workspace) : scale_(scale) {
+  if (rows.size == 0) return;
   Key* sorted = workspace.sorted.Reserve<Key>(simd::SearchTree<Key>::Footprint(rows.size));
   std::copy_n(rows.keys, rows.size, sorted);
   simd::Sort(sorted, rows.size);
@@ -48,13 +36,15 @@ void Cells::Fill(RankedRows<int64_t> rows, int shift, Workspace& workspace) {
   sorted[last] = sorted[rows.size - 1];
   ends[last] = static_cast<int32_t>(rows.size);
   size_ = last + 1;
+  words_.reserve((size_ + size_ / 16) * stride());  // So that Insert seldom has to copy them all.
   words_.resize(size_ * stride());
-  for (int64_t i = 0; i < size_; ++i) {
-    Word* cell = &words_[i * stride()];
-    cell[0] = static_cast<Word>(sorted[i]);
-    if (rows.weights != nullptr) continue;
-    AddShifted(cell + 1, scale_.words, ends[i] - (i > 0 ? ends[i - 1] : 0), -scale_.low);
-  }
+  VisitWords(scale.words, [&](auto words) {
+    Word* cell = words_.data();
+    for (int64_t i = 0, start = 0; i <= last; start = ends[i++], cell += words + 1) {
+      cell[0] = static_cast<Word>(sorted[i]);
+      if (rows.weights == nullptr) AddShifted(cell + 1, words, ends[i] - start, -scale.low);
+    }
+  });
   if (rows.weights == nullptr) return;
 
   Key* keys = workspace.keys.Reserve<Key>(rows.size);
@@ -66,36 +56,60 @@ void Cells::Fill(RankedRows<int64_t> rows, int shift, Workspace& workspace) {
   }
 }
 
+template Cells::Cells(RankedRows<int32_t>, int, Scale, Workspace&);
+template Cells::Cells(RankedRows<int64_t>, int, Scale, Workspace&);
+
 Cells Cells::Merged(const Cells& a, const Cells& b, int shift) {
   Cells merged(a.scale_, a.size_ + b.size_);
-  int64_t previous = 0;
-  const auto push = [&](const Word* cell) {
-    const auto key = static_cast<int64_t>(cell[0]);
-    const bool same = InSameCell(std::exchange(previous, key), key, shift);
-    merged.Push(key, cell + 1, same & !merged.empty());
-  };
-  const int64_t stride = a.stride();
-  const Word* from_a = a.words_.data();
-  const Word* from_b = b.words_.data();
-  const Word* const end_a = from_a + a.size_ * stride;
-  const Word* const end_b = from_b + b.size_ * stride;
-  while (from_a != end_a && from_b != end_b) {
-    // Which comes next is a coin toss, so this has no branch.
-    const bool take_a = static_cast<int64_t>(*from_a) < static_cast<int64_t>(*from_b);
-    push(take_a ? from_a : from_b);
-    const int64_t step = stride * int64_t{take_a};
-    from_a += step;
-    from_b += stride - step;
-  }
-  for (; from_a != end_a; from_a += stride) push(from_a);
-  for (; from_b != end_b; from_b += stride) push(from_b);
+  if (merged.words_.empty()) return merged;
+  VisitWords(a.scale_.words, [&](auto words) {
+    const int64_t stride = words + 1;
+    const Word* from_a = a.words_.data();
+    const Word* from_b = b.words_.data();
+    const Word* const end_a = from_a + a.size_ * stride;
+    const Word* const end_b = from_b + b.size_ * stride;
+    Word* last = merged.words_.data();
+    int64_t previous = std::min(a.empty() ? INT64_MAX : a.key(0), b.empty() ? INT64_MAX : b.key(0));
+    const auto push = [&](const Word* cell) {
+      const auto key = static_cast<int64_t>(cell[0]);
+      last += stride * int64_t{!InSameCell(std::exchange(previous, key), key, shift)};
+      last[0] = cell[0];
+      Add(last + 1, cell + 1, words);
+    };
+    while (from_a != end_a && from_b != end_b) {
+      // Which comes next is a coin toss, so this has no branch.
+      const bool take_a = static_cast<int64_t>(*from_a) < static_cast<int64_t>(*from_b);
+      push(take_a ? from_a : from_b);
+      const int64_t step = stride * int64_t{take_a};
+      from_a += step;
+      from_b += stride - step;
+    }
+    for (; from_a != end_a; from_a += stride) push(from_a);
+    for (; from_b != end_b; from_b += stride) push(from_b);
+    merged.size_ = (last - merged.words_.data()) / stride + 1;
+  });
   return merged;
 }
 
-WideSum Cells::Total() const {
-  WideSum total{};
-  for (int64_t i = 0; i < size_; ++i) Add(total.data(), weight(i), scale_.words);
-  return total;
+WideSum Cells::Total(int64_t first, int64_t end) const {
+  return VisitWords(scale_.words, [&](auto words) {
+    WideSum total{};
+    const Word* const cells = words_.data();
+    for (int64_t i = first; i < end; ++i) Add(total.data(), cells + i * (words + 1) + 1, words);
+    return total;
+  });
+}
+
+void Cells::Insert(const Cells& other, std::span<const Insertion> insertions) {
+  int64_t end = std::exchange(size_, size_ + std::ssize(insertions));
+  words_.resize(size_ * stride());
+  const auto at = [&](int64_t i) { return words_.begin() + i * stride(); };
+  for (int64_t i = std::ssize(insertions) - 1; i >= 0; --i) {
+    const auto [cell, before] = insertions[i];
+    std::copy_backward(at(before), at(end), at(end + i + 1));
+    std::copy_n(&other.words_[cell * stride()], stride(), at(before + i));
+    end = before;
+  }
 }
 
 void Cells::Trim() {

@@ -26,6 +26,7 @@ struct Workspace {
   Scratch absent_keys;
   Scratch selected_keys;
   Scratch selected_weights;
+  Scratch marks;
   Scratch indices;
   Scratch keys;
   Scratch sorted;
@@ -41,7 +42,8 @@ class Cells {
   Cells(Scale scale, int64_t capacity) : scale_(scale), words_(capacity * stride()) {}
 
   // The rows may come in any order, and need no padding.
-  Cells(RankedRows<int64_t> rows, int shift, Scale scale, Workspace& workspace);
+  template <class Key>
+  Cells(RankedRows<Key> rows, int shift, Scale scale, Workspace& workspace);
 
   // Both have the same scale, and no coarser a shift.
   static Cells Merged(const Cells& a, const Cells& b, int shift);
@@ -51,15 +53,22 @@ class Cells {
   int64_t size() const { return size_; }
   int64_t key(int64_t i) const { return static_cast<int64_t>(words_[i * stride()]); }
   const Word* weight(int64_t i) const { return &words_[i * stride() + 1]; }
-  WideSum Total() const;
+  WideSum Total(int64_t first, int64_t end) const;
+  WideSum Total() const { return Total(0, size_); }
 
-  // Adds a cell past the last, or with `joins`, extends the last to cover it. There must be room.
-  void Push(int64_t key, const Word* weight, bool joins = false) {
-    size_ += joins ? 0 : 1;
-    Word* last = &words_[(size_ - 1) * stride()];
+  // Adds a cell past the last. There must be room.
+  void Push(int64_t key, const Word* weight) {
+    Word* last = &words_[size_++ * stride()];
     last[0] = static_cast<Word>(key);
     Add(last + 1, weight, scale_.words);
   }
+
+  // Puts cells of another list before cells of this one. Both indices rise along the insertions.
+  struct Insertion {
+    int64_t cell;
+    int64_t before;
+  };
+  void Insert(const Cells& other, std::span<const Insertion> insertions);
 
   // Gives back the room that is left.
   void Trim();
@@ -78,9 +87,6 @@ class Cells {
 
  private:
   int64_t stride() const { return scale_.words + 1; }
-
-  template <class Key>
-  void Fill(RankedRows<int64_t> rows, int shift, Workspace& workspace);
 
   Scale scale_;
   int64_t size_ = 0;

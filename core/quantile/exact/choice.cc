@@ -9,8 +9,7 @@ namespace gbt::exact {
 namespace {
 
 // Opens the cells in which a quantile lies. The last quantile is the last cell's key already.
-Choice ChooseQuantiles(const Cells& cells, const std::vector<uint8_t>& divisible, int64_t count) {
-  const int words = cells.scale().words;
+Choice ChooseQuantiles(const Cells& cells, std::span<const Fate> allowed, int64_t count) {
   const WideSum total = cells.Total();
   Choice choice{std::vector(cells.size(), Fate::kJoined), {}};
   choice.fates[0] = Fate::kKept;
@@ -19,13 +18,15 @@ Choice ChooseQuantiles(const Cells& cells, const std::vector<uint8_t>& divisible
   bool any_open = false;
   for (int64_t i = 0; i < count - 1; ++i) {
     // A whole number exceeds a fraction just when it exceeds the fraction's floor.
-    const WideSum rank = FractionOf(total.data(), words, i, count - 1);
-    while (!Less(rank.data(), cumulative.data(), words)) {
-      Add(cumulative.data(), cells.weight(++cell), words);
-    }
+    const WideSum rank = FractionOf(total.data(), cells.scale().words, i, count - 1);
+    VisitWords(cells.scale().words, [&](auto words) {
+      while (!Less(rank.data(), cumulative.data(), words)) {
+        Add(cumulative.data(), cells.weight(++cell), words);
+      }
+    });
     choice.boundaries.push_back(cells.key(cell));
-    any_open |= divisible[cell] != 0;
-    choice.fates[cell] = divisible[cell] != 0 ? Fate::kOpen : Fate::kKept;
+    any_open |= allowed[cell] == Fate::kOpen;
+    choice.fates[cell] = allowed[cell];
     if (cell + 1 < cells.size()) choice.fates[cell + 1] = Fate::kKept;
   }
   choice.boundaries.push_back(cells.key(cells.size() - 1));
@@ -35,7 +36,7 @@ Choice ChooseQuantiles(const Cells& cells, const std::vector<uint8_t>& divisible
 
 // Opens the cells that are heavy beside a bucket. Doubles are safe here: each is an exact sum,
 // rounded once, and they are always taken in the same order.
-Choice ChooseBalanced(const Cells& cells, const std::vector<uint8_t>& divisible, int64_t buckets) {
+Choice ChooseBalanced(const Cells& cells, std::span<const Fate> allowed, int64_t buckets) {
   const double total = ToDouble(cells.Total().data(), cells.scale());
   Summary summary(cells.size());
   std::vector<double> masses(cells.size());
@@ -58,7 +59,7 @@ Choice ChooseBalanced(const Cells& cells, const std::vector<uint8_t>& divisible,
       joined += masses[i];
     } else {
       joined = masses[i];
-      if (masses[i] > light && divisible[i] != 0) fates[i] = Fate::kOpen;
+      if (masses[i] > light) fates[i] = allowed[i];
       any_open |= fates[i] == Fate::kOpen;
     }
   }
@@ -68,11 +69,11 @@ Choice ChooseBalanced(const Cells& cells, const std::vector<uint8_t>& divisible,
 
 }  // namespace
 
-Choice Choose(const Cells& cells, const std::vector<uint8_t>& divisible, gbt_cut_mode mode,
+Choice Choose(const Cells& cells, std::span<const Fate> allowed, gbt_cut_mode mode,
               int64_t buckets) {
   if (cells.empty()) return {};
-  return mode == GBT_CUT_QUANTILES ? ChooseQuantiles(cells, divisible, buckets)
-                                   : ChooseBalanced(cells, divisible, buckets);
+  return mode == GBT_CUT_QUANTILES ? ChooseQuantiles(cells, allowed, buckets)
+                                   : ChooseBalanced(cells, allowed, buckets);
 }
 
 }  // namespace gbt::exact

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/quantile/exact/cells.h"
@@ -24,8 +25,8 @@ struct Choice {
   std::vector<int64_t> boundaries;  // Where no cell is open.
 };
 
-// Only a cell that is `divisible` is opened.
-Choice Choose(const Cells& cells, const std::vector<uint8_t>& divisible, gbt_cut_mode mode,
+// `allowed` is kOpen for the cells that may be opened, and otherwise kKept.
+Choice Choose(const Cells& cells, std::span<const Fate> allowed, gbt_cut_mode mode,
               int64_t buckets);
 
 }  // namespace gbt::exact

@@ -33,7 +33,7 @@ void Feature::Widen(Holders added, Scale scale, Workspace& workspace) {
   const Domain from = domain();
   holders_ = holders_ & added;
   if (domain() == from) return;
-  Counts counts = std::move(tally_).Result(scale, workspace);
+  Counts counts = tally_.Result(scale, workspace);
   if (!counts.cells.empty()) min_key_ = PlaceExactly(min_key_, from, domain()).key;
   counts.cells.Convert(from, domain());
   if (counts.shift > 0) {
@@ -44,18 +44,20 @@ void Feature::Widen(Holders added, Scale scale, Workspace& workspace) {
   tally_ = Tally(Room::FirstPass(), std::move(counts));
 }
 
-template <class Key>
-void Feature::Add(RankedRows<Key> rows, int64_t missing_rows, Scale scale, Workspace& workspace) {
-  const simd::Digest digest = simd::DigestOf(rows.keys, rows.weights, rows.size, domain());
-  census_.missing_rows += missing_rows;
-  census_.fingerprint += digest.fingerprint;
-  if (!first_) min_key_ = std::min(min_key_, digest.min_key);
-  if (final_plan() != nullptr) return;
-  tally_.Add(plan_ ? plan_->Select(rows, workspace) : rows, scale, workspace);
+void Feature::Witness(Census rows) {
+  census_.missing_rows += rows.missing_rows;
+  census_.fingerprint += rows.fingerprint;
 }
 
-template void Feature::Add(RankedRows<int32_t>, int64_t, Scale, Workspace&);
-template void Feature::Add(RankedRows<int64_t>, int64_t, Scale, Workspace&);
+template <class Key>
+void Feature::Add(RankedRows<Key> rows, Scale scale, Workspace& workspace) {
+  if (rows.size == 0 || final_plan() != nullptr) return;
+  if (!first_) min_key_ = std::min<int64_t>(min_key_, simd::MinKey(rows.keys, rows.size));
+  tally_.Add(plan_ ? plan_->selector().Select(rows, workspace) : rows, scale, workspace);
+}
+
+template void Feature::Add(RankedRows<int32_t>, Scale, Workspace&);
+template void Feature::Add(RankedRows<int64_t>, Scale, Workspace&);
 
 bool Feature::HasPlanOf(const Feature& other) const {
   if (!first_ || !other.first_) return !first_ && !other.first_;
@@ -68,10 +70,9 @@ bool Feature::HasPlanOf(const Feature& other) const {
 void Feature::Merge(Feature other, Scale scale, Workspace& workspace) {
   Widen(other.holders_, scale, workspace);
   other.Widen(holders_, scale, workspace);
-  census_.missing_rows += other.census_.missing_rows;
-  census_.fingerprint += other.census_.fingerprint;
+  Witness(other.census_);
   min_key_ = std::min(min_key_, other.min_key_);
-  tally_.Add(std::move(other.tally_).Result(scale, workspace), scale, workspace);
+  tally_.Add(other.tally_.Result(scale, workspace), scale, workspace);
 }
 
 Feature Feature::Next(Goal goal, Scale scale, int64_t index, Workspace& workspace) const {
@@ -152,7 +153,8 @@ Feature Feature::Load(Reader& reader, const Context& context) {
   if (!cells.empty()) {
     counts.shift = static_cast<int>(reader.Integer(0, kMaxShift, "a shift"));
     const bool was_widened = !feature.first_ && counts.shift == kMaxShift;
-    Reader::Expect(counts.shift <= Histogram::kMaxShift || was_widened, "a shift is too coarse");
+    Reader::Expect(counts.shift <= Histogram::MaxShift(holders.first()) || was_widened,
+                   "a shift is too coarse");
     for (int64_t i = 1; i < cells.size(); ++i) {
       Reader::Expect(!InSameCell(cells.key(i - 1), cells.key(i), counts.shift), "cells overlap");
     }

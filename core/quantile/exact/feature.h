@@ -43,9 +43,12 @@ class Feature {
   void CheckRoomFor(Holders added, int64_t index) const;
   void Widen(Holders added, Scale scale, Workspace& workspace);
 
+  // Every row is witnessed, and those that are ranked are added too.
+  void Witness(Census rows);
+
   // In all of these, the scale holds every row of this pass.
   template <class Key>
-  void Add(RankedRows<Key> rows, int64_t missing_rows, Scale scale, Workspace& workspace);
+  void Add(RankedRows<Key> rows, Scale scale, Workspace& workspace);
 
   // Whether the earlier passes of both saw the same rows.
   bool HasPlanOf(const Feature& other) const;
@@ -53,6 +56,9 @@ class Feature {
 
   // The feature at the start of the next pass. Refuses rows that differ from the first pass's.
   Feature Next(Goal goal, Scale scale, int64_t index, Workspace& workspace) const;
+
+  // Once the last pass has ended, there is nothing to compare it with.
+  void ForgetFingerprint() { first_->census.fingerprint = 0; }
 
   // Null while it needs another pass.
   const Plan* final_plan() const { return plan_ && plan_->is_final() ? plan_.get() : nullptr; }

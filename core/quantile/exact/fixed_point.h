@@ -5,7 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <span>
+#include <type_traits>
 
 #include "core/quantile/format.h"
 #include "core/table/table.h"
@@ -30,6 +30,14 @@ inline constexpr int kMaxWords = 34;
 
 // Room for a sum at any scale, with a word to spare for a product.
 using WideSum = std::array<Word, kMaxWords + 1>;
+
+// Calls visit(words), with a constant in place of a usual count, so that loops over words unroll.
+template <class Visit>
+decltype(auto) VisitWords(int words, const Visit& visit) {
+  if (words == 1) return visit(std::integral_constant<int, 1>());
+  if (words == 2) return visit(std::integral_constant<int, 2>());
+  return visit(words);
+}
 
 // A positive weight as odd x 2^exponent.
 struct Binary {

@@ -6,5 +6,6 @@ core_sources += files(
   'histogram.cc',
   'passes.cc',
   'plan.cc',
+  'selector.cc',
   'tally.cc',
 )

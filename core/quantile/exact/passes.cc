@@ -6,6 +6,7 @@
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
 #include "core/quantile/exact/changed.h"
+#include "core/simd/fingerprint.h"
 #include "core/table/runs.h"
 
 namespace gbt::exact {
@@ -16,8 +17,8 @@ constexpr int64_t kMaxPasses = 16;
 
 class FeatureSink final : public RunSink {
  public:
-  FeatureSink(std::span<Feature> features, Scale scale, int threads)
-      : features_(features), scale_(scale), workspaces_(threads) {}
+  FeatureSink(std::span<Feature> features, Scale scale, bool fingerprints, int threads)
+      : features_(features), scale_(scale), fingerprints_(fingerprints), workspaces_(threads) {}
 
   Domain domain(int64_t feature) const override { return features_[feature].domain(); }
 
@@ -37,11 +38,16 @@ class FeatureSink final : public RunSink {
  private:
   template <class Key>
   void Add(const Run& run, RankedRows<Key> ranked) {
-    features_[run.feature].Add(ranked, run.missing, scale_, workspaces_[run.worker]);
+    Feature& feature = features_[run.feature];
+    const int64_t hashed = fingerprints_ ? ranked.size : 0;
+    feature.Witness(
+        {run.missing, simd::Fingerprint(ranked.keys, ranked.weights, hashed, feature.domain())});
+    feature.Add(ranked, scale_, workspaces_[run.worker]);
   }
 
   std::span<Feature> features_;
   Scale scale_;
+  bool fingerprints_;
   std::vector<Workspace> workspaces_;
 };
 
@@ -55,7 +61,17 @@ Passes::Totals Passes::Totals::operator+(const Totals& other) const {
   return {CheckedAdd(rows, other.rows, "the row count"), weight + other.weight};
 }
 
-void Passes::Add(const Table& table, int max_threads) {
+Passes Passes::Fit(const Table& table, const CutRequest& request, int max_threads) {
+  Passes passes(table.features());
+  do {
+    // The rows cannot change within one call.
+    passes.Add(table, /*fingerprints=*/false, max_threads);
+    passes = passes.Flushed(request, max_threads);
+  } while (passes.needs_pass());
+  return passes;
+}
+
+void Passes::Add(const Table& table, bool fingerprints, int max_threads) {
   table.CheckFeatures(features());
   CheckUnfinished();
   CheckWeights(table);
@@ -70,7 +86,7 @@ void Passes::Add(const Table& table, int max_threads) {
   Workspace workspace;
   for (int64_t i = 0; i < features(); ++i) features_[i].Widen(holders(i), scale, workspace);
   const int threads = ThreadsFor(table, max_threads);
-  FeatureSink sink(features_, scale, threads);
+  FeatureSink sink(features_, scale, fingerprints, threads);
   ReadRuns(table, threads, sink);
 }
 
@@ -130,6 +146,7 @@ Passes Passes::Flushed(const CutRequest& request, int max_threads) const {
         features_[i].Next({request.mode, next.buckets_[i], features()}, scale, i, workspace);
   });
   next.resting_ = std::ranges::all_of(next.features_, &Feature::final_plan);
+  if (next.resting_) std::ranges::for_each(next.features_, &Feature::ForgetFingerprint);
   return next;
 }
 

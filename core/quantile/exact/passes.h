@@ -19,12 +19,15 @@ class Passes {
  public:
   explicit Passes(int64_t features) : features_(features) {}
 
+  // The state after every pass over one table.
+  static Passes Fit(const Table& table, const CutRequest& request, int max_threads);
+
   int64_t features() const { return std::ssize(features_); }
 
   // Whether the boundaries are still to be found.
   bool needs_pass() const { return !resting_; }
 
-  void Add(const Table& table, int max_threads);
+  void Add(const Table& table, int max_threads) { Add(table, /*fingerprints=*/true, max_threads); }
   void Merge(Passes other, int max_threads);
 
   // Makes feature i of what was feature order[i].
@@ -58,6 +61,7 @@ class Passes {
   };
 
   bool is_finished() const { return resting_ && ended_ > 0; }
+  void Add(const Table& table, bool fingerprints, int max_threads);
   void CheckUnfinished() const;
   void CheckRequest(const CutRequest& request) const;
   void CheckTotals() const;

@@ -1,7 +1,7 @@
 #include "core/quantile/exact/plan.h"
 
 #include <algorithm>
-#include <limits>
+#include <optional>
 #include <utility>
 
 #include "core/quantile/exact/choice.h"
@@ -12,52 +12,57 @@ namespace {
 // Every pass takes at least this many bits off the shift, so the passes come to an end.
 constexpr int kLeastBits = 4;
 
+// Puts the closed cells of `old` among the parts of its open ones. Gives kOpen for each part that
+// may hold several values, or nothing if the parts of a cell do not add up to it.
+std::optional<std::vector<Fate>> Splice(const Cells& old, std::span<const int64_t> open,
+                                        Counts& parts) {
+  Cells& cells = parts.cells;
+  std::vector<Fate> fates(old.size() - std::ssize(open) + cells.size(), Fate::kKept);
+  std::vector<Cells::Insertion> closed;
+  int64_t part = 0;
+  const auto take_parts_up_to = [&](int64_t last_key) {
+    for (; part < cells.size() && cells.key(part) <= last_key; ++part) {
+      // A cell whose largest key is the lowest that it has room for has no other.
+      const bool single = CellStart(cells.key(part), parts.shift) == cells.key(part);
+      fates[part + closed.size()] = single ? Fate::kKept : Fate::kOpen;
+    }
+  };
+  for (int64_t i = 0; i < old.size(); ++i) {
+    if (open.empty() || open.front() != i) {
+      closed.push_back({i, part});
+      continue;
+    }
+    open = open.subspan(1);
+    const int64_t first = part;
+    take_parts_up_to(old.key(i));
+    const WideSum sum = cells.Total(first, part);
+    if (!std::equal(old.weight(i), old.weight(i) + old.scale().words, sum.begin())) return {};
+  }
+  take_parts_up_to(INT64_MAX);  // In the first pass, all of them.
+  cells.Insert(old, closed);
+  return fates;
+}
+
 }  // namespace
 
 std::shared_ptr<const Plan> Plan::Next(const Plan* previous, Counts counts, Goal goal,
                                        Domain domain) {
-  std::vector<uint8_t> divisible;
-  Cells cells;
-  if (previous == nullptr) {
-    divisible.resize(counts.cells.size());
-    for (size_t i = 0; i < divisible.size(); ++i) {
-      divisible[i] = counts.IsDivisible(counts.cells.key(static_cast<int64_t>(i))) ? 1 : 0;
-    }
-    cells = std::move(counts.cells);
-  } else {
-    // Puts the parts of each open cell in its place.
-    const Cells& old = previous->cells_;
-    const Cells& parts = counts.cells;
-    const int words = old.scale().words;
-    cells = Cells(old.scale(), old.size() + parts.size());
-    divisible.resize(old.size() + parts.size());
-    auto open = previous->open_.begin();
-    for (int64_t i = 0, part = 0; i < old.size(); ++i) {
-      if (open == previous->open_.end() || *open != i) {
-        cells.Push(old.key(i), old.weight(i));
-        continue;
-      }
-      ++open;
-      WideSum sum{};
-      for (; part < parts.size() && parts.key(part) <= old.key(i); ++part) {
-        divisible[cells.size()] = counts.IsDivisible(parts.key(part)) ? 1 : 0;
-        cells.Push(parts.key(part), parts.weight(part));
-        Add(sum.data(), parts.weight(part), words);
-      }
-      if (!std::equal(sum.begin(), sum.begin() + words, old.weight(i))) return nullptr;
-    }
-  }
-
   auto plan = std::make_shared<Plan>();
-  Choice choice = Choose(cells, divisible, goal.mode, goal.buckets);
+  const auto allowed = previous != nullptr ? Splice(previous->cells_, previous->open_, counts)
+                                           : Splice({}, {}, counts);
+  if (!allowed) return nullptr;
+  const Cells& cells = counts.cells;
+  Choice choice = Choose(cells, *allowed, goal.mode, goal.buckets);
   plan->boundaries_ = std::move(choice.boundaries);
-  if (choice.fates.empty()) return plan;
-  const int64_t joined = std::ranges::count(choice.fates, Fate::kJoined);
-  plan->cells_ = Cells(cells.scale(), cells.size() - joined);
+  const std::vector<Fate>& fates = choice.fates;
+  if (fates.empty()) return plan;
+
+  plan->cells_ = Cells(cells.scale(), cells.size() - std::ranges::count(fates, Fate::kJoined));
   plan->shift_ = counts.shift;
-  for (int64_t i = 0; i < cells.size(); ++i) {
-    if (choice.fates[i] == Fate::kOpen) plan->open_.push_back(plan->cells_.size());
-    plan->cells_.Push(cells.key(i), cells.weight(i), choice.fates[i] == Fate::kJoined);
+  for (int64_t first = 0, end = 1; first < cells.size(); first = end++) {
+    while (end < cells.size() && fates[end] == Fate::kJoined) ++end;
+    if (fates[first] == Fate::kOpen) plan->open_.push_back(plan->cells_.size());
+    plan->cells_.Push(cells.key(end - 1), cells.Total(first, end).data());
   }
   plan->Index(domain);
   return plan;
@@ -72,38 +77,11 @@ Room Plan::RoomFor(Goal goal) const {
 }
 
 void Plan::Index(Domain domain) {
-  simd::VisitDomain(domain, [&]<class T>(T) {
-    using Key = simd::KeyFor<T>;
-    // A cell is the keys above one edge and up to the next. One that starts at the lowest key has
-    // no lower edge, which flips the parity of the positions inside.
-    Key* const edges = edges_.Reserve<Key>(simd::SearchTree<Key>::Footprint(2 * std::ssize(open_)));
-    int64_t size = 0;
-    for (const int64_t cell : open_) {
-      if (OpenStart(cell) > std::numeric_limits<Key>::min()) {
-        edges[size++] = static_cast<Key>(OpenStart(cell) - 1);
-      }
-      edges[size++] = static_cast<Key>(cells_.key(cell));
-    }
-    inside_parity_ = size % 2 == 0 ? 1 : 0;
-    std::get<simd::SearchTree<Key>>(trees_) = {edges, size};
-  });
+  std::vector<int64_t> keys;
+  keys.reserve(open_.size());
+  for (const int64_t cell : open_) keys.push_back(cells_.key(cell));
+  selector_ = std::make_unique<Selector>(keys, shift_, domain);
 }
-
-template <class Key>
-RankedRows<Key> Plan::Select(RankedRows<Key> rows, Workspace& workspace) const {
-  auto* indices = workspace.indices.Reserve<int32_t>(rows.size);
-  const int64_t count = simd::IndicesWithParity(std::get<simd::SearchTree<Key>>(trees_), rows.keys,
-                                                rows.size, inside_parity_, indices);
-  Key* keys = workspace.selected_keys.Reserve<Key>(count);
-  for (int64_t i = 0; i < count; ++i) keys[i] = rows.keys[indices[i]];
-  if (rows.weights == nullptr) return {keys, nullptr, count};
-  auto* weights = workspace.selected_weights.Reserve<double>(count);
-  for (int64_t i = 0; i < count; ++i) weights[i] = rows.weights[indices[i]];
-  return {keys, weights, count};
-}
-
-template RankedRows<int32_t> Plan::Select(RankedRows<int32_t>, Workspace&) const;
-template RankedRows<int64_t> Plan::Select(RankedRows<int64_t>, Workspace&) const;
 
 bool Plan::Allows(const Counts& counts) const {
   auto open = open_.begin();
@@ -148,7 +126,8 @@ std::shared_ptr<const Plan> Plan::Load(Reader& reader, Holders holders, Goal goa
     Reader::Expect(as_asked && std::ranges::is_sorted(keys), "boundaries are not those asked for");
     return plan;
   }
-  plan->shift_ = static_cast<int>(reader.Integer(1, Histogram::kMaxShift, "a shift"));
+  plan->shift_ =
+      static_cast<int>(reader.Integer(1, Histogram::MaxShift(holders.first()), "a shift"));
   plan->cells_ = Cells::Load(reader, holders, total);
   int64_t next = 0;
   for (int64_t& cell : plan->open_) {

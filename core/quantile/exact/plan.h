@@ -5,12 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <tuple>
 #include <vector>
 
-#include "core/base/scratch.h"
+#include "core/quantile/exact/selector.h"
 #include "core/quantile/exact/tally.h"
-#include "core/simd/search.h"
 #include "gbtkit/quantile.h"
 
 namespace gbt::exact {
@@ -38,9 +36,8 @@ class Plan {
   // For the next pass.
   Room RoomFor(Goal goal) const;
 
-  // The rows that lie in open cells. Valid until the workspace is next used for this.
-  template <class Key>
-  RankedRows<Key> Select(RankedRows<Key> rows, Workspace& workspace) const;
+  // For the open cells.
+  const Selector& selector() const { return *selector_; }
 
   // Whether the next pass could have counted these.
   bool Allows(const Counts& counts) const;
@@ -54,17 +51,14 @@ class Plan {
  private:
   int64_t OpenStart(int64_t cell) const { return CellStart(cells_.key(cell), shift_); }
 
-  // Makes the search tree that Select uses.
+  // Makes the selector.
   void Index(Domain domain);
 
   Cells cells_;
   int shift_ = 0;              // Of the open cells.
   std::vector<int64_t> open_;  // Increasing indices of cells_.
   std::vector<int64_t> boundaries_;
-
-  Scratch edges_;
-  std::tuple<simd::SearchTree<int32_t>, simd::SearchTree<int64_t>> trees_;
-  int32_t inside_parity_ = 1;
+  std::unique_ptr<const Selector> selector_;
 };
 
 }  // namespace gbt::exact

@@ -31,32 +31,37 @@ int Room::FinestShift(const Cells& list, int shift) const {
     return Histogram::Fits(list.key(0), list.key(list.size() - 1),
                            cells_at[s + Histogram::kPageBits], s);
   };
-  while (shift < (paged ? Histogram::kMaxShift : kMaxShift) && !fits(shift)) ++shift;
+  while (shift < (paged ? Histogram::MaxShift() : kMaxShift) && !fits(shift)) ++shift;
   return shift;
 }
 
 template <class Key>
 void Tally::Add(RankedRows<Key> rows, Scale scale, Workspace& workspace) {
-  if (histogram_ && scale != counts_.cells.scale()) Settle(scale, workspace);
-  const int64_t most_waiting = std::max(kLeastWaiting, room_.cells / 2);
-  for (int64_t next = 0; next < rows.size;) {
-    if (histogram_) next = histogram_->Count(rows, next);
-    // A row that the histogram turns down is most likely followed by more.
-    const int64_t wanted = histogram_ ? 16 : most_waiting;
-    const int64_t count =
-        std::min({wanted, rows.size - next, most_waiting - std::ssize(waiting_keys_)});
-    Wait(rows, next, count);
-    next += count;
-    if (std::ssize(waiting_keys_) < most_waiting) continue;
-
-    Settle(scale, workspace);
-    const Room pages_alone{0, true};
-    if (room_.paged && counts_.shift != kMaxShift &&
-        pages_alone.FinestShift(counts_.cells, counts_.shift) == counts_.shift) {
-      histogram_.emplace(counts_.cells, counts_.shift);
-      counts_.cells = Cells(scale, 0);
+  const auto& waiting = std::get<std::vector<Key>>(waiting_keys_);
+  const bool weighted = rows.weights != nullptr;
+  const int64_t most_waiting = std::max(kLeastWaiting, room_.cells);
+  const auto part = [&](int64_t first, int64_t count) -> RankedRows<Key> {
+    return {rows.keys + first, weighted ? rows.weights + first : nullptr, count};
+  };
+  for (int64_t first = 0; first < rows.size; first += Histogram::kChunk) {
+    const RankedRows<Key> chunk = part(first, std::min(Histogram::kChunk, rows.size - first));
+    if (histogram_ && !histogram_->Takes(weighted, scale)) Settle(Result(scale, workspace));
+    if (histogram_) {
+      std::array<int32_t, Histogram::kChunk> refused;
+      const int64_t count = histogram_->Count(chunk, refused.data());
+      for (int64_t i = 0; i < count; ++i) Wait(part(first + refused[i], 1));
     } else {
-      counts_.cells.Trim();
+      Wait(chunk);
+    }
+    if (std::ssize(waiting) + Histogram::kChunk <= most_waiting) continue;
+
+    Counts counts = Result(scale, workspace);
+    if (room_.paged && counts.shift != kMaxShift &&
+        Room{0, true}.FinestShift(counts.cells, counts.shift) == counts.shift) {
+      Settle({Cells(scale, 0), counts.shift});
+      histogram_.emplace(counts.cells, counts.shift, sizeof(Key) == 4 && !weighted);
+    } else {
+      Settle(std::move(counts));
     }
   }
 }
@@ -65,51 +70,50 @@ template void Tally::Add(RankedRows<int32_t>, Scale, Workspace&);
 template void Tally::Add(RankedRows<int64_t>, Scale, Workspace&);
 
 void Tally::Add(Counts other, Scale scale, Workspace& workspace) {
-  Settle(scale, workspace);
-  Absorb(std::move(other));
-  counts_.cells.Trim();
+  Settle(Joined(Result(scale, workspace), std::move(other)));
 }
 
-Counts Tally::Result(Scale scale, Workspace& workspace) && {
-  Settle(scale, workspace);
-  return std::move(counts_);
+Counts Tally::Result(Scale scale, Workspace& workspace) const {
+  const int shift = counts_.shift;
+  const auto cells_of = [&]<class Key>(const std::vector<Key>& keys) {
+    const double* weights = waiting_weights_.empty() ? nullptr : waiting_weights_.data();
+    return Cells(RankedRows<Key>{keys.data(), weights, std::ssize(keys)}, shift, scale, workspace);
+  };
+  const auto& [narrow, wide] = waiting_keys_;
+  Counts waiting{wide.empty() ? cells_of(narrow) : cells_of(wide), shift};
+  if (!histogram_ && counts_.cells.scale() == scale) return Joined(counts_, std::move(waiting));
+  Cells cells = histogram_ ? histogram_->ToCells() : counts_.cells;
+  if (cells.scale() != scale) cells = cells.Rescaled(scale);
+  return Joined(waiting, {std::move(cells), shift});
 }
 
 template <class Key>
-void Tally::Wait(RankedRows<Key> rows, int64_t first, int64_t count) {
+void Tally::Wait(RankedRows<Key> rows) {
+  auto& keys = std::get<std::vector<Key>>(waiting_keys_);
   if (rows.weights != nullptr) {
-    waiting_weights_.resize(waiting_keys_.size(), 1);
-    waiting_weights_.insert(waiting_weights_.end(), rows.weights + first,
-                            rows.weights + first + count);
+    waiting_weights_.resize(keys.size(), 1);
+    waiting_weights_.insert(waiting_weights_.end(), rows.weights, rows.weights + rows.size);
   }
-  waiting_keys_.insert(waiting_keys_.end(), rows.keys + first, rows.keys + first + count);
-  if (!waiting_weights_.empty()) waiting_weights_.resize(waiting_keys_.size(), 1);
+  keys.insert(keys.end(), rows.keys, rows.keys + rows.size);
+  if (!waiting_weights_.empty()) waiting_weights_.resize(keys.size(), 1);
 }
 
-void Tally::Settle(Scale scale, Workspace& workspace) {
-  if (histogram_) counts_.cells = histogram_->ToCells();
+void Tally::Settle(Counts counts) {
+  counts_ = std::move(counts);
+  counts_.cells.Trim();
   histogram_.reset();
-  if (counts_.cells.scale() != scale) counts_.cells = counts_.cells.Rescaled(scale);
-  const RankedRows<int64_t> rows{waiting_keys_.data(),
-                                 waiting_weights_.empty() ? nullptr : waiting_weights_.data(),
-                                 std::ssize(waiting_keys_)};
-  Absorb({Cells(rows, counts_.shift, scale, workspace), counts_.shift});
-  waiting_keys_.clear();
-  waiting_weights_.clear();
+  waiting_keys_ = {};
+  waiting_weights_ = std::vector<double>();
 }
 
-void Tally::Absorb(Counts other) {
-  auto& [cells, shift] = counts_;
-  if (cells.empty() && other.shift >= shift) {
-    counts_ = std::move(other);
-  } else if (!other.cells.empty()) {
-    shift = std::max(shift, other.shift);
-    cells = Cells::Merged(cells, other.cells, shift);
+Counts Tally::Joined(const Counts& a, Counts b) const {
+  const Cells none(b.cells.scale(), 0);
+  if (!a.cells.empty()) {
+    b.shift = std::max(a.shift, b.shift);
+    b.cells = Cells::Merged(a.cells, b.cells, b.shift);
   }
-  if (const int finest = room_.FinestShift(cells, shift); finest != shift) {
-    shift = finest;
-    cells = Cells::Merged(cells, Cells(cells.scale(), 0), shift);
-  }
+  const int shift = room_.FinestShift(b.cells, b.shift);
+  return {shift == b.shift ? std::move(b.cells) : Cells::Merged(b.cells, none, shift), shift};
 }
 
 }  // namespace gbt::exact

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -29,9 +30,6 @@ struct Room {
 struct Counts {
   Cells cells;
   int shift = 0;
-
-  // Whether the cell of this largest key may hold others.
-  bool IsDivisible(int64_t key) const { return CellStart(key, shift) != key; }
 };
 
 class Tally {
@@ -44,24 +42,23 @@ class Tally {
   void Add(RankedRows<Key> rows, Scale scale, Workspace& workspace);
   void Add(Counts other, Scale scale, Workspace& workspace);
 
-  Counts Result(Scale scale, Workspace& workspace) &&;
-  Counts Result(Scale scale, Workspace& workspace) const& {
-    return Tally(*this).Result(scale, workspace);
-  }
+  Counts Result(Scale scale, Workspace& workspace) const;
 
  private:
   template <class Key>
-  void Wait(RankedRows<Key> rows, int64_t first, int64_t count);
+  void Wait(RankedRows<Key> rows);
 
-  // Moves the histogram and the waiting rows to counts_.
-  void Settle(Scale scale, Workspace& workspace);
-  void Absorb(Counts other);
+  // Makes these the whole tally.
+  void Settle(Counts counts);
+
+  // Both at one scale.
+  Counts Joined(const Counts& a, Counts b) const;
 
   Room room_;
   Counts counts_;
   std::optional<Histogram> histogram_;  // If there is one, it has taken the cells of counts_.
-  std::vector<int64_t> waiting_keys_;
-  std::vector<double> waiting_weights_;  // Empty while each is 1.
+  std::tuple<std::vector<int32_t>, std::vector<int64_t>> waiting_keys_;  // One is empty.
+  std::vector<double> waiting_weights_;                                  // Empty while each is 1.
 };
 
 }  // namespace gbt::exact

@@ -69,6 +69,42 @@ class Table {
   // The sketch of one of `shards` equal parts.
   Resource Sketch(int64_t shard = 0, int64_t shards = 1) {
     Resource resource = Empty();
+    AddTo(resource, shard, shards);
+    return resource;
+  }
+
+  Resource EmptyExact() const {
+    gbt_quantile_options options{};
+    options.exact = true;
+    options.max_threads = threads_;
+    return Make<Resource>(gbt_quantile_resource_create, features_, &options);
+  }
+
+  // Calls at_end(resource) when each pass has all of its rows.
+  Resource InPasses(const gbt_flush_options& cut,
+                    const std::function<void(const Resource&)>& at_end) {
+    Resource resource = EmptyExact();
+    do {
+      AddTo(resource, 0, 1);
+      at_end(resource);
+      Check(gbt_quantile_resource_flush, resource.get(), buckets_, &cut);
+    } while (gbt_quantile_resource_needs_pass(resource.get()));
+    return resource;
+  }
+
+  // In one call, unless the table comes in batches.
+  Resource Exact(const gbt_flush_options& cut) {
+    if (calls() > 1) return InPasses(cut, [](const Resource&) {});
+    Resource resource = EmptyExact();
+    const tensor_view weights = tensor_view_vector(weights_.data(), TENSOR_FLOAT32, rows_);
+    gbt_batch batch{};
+    SetRows(batch, 0, rows_);
+    if (!weights_.empty()) batch.weights = &weights;
+    Check(gbt_quantile_resource_fit, resource.get(), &batch, buckets_, &cut);
+    return resource;
+  }
+
+  void AddTo(const Resource& resource, int64_t shard, int64_t shards) {
     tensor_view weights = tensor_view_vector(nullptr, TENSOR_FLOAT32, 0);
     gbt_batch batch{};
     const int64_t end = rows_ * (shard + 1) / shards;
@@ -82,7 +118,6 @@ class Table {
       }
       Check(gbt_quantile_resource_add, resource.get(), &batch);
     }
-    return resource;
   }
 
   Resource Flushed(Resource resource) const {
@@ -172,6 +207,28 @@ void FitBucketize(Job& job) {
   job.Write("ids", ids.bytes());
 }
 
+void Exact(Job& job) {
+  Table table(job);
+  const gbt_cut_mode mode = job.Text("mode") == "balanced" ? GBT_CUT_BALANCED : GBT_CUT_QUANTILES;
+  const gbt_flush_options cut{mode, false, nullptr, {}};
+  Resource resource;
+  const auto fit = [&] { resource = table.Exact(cut); };
+  job.Time(fit);
+  job.Reply("bytes", WatchHeap(fit).peak_bytes);
+  int passes = 0;
+  int64_t most_saved = 0;
+  table.InPasses(cut, [&](const Resource& state) {
+    gbt_buffer bytes{};
+    Check(gbt_quantile_resource_save, state.get(), &bytes);
+    most_saved = std::max(most_saved, bytes.size);
+    gbt_buffer_free(&bytes);
+    ++passes;
+  });
+  job.Reply("passes", passes);
+  job.Reply("saved_bytes", most_saved);
+  WriteBoundaries(job, Boundaries(resource));
+}
+
 void Merge(Job& job) {
   constexpr int64_t kShards = 16;
   Table table(job);
@@ -230,7 +287,8 @@ void WriteBoundaries(const Job& job, const Bucketizer& bucketizer) {
 
 Jobs TableJobs() {
   return {{"sketch", Sketch}, {"bucketize", Bucketize}, {"fit-bucketize", FitBucketize},
-          {"merge", Merge},   {"save", SaveAndLoad},    {"load", SaveAndLoad}};
+          {"merge", Merge},   {"save", SaveAndLoad},    {"load", SaveAndLoad},
+          {"exact", Exact}};
 }
 
 }  // namespace bench

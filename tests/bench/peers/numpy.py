@@ -28,7 +28,12 @@ def bucketize(job: Job) -> float:
 def sort(job: Job) -> float:
     """Exact quantiles, for a table that is all in memory and has no weights."""
     columns, ranks = job.columns(), (job.fractions() * job.count("rows")).astype(int)
-    seconds, quantiles = job.best_time(lambda: [np.sort(column)[ranks] for column in columns])
+    threads = job.count("threads")
+    with ThreadPoolExecutor(threads) as pool:
+        spread = pool.map if threads > 1 else map
+        seconds, quantiles = job.best_time(
+            lambda: list(spread(lambda column: np.sort(column)[ranks], columns))
+        )
     job.write_quantiles(quantiles)
     return seconds
 

@@ -1,7 +1,7 @@
 """Every workload that --only can name, with the functions that yield its rows."""
 
 from harness import Workload
-from workloads import arrow, memory, one_row, slices, sparse, state, table_jobs
+from workloads import arrow, exact, memory, one_row, slices, sparse, state, table_jobs
 
 WORKLOADS: dict[str, list[Workload]] = {
     "sketch": [table_jobs.rows, state.rows],
@@ -9,6 +9,7 @@ WORKLOADS: dict[str, list[Workload]] = {
     "bucketize": [table_jobs.rows],
     "bucketize-columns": [table_jobs.rows],
     "fit-bucketize": [table_jobs.rows, table_jobs.at_xgboost_error],
+    "exact": [exact.rows],
     "slice": [slices.rows],
     "arrow": [arrow.rows],
     "sparse": [sparse.rows],

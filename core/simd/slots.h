@@ -1,0 +1,23 @@
+// Finding keys in a table whose cells come in pages.
+#pragma once
+
+#include <cstdint>
+
+namespace gbt::simd {
+
+inline constexpr int kPageBits = 7;
+
+// Says where the page of each run of 2^(shift + kPageBits) keys is, from run number `origin` on.
+struct Directory {
+  const int32_t* starts;  // Each page's first slot. starts[size] stands for every other run.
+  int64_t size;
+  int64_t origin;  // It is a Key.
+  int shift;       // Less than the bits of a Key.
+};
+
+// Writes the start of each key's page, plus its cell within the page. Returns true only if no start
+// was negative. Both arrays have Scratch's padding.
+template <class Key>
+bool Slots(const Directory& directory, const Key* keys, int64_t count, int32_t* slots);
+
+}  // namespace gbt::simd
