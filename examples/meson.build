@@ -6,6 +6,7 @@ examples = {
     'tag 0: ids 1, 2',
     'tag 9: ids 0, 3',
   ],
+  'exact': ['2 shards: 15000, 30000, 45000', '30 shards: 15000, 30000, 45000'],
   'quickstart': ['100, 0 -> 0, 0', '6000, 2 -> 2, 2', 'nan, 1 -> 4, 1'],
   'shards': ['ids: 2, 1'],
   'sparse': ['stored: 1, 0, 2, 1', 'absent: 0, 0, 1'],

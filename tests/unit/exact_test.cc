@@ -127,7 +127,7 @@ TEST_CASE("the least weight breaks a tie between the greatest") {
   CHECK(Exact(values, {8e307, 8e307, DBL_TRUE_MIN}, median) == std::vector<float>{1, 1, 2});
 }
 
-TEST_CASE("float32 quantiles take three passes where every cell is full") {
+TEST_CASE("float32 quantiles take three passes after the coarsest first pass") {
   Random random(4);
   // Both ends of the range make the first pass as coarse as it gets.
   std::vector<float> values = Generate(600, [&] { return AnyBits<float>(random); });
@@ -192,6 +192,42 @@ TEST_CASE("a weighted table, shuffled and sharded 50 ways, ends in the same byte
       CHECK(Saved(driver) == expected);
     }
   }
+}
+
+TEST_CASE_TEMPLATE("a long first pass saves the same bytes in any order, as weights come and go", T,
+                   float, int64_t) {
+  Random random(9);
+  // The range widens as it goes, so the histogram runs out of pages again and again.
+  double spread = 1e3;
+  const auto values =
+      Generate(200'000, [&] { return static_cast<T>(Bell(random) * (spread *= 1.0001)); });
+  std::vector<double> weights(values.size(), 1);
+  std::fill(weights.begin() + 90'000, weights.begin() + 120'000, 3);
+  std::fill(weights.begin() + 150'000, weights.begin() + 180'000, 0x1p-70);
+
+  const Resource forward = NewExact(1);
+  for (size_t row = 0; row < values.size(); row += 10'000) {
+    AddRows(forward, std::span(values).subspan(row, 10'000),
+            std::span(weights).subspan(row, weights[row] == 1 ? 0 : 10'000));
+  }
+  const Resource backward = NewExact(1);
+  AddRows<T>(backward, std::vector(values.rbegin(), values.rend()),
+             std::vector(weights.rbegin(), weights.rend()));
+  CHECK(Saved(forward) == Saved(backward));
+}
+
+TEST_CASE("counts pass 32 bits") {
+  Random random(10);
+  const auto values =
+      Generate(kRows, [&] { return static_cast<float>(random() % 9 != 0 ? 1 : Bell(random)); });
+  const Resource resource = NewExact(1);
+  RunPasses(resource, {GBT_CUT_QUANTILES, 100}, [&] {
+    AddRows<float>(resource, values);
+    for (int i = 0; i < 18; ++i) REQUIRE_OK(gbt_quantile_resource_merge(resource, resource, error));
+    AddRows<float>(resource, values);
+  });
+  CHECK_EQ(Stats(resource, 0).total_weight, kRows * ((1 << 18) + 1));
+  CHECK(BoundariesOf<float>(resource) == TrueQuantiles(Ranked(values, {}), 100));
 }
 
 template <class Narrow, class Wide>
