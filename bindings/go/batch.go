@@ -119,6 +119,9 @@ func (c *call) arrow(a Arrow, batch *C.gbt_batch) {
 	if done != nil {
 		c.atEnd(done)
 	}
+	if schema == nil || array == nil {
+		must(errorf(ErrInvalidArgument, "the Arrow batch exported no rows: a pointer is nil"))
+	}
 	c.pin(schema)
 	c.pin(array)
 	batch.arrow_schema, batch.arrow_array = (*C.struct_ArrowSchema)(schema), (*C.struct_ArrowArray)(array)

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"gbtkit.invalid/gbtkit"
 )
@@ -52,8 +53,10 @@ func TestManyColumnsAndNames(t *testing.T) {
 func TestBadBatches(t *testing.T) {
 	resource := newResource(t, 1, nil)
 	twice := gbtkit.Weighted{Rows: gbtkit.Weighted{Rows: column(1), Weights: gbtkit.Scalar(1.0)}, Weights: gbtkit.Scalar(1.0)}
-	for _, batch := range []gbtkit.Batch{nil, (*gbtkit.View)(nil), gbtkit.Arrow{}, gbtkit.Weighted{}, twice} {
+	null := gbtkit.Arrow{Export: func() (_, _ unsafe.Pointer, _ func()) { return }}
+	for _, batch := range []gbtkit.Batch{nil, (*gbtkit.View)(nil), gbtkit.Arrow{}, null, gbtkit.Weighted{}, twice} {
 		expectError(t, resource.Add(batch), gbtkit.ErrInvalidArgument, "rows")
+		expectError(t, resource.AddAll(yielding(batch)), gbtkit.ErrInvalidArgument, "rows")
 	}
 	for _, batch := range []gbtkit.Batch{gbtkit.View{}, gbtkit.Columns{}, gbtkit.Sparse{}, gbtkit.Weighted{Rows: column(1)}} {
 		expect(t, resource.Add(batch) != nil, true)

@@ -53,6 +53,8 @@ java_jar = custom_target(
 )
 bindings += {'java': [java_jar]}
 
+bindings += {'java': [java_jar]}
+
 if java_tested
   test(
     'java',

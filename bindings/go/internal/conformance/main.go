@@ -1,9 +1,10 @@
 // Conformance runs files of conformance cases through the Go binding.
 //
 //	conformance FILE...
-//	conformance --sketch OUT VALUES [SAVED...]
+//	conformance --sketch OUT FEATURES
+//	conformance --merge OUT BUCKETS IN...
 //
-// tests/conformance/README.md describes the cases, and the second form.
+// tests/conformance/README.md describes the cases, and tests/languages/sketches.py the other forms.
 package main
 
 import (
@@ -82,25 +83,32 @@ func runFile(path string) (passed, failed int) {
 	return passed, failed
 }
 
-func main() {
-	log.SetFlags(0)
-	arguments := os.Args[1:]
-	if len(arguments) == 0 || (arguments[0] == "--sketch" && len(arguments) < 3) {
-		log.Fatal("usage: conformance FILE... | conformance --sketch OUT VALUES [SAVED...]")
-	}
-	if arguments[0] == "--sketch" {
-		if err := sketch(arguments[1], arguments[2], arguments[3:]); err != nil {
-			log.Fatal(err)
-		}
-		return
-	}
+func runFiles(paths []string) {
 	var passed, failed int
-	for _, path := range arguments {
+	for _, path := range paths {
 		good, bad := runFile(path)
 		passed, failed = passed+good, failed+bad
 	}
 	fmt.Printf("%d passed, %d failed\n", passed, failed)
 	if failed > 0 {
 		os.Exit(1)
+	}
+}
+
+func main() {
+	log.SetFlags(0)
+	var err error
+	switch arguments := os.Args[1:]; {
+	case len(arguments) == 3 && arguments[0] == "--sketch":
+		err = sketch(arguments[1], arguments[2])
+	case len(arguments) > 3 && arguments[0] == "--merge":
+		err = merge(arguments[1], arguments[2], arguments[3:])
+	case len(arguments) > 0:
+		runFiles(arguments)
+	default:
+		err = errors.New("usage: conformance FILE...")
+	}
+	if err != nil {
+		log.Fatal(err)
 	}
 }

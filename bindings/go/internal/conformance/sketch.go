@@ -1,23 +1,20 @@
 package main
 
 import (
-	"encoding/binary"
+	"bufio"
+	"cmp"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"gbtkit.invalid/gbtkit"
 )
 
-// sketch adds the rows in one file, merges the saved sketches, cuts them, and saves the result.
-func sketch(out, valuesPath string, savedPaths []string) error {
-	const features, buckets = 2, 16
-	raw, err := os.ReadFile(valuesPath)
+// sketch saves a sketch of the rows on standard input.
+func sketch(out, count string) error {
+	features, err := strconv.Atoi(count)
 	if err != nil {
-		return err
-	}
-	values := make([]float32, len(raw)/4)
-	if _, err := binary.Decode(raw, binary.LittleEndian, values); err != nil {
 		return err
 	}
 	resource, err := gbtkit.NewQuantileResource(features, nil)
@@ -25,38 +22,48 @@ func sketch(out, valuesPath string, savedPaths []string) error {
 		return err
 	}
 	defer resource.Close()
-	if err := resource.Add(gbtkit.Matrix(values, len(values)/features, features)); err != nil {
-		return err
-	}
-	for _, path := range savedPaths {
-		if err := mergeFile(resource, path); err != nil {
+	var values []float32
+	words := bufio.NewScanner(os.Stdin)
+	for words.Split(bufio.ScanWords); words.Scan(); {
+		value, err := strconv.ParseFloat(words.Text(), 32)
+		if err != nil {
 			return err
 		}
+		values = append(values, float32(value))
 	}
-	if err := resource.Flush(buckets, nil); err != nil {
+	return cmp.Or(words.Err(), resource.Add(gbtkit.Matrix(values, len(values)/features, features)), save(resource, out))
+}
+
+// merge merges saved sketches, cuts them, saves the result and prints its boundaries.
+func merge(out, count string, paths []string) error {
+	buckets, err := strconv.Atoi(count)
+	if err != nil {
 		return err
 	}
+	var merged, part gbtkit.QuantileResource
+	defer merged.Close()
+	defer part.Close()
+	err = load(&merged, paths[0])
+	for _, path := range paths[1:] {
+		err = cmp.Or(err, load(&part, path), merged.Merge(&part))
+	}
+	return cmp.Or(err, merged.Flush(buckets, nil), save(&merged, out), printBoundaries(&merged))
+}
+
+func save(resource *gbtkit.QuantileResource, path string) error {
 	saved, err := resource.MarshalBinary()
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(out, saved, 0o666); err != nil {
-		return err
-	}
-	return printBoundaries(resource)
+	return os.WriteFile(path, saved, 0o666)
 }
 
-func mergeFile(resource *gbtkit.QuantileResource, path string) error {
+func load(resource *gbtkit.QuantileResource, path string) error {
 	saved, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	other, err := gbtkit.LoadQuantileResource(saved)
-	if err != nil {
-		return err
-	}
-	defer other.Close()
-	return resource.Merge(other)
+	return resource.UnmarshalBinary(saved)
 }
 
 func printBoundaries(resource *gbtkit.QuantileResource) error {
