@@ -12,6 +12,7 @@ dependencies:
   - scipy
   - pyarrow-core
   - libparquet
+  - cmake  # The install test builds a CMake project.
   - meson>=1.4
   - ninja
   - pkg-config

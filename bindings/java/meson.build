@@ -53,8 +53,6 @@ java_jar = custom_target(
 )
 bindings += {'java': [java_jar]}
 
-bindings += {'java': [java_jar]}
-
 if java_tested
   test(
     'java',

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(quickstart C)
+
+find_package(gbtkit 0.1 REQUIRED)
+
+add_executable(quickstart quickstart.c)
+target_link_libraries(quickstart PRIVATE gbtkit::gbtkit)
+
+add_executable(quickstart-static quickstart.c)
+target_link_libraries(quickstart-static PRIVATE gbtkit::static)

@@ -1,0 +1,1 @@
+../quickstart.c
