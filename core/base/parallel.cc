@@ -72,12 +72,19 @@ class SharedPool {
   SharedPool& operator=(const SharedPool&) = delete;
 
   // Best effort: the caller does whatever work no helper picks up.
-  void Offer(const std::function<void()>& work, int helpers) {
+  template <class Work>
+  void Offer(const Work& work, int helpers) {
     pthread_once(&fork_handlers_, InstallForkHandlers);
     const std::scoped_lock lock(mutex_);
     if (stopped_) return;
     if (pool_ == nullptr) pool_ = new Pool(std::max(UsableCores() - 1, 1));
-    for (int i = 0; i < helpers; ++i) pool_->Schedule(work);
+    for (int i = 0; i < helpers && waiting_ < kMostWaiting; ++i) {
+      pool_->Schedule([this, work] {
+        --waiting_;
+        work();
+      });
+      ++waiting_;
+    }
   }
 
   void Stop() {
@@ -90,11 +97,16 @@ class SharedPool {
  private:
   using Pool = Eigen::ThreadPoolTempl<ThreadEnvironment>;
 
+  // Fewer than one of Eigen's queues holds. With a full one it would do the work right here, under
+  // the lock, and every other caller would wait.
+  static constexpr int kMostWaiting = 512;
+
   static void InstallForkHandlers();
 
   pthread_once_t fork_handlers_ = PTHREAD_ONCE_INIT;
   std::mutex mutex_;
   Pool* pool_ = nullptr;
+  std::atomic<int> waiting_ = 0;
   bool stopped_ = false;
 };
 
@@ -104,6 +116,7 @@ void SharedPool::InstallForkHandlers() {
   pthread_atfork([] { shared_pool.mutex_.lock(); }, [] { shared_pool.mutex_.unlock(); },
                  [] {
                    shared_pool.pool_ = nullptr;
+                   shared_pool.waiting_ = 0;
                    usable_cores = 0;
                    shared_pool.mutex_.unlock();
                  });

@@ -90,9 +90,10 @@ TEST_CASE_FIXTURE(Fitted, "where no thread can start, the caller does all of the
     pthread_attr_init(&impossible);
     pthread_attr_setstacksize(&impossible, size_t{1} << 60);
     pthread_setattr_default_np(&impossible);
-    // More jobs than the pool's queues hold.
+    // More jobs than the pool's queues hold, and then one that others must not wait for.
     bool sums = true;
     for (int i = 0; i < 5000; ++i) sums = sums && SumsOnThreads();
+    ParallelFor(2, 2, [&](int64_t, int) { sums = sums && SumsOnThreads(); });
     return sums && Refits(Create(4)) && ThreadCount() == 1;
   }));
 }
