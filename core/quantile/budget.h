@@ -1,6 +1,8 @@
 // How much uncertainty a summary may have. docs/guarantee.md gives the reasons.
 #pragma once
 
+#include <algorithm>
+#include <cfloat>
 #include <cstdint>
 
 #include "core/quantile/water_level.h"
@@ -14,10 +16,11 @@ struct Debts {
   double inherited = 0;  // What imported summaries had beyond our limit for them.
   double excess = 0;     // All the uncertainty of those that were coarser than epsilon.
 
+  // Each stays finite, as the saved format needs.
   void operator+=(const Debts& other) {
-    rounding += other.rounding;
-    inherited += other.inherited;
-    excess += other.excess;
+    rounding = std::min(rounding + other.rounding, DBL_MAX);
+    inherited = std::min(inherited + other.inherited, DBL_MAX);
+    excess = std::min(excess + other.excess, DBL_MAX);
   }
 };
 

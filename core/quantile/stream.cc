@@ -45,7 +45,7 @@ Stream::Stream(Holders holders, Summary summary, int64_t rows, int64_t missing_r
   const double worst = WorstUncertainty(summary_);
   debts_.inherited = std::max(worst - std::max(Limit(water, workspace.budget), 0.0), 0.0);
   if (worst + 2 * rounding > workspace.budget.Ceiling(water.total)) {
-    debts_.excess = worst + 2 * rounding;
+    debts_ += {.excess = worst + 2 * rounding};
   }
 }
 
@@ -88,7 +88,7 @@ void Stream::AddTie(int64_t key, double weight, double rounding, Workspace& work
   // This takes no pass over the summary, which small batches could not pay for.
   entry->weight += weight;
   if (rounding + debts_.rounding > 0 || entry->weight + static_cast<double>(rows_) >= kExactSums) {
-    debts_.rounding += rounding + kRoundoff * entry->weight;
+    debts_ += {.rounding = rounding + kRoundoff * entry->weight};
   }
 }
 
@@ -235,8 +235,8 @@ double Stream::Limit(Water water, const Budget& budget) const {
 // of `entries` takes part in a few additions whose results are at most the largest uncertainty.
 void Stream::ChargeRounding(double sums, double total, int64_t entries, const Budget& budget) {
   if (sums == 0 && debts_.rounding == 0 && total < kExactSums) return;
-  const double largest = kRoundoff * budget.Ceiling(total) + kRoundoff * debts_.excess;
-  debts_.rounding += sums + 2 * kRoundoff * total + 2 * static_cast<double>(entries) * largest;
+  const double largest = budget.Ceiling(kRoundoff * total) + kRoundoff * debts_.excess;
+  debts_ += {.rounding = sums + 2 * kRoundoff * total + 2 * static_cast<double>(entries) * largest};
 }
 
 }  // namespace gbt

@@ -62,7 +62,9 @@ namespace gbt {
   for (double& weight : stream.waiting_weights_) weight = positive(reader.Weight());
 
   Reader::Expect(stream.Weight() <= kMaxTotalWeight, "a total weight overflows");
-  Reader::Expect(WorstUncertainty(summary) <= kMaxTotalWeight, "an uncertainty overflows");
+  // Merging keeps this true, and so no uncertainty can overflow. The margin is for rounding.
+  Reader::Expect(WorstUncertainty(summary) <= 1.001 * TotalWeight(summary),
+                 "a rank is less certain than the total weight allows");
   return stream;
 }
 

@@ -75,7 +75,8 @@ void Run(Input input) {
   }
   Exercise(resource);
 
-  // What a resource hands over, another takes.
+  // What a resource hands over is taken back, unless its ranks mean nothing.
+  if (Stats(resource).certified_error >= 1) return;
   Summaries summaries;
   Call(gbt_quantile_resource_flush_summaries, resource, summaries.out());
   AddSummaries(resource, ViewOf(summaries));

@@ -74,6 +74,23 @@ TEST_CASE_FIXTURE(Small, "epsilon") {
   REQUIRE_OK(CAPPED(gbt_quantile_resource_flush(resource, 2, nullptr, error)));
 }
 
+TEST_CASE("near the limit on total weight, no bound overflows") {
+  const MixedRows rows(0, kSampleRows);
+  const double weight = 1.7e308 / kSampleRows;
+  const Resource coarse = Create(1, {.epsilon = 0.99});
+  Add(coarse, VectorOf(rows.masses), tensor_view_scalar(&weight, TENSOR_FLOAT64));
+  CHECK(Stats(Load(Save(coarse))).certified_error <= 0.99);
+
+  const std::vector<double> ranks = {8e307, 0, 8e307};
+  const gbt_summary doubtful = {.values = VectorOf(std::span(rows.masses).first(1)),
+                                .ranks = MatrixOf(ranks, 3),
+                                .rounding = 8e307};
+  const Resource taker = Create();
+  AddSummaries(taker, {&doubtful, 1});
+  Call(gbt_quantile_resource_merge, taker, taker);
+  CHECK(Stats(Load(Save(taker))).certified_error >= 1);
+}
+
 TEST_CASE("rank and slice entries") {
   const std::vector<int64_t> ones(TENSOR_MAX_RANK, 1);
   Variable variable;

@@ -1,5 +1,7 @@
 // Damaged bytes are refused, in memory that goes with their size.
 
+#include <algorithm>
+
 #include "tests/reliability/support.h"
 #include "tests/support/heap.h"
 #include "tests/support/seal.h"
@@ -51,6 +53,20 @@ TEST_CASE("under a right checksum, no prefix loads and no count takes undue memo
       REQUIRE((status == GBT_OK || status == GBT_CORRUPT_DATA));
     }
   }
+}
+
+TEST_CASE("an uncertainty that merges could double without end is refused") {
+  // Value, weight, min rank and max rank. The second entry has weight 1, no gap, and a slack of 61.
+  const std::vector<float> entries = {1, 1, 0, 1, 2, 1, 1, 63, 3, 1, 64, 65};
+  const gbt_summary summary = SummaryOf(entries);
+  const Resource resource = Create();
+  AddSummaries(resource, {&summary, 1});
+  Bytes forged = Save(resource);
+  const auto slack = std::ranges::search(forged, Bytes{2 * 1, 0, 2 * 61});
+  REQUIRE_FALSE(slack.empty());
+  slack.back() |= 0x80;
+  forged.insert(slack.end(), 1);
+  CHECK_REFUSED(TryLoad("sketch", Sealed(forged), error), GBT_CORRUPT_DATA, "less certain");
 }
 
 TEST_CASE("the states with the fewest bytes to a feature load within the bound on memory") {
