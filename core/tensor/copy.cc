@@ -114,7 +114,7 @@ void CopyTiled(LoopNest& nest) {
   if (tiles < 2) return simd::CopyBlocks(nest);
   LoopNest tiled = nest;
   tiled.loops[0].count = kTileBlocks;
-  std::shift_right(&tiled.loops[2], tiled.loops.data() + ++tiled.depth, 1);
+  for (int level = tiled.depth++; level > 2; --level) tiled.loops[level] = tiled.loops[level - 1];
   tiled.loops[2] = {tiles, out_step * kTileBlocks, in_step * kTileBlocks};
   simd::CopyBlocks(tiled);
   simd::CopyRemainder(nest, tiles * kTileBlocks);
