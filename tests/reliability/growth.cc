@@ -12,7 +12,7 @@ int64_t blocks = 0;
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" [[clang::no_sanitize("coverage")]] void __sanitizer_cov_trace_pc() { ++blocks; }
+extern "C" void __sanitizer_cov_trace_pc() { ++blocks; }
 
 namespace gbt::test {
 namespace {
