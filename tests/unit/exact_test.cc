@@ -216,6 +216,19 @@ TEST_CASE_TEMPLATE("a long first pass saves the same bytes in any order, as weig
   CHECK(Saved(forward) == Saved(backward));
 }
 
+TEST_CASE("threads that share the rows of one feature save the same bytes as one thread") {
+  Random random(11);
+  const auto values = Generate(1'100'001, [&] { return static_cast<float>(Bell(random)); });
+  const Resource alone = NewExact(1, 1);
+  const Resource shared = NewExact(1, 2);
+  RunPasses(shared, {GBT_CUT_QUANTILES, 10}, [&] {
+    AddRows<float>(alone, values);
+    AddRows<float>(shared, values);
+    CHECK(Saved(alone) == Saved(shared));
+    REQUIRE_OK(TryFlush(alone, {GBT_CUT_QUANTILES, 10}, error));
+  });
+}
+
 TEST_CASE("counts pass 32 bits") {
   Random random(10);
   const auto values =

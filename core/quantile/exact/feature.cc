@@ -59,6 +59,15 @@ void Feature::Add(RankedRows<Key> rows, Scale scale, Workspace& workspace) {
 template void Feature::Add(RankedRows<int32_t>, Scale, Workspace&);
 template void Feature::Add(RankedRows<int64_t>, Scale, Workspace&);
 
+Feature Feature::Blank() const {
+  Feature blank;
+  blank.holders_ = holders_;
+  blank.tally_ = Tally(tally_.room());
+  blank.first_ = first_;
+  blank.plan_ = plan_;
+  return blank;
+}
+
 bool Feature::HasPlanOf(const Feature& other) const {
   if (!first_ || !other.first_) return !first_ && !other.first_;
   return domain() == other.domain() &&

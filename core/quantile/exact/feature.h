@@ -50,6 +50,9 @@ class Feature {
   template <class Key>
   void Add(RankedRows<Key> rows, Scale scale, Workspace& workspace);
 
+  // The same without the rows of this pass.
+  Feature Blank() const;
+
   // Whether the earlier passes of both saw the same rows.
   bool HasPlanOf(const Feature& other) const;
   void Merge(Feature other, Scale scale, Workspace& workspace);

@@ -15,6 +15,9 @@ namespace {
 // More than any data takes, as a pass resolves at least 4 of 64 bits.
 constexpr int64_t kMaxPasses = 16;
 
+// Enough that merging a shard costs little beside counting it.
+constexpr int64_t kRowsPerShard = 1 << 19;
+
 class FeatureSink final : public RunSink {
  public:
   FeatureSink(std::span<Feature> features, Scale scale, bool fingerprints, int threads)
@@ -86,8 +89,23 @@ void Passes::Add(const Table& table, bool fingerprints, int max_threads) {
   Workspace workspace;
   for (int64_t i = 0; i < features(); ++i) features_[i].Widen(holders(i), scale, workspace);
   const int threads = ThreadsFor(table, max_threads);
-  FeatureSink sink(features_, scale, fingerprints, threads);
-  ReadRuns(table, threads, sink);
+  const int shards = ThreadsFor(table.rows() / kRowsPerShard, max_threads);
+  if (shards <= threads || table.sparse() != nullptr) {
+    FeatureSink sink(features_, scale, fingerprints, threads);
+    return ReadRuns(table, threads, sink);
+  }
+
+  // There are too few features to share out, so the threads share the rows.
+  std::vector<std::vector<Feature>> parts(shards);
+  const int64_t rows = DivideRoundingUp(table.rows(), shards);
+  ParallelFor(shards, shards, [&](int64_t shard, int) {
+    for (const Feature& feature : features_) parts[shard].push_back(feature.Blank());
+    FeatureSink sink(parts[shard], scale, fingerprints, 1);
+    ReadDenseRuns(table, shard * rows, std::min((shard + 1) * rows, table.rows()), 1, sink);
+  });
+  ForEachFeature(table.rows(), max_threads, [&](int64_t i, Workspace& own) {
+    for (std::vector<Feature>& part : parts) features_[i].Merge(std::move(part[i]), scale, own);
+  });
 }
 
 void Passes::Merge(Passes other, int max_threads) {

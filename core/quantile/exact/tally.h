@@ -37,6 +37,8 @@ class Tally {
   Tally(Room room, Counts counts) : room_(room), counts_(std::move(counts)) {}
   explicit Tally(Room room = Room::FirstPass()) : room_(room) {}
 
+  Room room() const { return room_; }
+
   // In all of these, the scale holds every row that the tally has been given.
   template <class Key>
   void Add(RankedRows<Key> rows, Scale scale, Workspace& workspace);
