@@ -99,7 +99,8 @@ Feature Feature::Next(Goal goal, Scale scale, int64_t index, Workspace& workspac
   next.holders_ = holders_;
   next.first_ = first_ ? *first_ : FirstPass{census_, ProfileOf(counts)};
   if (counts.shift == kMaxShift) return next;
-  next.plan_ = final_plan() ? plan_ : Plan::Next(plan_.get(), std::move(counts), goal, domain());
+  next.plan_ = plan_;
+  if (!final_plan()) next.plan_ = Plan::Next(plan_.get(), std::move(counts), goal, domain());
   if (next.plan_ == nullptr) refuse_values();
   next.tally_ = Tally(next.plan_->RoomFor(goal));
   return next;
@@ -143,6 +144,7 @@ Feature Feature::Load(Reader& reader, const Context& context) {
   Feature feature;
   const Holders holders(reader.Integer(1, Holders::kAll, "a feature's types"));
   feature.holders_ = holders;
+  Room room = Room::FirstPass();
   if (context.goal) {
     feature.first_ = {LoadCensus(reader, context.first_rows), {.total_weight = reader.Weight()}};
     if (Profile& profile = feature.first_->profile; profile.total_weight > 0) {
@@ -150,14 +152,15 @@ Feature Feature::Load(Reader& reader, const Context& context) {
                  reader.Integer(1, context.first_rows, "a count of cells"), reader.Flag()};
       Reader::Expect(profile.min_key <= profile.max_key, "a minimum is above its maximum");
     }
-    if (reader.Flag())
+    if (reader.Flag()) {
       feature.plan_ = Plan::Load(reader, holders, *context.goal, context.first_total);
+      room = feature.plan_->RoomFor(*context.goal);
+    }
   }
   feature.census_ = LoadCensus(reader, context.rows);
 
   Counts counts{Cells::Load(reader, holders, context.total)};
   const Cells& cells = counts.cells;
-  const Room room = feature.plan_ ? feature.plan_->RoomFor(*context.goal) : Room::FirstPass();
   Reader::Expect(cells.size() <= context.rows, "there are more cells than rows");
   if (!cells.empty()) {
     counts.shift = static_cast<int>(reader.Integer(0, kMaxShift, "a shift"));

@@ -61,7 +61,9 @@ class Feature {
   Feature Next(Goal goal, Scale scale, int64_t index, Workspace& workspace) const;
 
   // Once the last pass has ended, there is nothing to compare it with.
-  void ForgetFingerprint() { first_->census.fingerprint = 0; }
+  void ForgetFingerprint() {
+    if (first_) first_->census.fingerprint = 0;
+  }
 
   // Null while it needs another pass.
   const Plan* final_plan() const { return plan_ && plan_->is_final() ? plan_.get() : nullptr; }

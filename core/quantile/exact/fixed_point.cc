@@ -11,9 +11,9 @@ namespace gbt::exact {
 namespace {
 
 int BitWidth(const Word* sum, int words) {
-  while (--words > 0 && sum[words] == 0) {
-  }
-  return 64 * words + static_cast<int>(std::bit_width(sum[words]));
+  int top = words - 1;
+  while (top > 0 && sum[top] == 0) --top;
+  return 64 * top + static_cast<int>(std::bit_width(sum[top]));
 }
 
 // The 64 bits from `bit` on. There are zeros beyond both ends of the sum.

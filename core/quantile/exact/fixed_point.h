@@ -87,9 +87,9 @@ inline void Add(Word* sum, const Word* term, int words) {
 }
 
 inline bool Less(const Word* a, const Word* b, int words) {
-  while (--words > 0 && a[words] == b[words]) {
-  }
-  return a[words] < b[words];
+  int top = words - 1;
+  while (top > 0 && a[top] == b[top]) --top;
+  return a[top] < b[top];
 }
 
 inline bool IsZero(const Word* sum, int words) {
