@@ -36,7 +36,15 @@ if jni.found()
     'java-runner',
     output: 'java-arguments.txt',
     command: [find_program('java/build.sh'), maven, java_jar[0], '@OUTPUT@'],
-    depend_files: files('java/Job.java', 'java/Kll.java', 'java/Runner.java', 'java/pom.xml'),
+    depend_files: files(
+      'java/Job.java',
+      'java/Kll.java',
+      'java/Runner.java',
+      'java/SliceJob.java',
+      'java/SparseJob.java',
+      'java/TableJobs.java',
+      'java/pom.xml',
+    ),
     build_by_default: false,
   )
 endif

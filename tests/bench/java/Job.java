@@ -62,10 +62,21 @@ final class Job {
     return IntStream.range(1, buckets).mapToDouble(i -> (double) i / buckets).toArray();
   }
 
+  byte[] readBytes(String name) throws IOException {
+    return Files.readAllBytes(Path.of(text(name)));
+  }
+
+  int[] readInts(String name) throws IOException {
+    var stored = inNativeOrder(readBytes(name)).asIntBuffer();
+    int[] values = new int[stored.capacity()];
+    stored.get(values);
+    return values;
+  }
+
   float[] readFloats(String name) throws IOException {
-    var bytes = ByteBuffer.wrap(Files.readAllBytes(Path.of(text(name))));
-    float[] values = new float[bytes.capacity() / Float.BYTES];
-    bytes.order(ByteOrder.nativeOrder()).asFloatBuffer().get(values);
+    var stored = inNativeOrder(readBytes(name)).asFloatBuffer();
+    float[] values = new float[stored.capacity()];
+    stored.get(values);
     return values;
   }
 
@@ -73,10 +84,16 @@ final class Job {
     Files.write(Path.of(text("out"), name), bytes);
   }
 
+  void write(String name, float[] values) throws IOException {
+    byte[] bytes = new byte[values.length * Float.BYTES];
+    inNativeOrder(bytes).asFloatBuffer().put(values);
+    write(name, bytes);
+  }
+
   void write(String name, double[] values) throws IOException {
-    var bytes = ByteBuffer.allocate(values.length * Double.BYTES).order(ByteOrder.nativeOrder());
-    bytes.asDoubleBuffer().put(values);
-    write(name, bytes.array());
+    byte[] bytes = new byte[values.length * Double.BYTES];
+    inNativeOrder(bytes).asDoubleBuffer().put(values);
+    write(name, bytes);
   }
 
   void reply(String name, Object value) {
@@ -87,6 +104,10 @@ final class Job {
   void time(Runnable work) {
     bestTime(work, WARM_UP_SECONDS, 1);
     reply("seconds", bestTime(work, real("budget"), 2));
+  }
+
+  private static ByteBuffer inNativeOrder(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
   }
 
   private static double bestTime(Runnable work, double seconds, int leastRepeats) {

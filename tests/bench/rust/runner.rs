@@ -1,4 +1,4 @@
-//! Times the table jobs through the Rust binding. The protocol is in ../README.md.
+//! Times jobs through the Rust binding. The protocol is in ../README.md.
 
 #[path = "../../../bindings/rust/tests/api/heap.rs"]
 mod heap;
@@ -8,7 +8,10 @@ use std::str::FromStr;
 use std::time::Instant;
 use std::{fs, io};
 
-use gbtkit::{Batch, QuantileOptions, QuantileResource, View, ViewMut};
+use gbtkit::{
+    Batch, Bucketizer, CopyOptions, CutMode, Cuts, Element, QuantileOptions, QuantileResource,
+    Slice, SparseMatrix, Variable, View, ViewMut,
+};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -31,12 +34,8 @@ impl Job<'_> {
         value.ok_or_else(|| format!("the job has no valid {name}").into())
     }
 
-    fn read(&self, name: &str) -> Result<Option<Vec<f32>>> {
-        let path: String = self.get(name)?;
-        if path.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(fs::read(path)?.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect()))
+    fn read<T, const N: usize>(&self, name: &str, decode: fn([u8; N]) -> T) -> Result<Vec<T>> {
+        Ok(fs::read(self.get::<String>(name)?)?.as_chunks().0.iter().copied().map(decode).collect())
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -58,9 +57,77 @@ impl Job<'_> {
 }
 
 fn run(job: &Job<'_>) -> Result<String> {
+    let seconds = match (job.0.get("job").copied(), job.0.get("dtype").copied()) {
+        (Some("assign"), Some("float32")) => assign(job, f32::from_ne_bytes, f32::to_ne_bytes)?,
+        (Some("assign"), Some("uint8")) => assign(job, u8::from_ne_bytes, u8::to_ne_bytes)?,
+        (Some("fit-bucketize-sparse"), _) => sparse(job)?,
+        (Some("exact"), _) => exact(job)?,
+        _ => return on_table(job),
+    };
+    Ok(format!("seconds={seconds}"))
+}
+
+fn assign<T: Element, const N: usize>(
+    job: &Job<'_>,
+    decode: fn([u8; N]) -> T,
+    encode: fn(T) -> [u8; N],
+) -> Result<f64> {
+    let extents: String = job.get("shape")?;
+    let shape: Vec<usize> =
+        extents.split(' ').map(|extent| Ok(extent.parse()?)).collect::<Result<_>>()?;
+    let (mut tensor, elements) = (job.read("tensor", decode)?, job.read("value", decode)?);
+    let slice: Slice = job.get("index")?;
+    let value = View::new(&elements, &slice.shape(&shape)?)?;
+    let options = CopyOptions::new().max_threads(job.get("threads")?);
+    let variable = Variable::wrap(ViewMut::new(&mut tensor, &shape)?)?;
+    let seconds = job.time(|| variable.assign_with(&slice, value, options))?;
+    drop(variable);
+    job.write("result", &tensor.into_iter().flat_map(encode).collect::<Vec<_>>())?;
+    Ok(seconds)
+}
+
+fn sparse(job: &Job<'_>) -> Result<f64> {
+    let (features, buckets, threads): (usize, usize, usize) =
+        (job.get("features")?, job.get("buckets")?, job.get("threads")?);
+    let offsets = job.read("offsets", i32::from_ne_bytes)?;
+    let indices = job.read("indices", i32::from_ne_bytes)?;
+    let values = job.read("values", f32::from_ne_bytes)?;
+    let matrix = SparseMatrix::csr([job.get("rows")?, features], &offsets, &indices, &values);
+    let options = QuantileOptions::new().max_threads(threads);
+    let (mut stored, mut absent, mut last) = (vec![0u8; values.len()], vec![0u8; features], None);
+    let seconds = job.time(|| {
+        let resource = QuantileResource::with_options(features, &options)?;
+        resource.add(&matrix)?;
+        resource.flush(buckets)?;
+        let bucketizer = last.insert(resource.bucketizer()?);
+        bucketizer.set_max_threads(threads);
+        bucketizer.bucketize_sparse_into(&matrix, &mut stored[..], &mut absent[..])
+    })?;
+    write_boundaries(job, &last.ok_or("nothing was fitted")?)?;
+    job.write("stored_ids", &stored)?;
+    job.write("absent_ids", &absent)?;
+    Ok(seconds)
+}
+
+fn exact(job: &Job<'_>) -> Result<f64> {
+    let (features, values) = (job.get("features")?, job.read("values", f32::from_ne_bytes)?);
+    let table = View::matrix(&values, job.get("rows")?, features)?;
+    let options = QuantileOptions::new().exact(true).max_threads(job.get("threads")?);
+    let (cuts, mut last) = (Cuts::new(job.get("buckets")?).mode(CutMode::Quantiles), None);
+    let seconds = job.time(|| {
+        last = Some(QuantileResource::with_options(features, &options)?.fit(&table, cuts)?);
+        Ok(())
+    })?;
+    write_boundaries(job, &last.ok_or("nothing was fitted")?)?;
+    Ok(seconds)
+}
+
+fn on_table(job: &Job<'_>) -> Result<String> {
     let (rows, features, buckets): (usize, usize, usize) =
         (job.get("rows")?, job.get("features")?, job.get("buckets")?);
-    let (values, weights) = (job.read("values")?.ok_or("no values")?, job.read("weights")?);
+    let values = job.read("values", f32::from_ne_bytes)?;
+    let is_weighted = !job.get::<String>("weights")?.is_empty();
+    let weights = is_weighted.then(|| job.read("weights", f32::from_ne_bytes)).transpose()?;
     let by_rows = job.get::<String>("layout")? == "rows";
     let strides = if by_rows { [features as isize, 1] } else { [1, rows as isize] };
     let table = View::strided(&values, 0, &[rows, features], &strides)?;
@@ -102,20 +169,28 @@ fn run(job: &Job<'_>) -> Result<String> {
         _ => return Err(format!("unknown job {name}").into()),
     };
     job.write("ids", &ids)?;
-    write_cuts(job, &resource, buckets)?;
+    write_boundaries(job, &resource.bucketizer()?)?;
+    write_quantiles(job, &resource, buckets)?;
     Ok(format!("seconds={seconds}{extra}"))
 }
 
-fn write_cuts(job: &Job<'_>, resource: &QuantileResource, buckets: usize) -> Result<()> {
-    let fractions: Vec<f64> = (1..buckets).map(|i| i as f64 / buckets as f64).collect();
-    let (bucketizer, mut boundaries, mut quantiles) = (resource.bucketizer()?, vec![], vec![]);
-    for feature in 0..resource.num_features() {
-        let list = bucketizer.boundaries::<f32>(feature)?;
-        let padded = (0..buckets).map(|i| list.get(i).map_or(f64::NAN, |&edge| edge.into()));
+fn write_boundaries(job: &Job<'_>, bucketizer: &Bucketizer) -> Result<()> {
+    let (buckets, mut boundaries) = (job.get("buckets")?, vec![]);
+    for feature in 0..bucketizer.num_features() {
+        let edges = bucketizer.boundaries::<f32>(feature)?;
+        let padded =
+            (0..buckets).map(|i: usize| edges.get(i).map_or(f64::NAN, |&edge| edge.into()));
         boundaries.extend(padded.flat_map(f64::to_ne_bytes));
+    }
+    job.write("boundaries", &boundaries)
+}
+
+fn write_quantiles(job: &Job<'_>, resource: &QuantileResource, buckets: usize) -> Result<()> {
+    let fractions: Vec<f64> = (1..buckets).map(|i| i as f64 / buckets as f64).collect();
+    let mut quantiles = vec![];
+    for feature in 0..resource.num_features() {
         let values = resource.quantiles(feature, &fractions)?;
         quantiles.extend(values.iter().flat_map(|value| value.to_f64().to_ne_bytes()));
     }
-    job.write("boundaries", &boundaries)?;
     job.write("quantiles", &quantiles)
 }

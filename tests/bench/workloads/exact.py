@@ -9,7 +9,9 @@ from environment import BenchError
 from harness import Bench
 from race import Peer, Race, Task
 from results import Goal, Row
+from runners import Reply
 from tables import Array, Table
+from workloads import bindings
 from workloads.table_jobs import CASES as TABLE_CASES
 
 SORT = Peer("full sort, NumPy", "numpy", "sort")
@@ -30,13 +32,16 @@ def rows(bench: Bench) -> Iterator[Row]:
         for threads, target in wanted:
             with bench.attempt(f"exact {case} {threads} {target}"):
                 yield _row(race, threads, target)
+    if names := bindings.wanted(bench, "exact", "reference"):
+        race = Race(bench, "reference", bench.reference)
+        yield from bindings.beside_c(bench, names, lambda interface: _timed(race, interface)[0])
 
 
-def _row(race: Race, threads: int, target: str) -> Row:
+def _timed(race: Race, interface: str, threads: int = 1, target: str = "best") -> tuple[Row, Reply]:
     bench, table, case, spec = race.bench, race.table, race.case, race.table.spec
     job = table.job("exact", weighted=case == "weighted")
     mode = "balanced" if case == "balanced" else "quantiles"
-    reply = bench.ask("c", job | {"mode": mode}, threads, target)
+    reply = bench.ask(interface, job | {"mode": mode}, threads, target)
     if mode == "balanced":
         oracles.check_boundaries(table, bench.out)
     else:
@@ -46,7 +51,13 @@ def _row(race: Race, threads: int, target: str) -> Row:
                 raise BenchError(f"feature {feature} has other quantiles than a full sort")
 
     seconds = float(reply["seconds"])
-    row = Row("exact", case, "c", threads, reply["target"], seconds, values=spec.values)
+    row = Row("exact", case, interface, threads, reply["target"], seconds, values=spec.values)
+    return row, reply
+
+
+def _row(race: Race, threads: int, target: str) -> Row:
+    table, case, spec = race.table, race.case, race.table.spec
+    row, reply = _timed(race, "c", threads, target)
     sorts = race.peers([SORT], Task("sort"), threads)
     if case == "reference" and target == "best":
         row.race(sorts, 1)

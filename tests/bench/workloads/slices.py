@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
@@ -12,6 +13,7 @@ from harness import BUDGET_SECONDS, Bench
 from peers.assignment import parse_index, sides
 from results import Row, Timing
 from runners import Job
+from workloads import bindings
 
 # The speedup over the fastest peer: on average for each target, and at worst.
 MEAN_SPEEDUPS = {"best": 3.0, "avx2": 2.0}
@@ -40,6 +42,8 @@ REFERENCE = {
     "cache-step": Pattern("float16", (8, 32, 512, 128), ":, :, 77:78"),
     "tiny": Pattern("float32", (8, 8), "2:6, 2:6"),
 }
+
+THROUGH_BINDINGS = "whole-rows", "block", "mirror"
 
 VARIATIONS = {
     "5-reversed-int16": Pattern("int16", (720, 1280, 5), "..., ::-1"),
@@ -92,11 +96,11 @@ class _Race:
         self._expected = (value if pattern.action == "read" else tensor).tobytes()
         self._ranges = _eigen_ranges(pattern)
 
-    def ours(self, case: str, target: str) -> Row:
-        reply = self._bench.ask("c", self.job, target=target)
+    def ours(self, case: str, interface: str = "c", target: str = "best") -> Row:
+        reply = self._bench.ask(interface, self.job, target=target)
         self._check("gbtkit")
         seconds = float(reply["seconds"])
-        return Row("slice", case, "c", 1, reply["target"], seconds, values=self.values)
+        return Row("slice", case, interface, 1, reply["target"], seconds, values=self.values)
 
     def peers(self) -> Iterator[Timing]:
         eigen = {**self.job, **self._ranges, "job": "eigen-assign"}
@@ -134,7 +138,7 @@ def _rows(bench: Bench, case: str, pattern: Pattern) -> Iterator[tuple[str, Row]
             race = _Race(bench, pattern)
             peers = list(race.peers())
             for target in targets:
-                row = race.ours(case, target)
+                row = race.ours(case, target=target)
                 row.race(peers, LEAST_SPEEDUP)
                 yield target, row
 
@@ -155,3 +159,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             yield mean
     for case, pattern in VARIATIONS.items():
         yield from (row for _, row in _rows(bench, case, pattern))
+    for case in THROUGH_BINDINGS:
+        if wanted := bindings.wanted(bench, "slice", case):
+            race = _Race(bench, REFERENCE[case])
+            yield from bindings.beside_c(bench, wanted, partial(race.ours, case))

@@ -1,6 +1,7 @@
 """Fitting and bucketizing a 1,000,000 x 10,000 matrix that stores 0.1% of its entries."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from environment import BenchError
 from harness import Bench
 from results import Row, Timing
 from tables import DISTRIBUTIONS, Spec
+from workloads import bindings
 
 SHAPE = Spec(rows=1_000_000, features=10_000)
 DENSITY = 0.001
@@ -81,20 +83,28 @@ class Matrix:
 def rows(bench: Bench) -> Iterator[Row]:
     matrix = None
     peers: dict[int, list[Timing]] = {}
-    for case, (layout, absent) in CASES.items():
+    for case in CASES:
         for threads in (1, 2) if case == "reference" else (1,):
             if not bench.wants("sparse", case, "c", threads):
                 continue
             matrix = matrix or Matrix(bench.shrunk(SHAPE), bench.options.seed)
             with bench.attempt(f"sparse {case} {threads}"):
-                reply = bench.ask("c", matrix.job(layout, absent, bench.folder), threads)
-                matrix.check(layout, absent, bench.out)
-                seconds, stored = float(reply["seconds"]), len(matrix.values)
-                row = Row("sparse", case, "c", threads, reply["target"], seconds, values=stored)
+                row = _timed(bench, matrix, case, "c", threads)
                 if threads not in peers:
                     peers[threads] = _xgboost(bench, matrix, threads)
                 row.race(peers[threads], 5)
                 yield row
+    if wanted := bindings.wanted(bench, "sparse", "reference"):
+        matrix = matrix or Matrix(bench.shrunk(SHAPE), bench.options.seed)
+        yield from bindings.beside_c(bench, wanted, partial(_timed, bench, matrix, "reference"))
+
+
+def _timed(bench: Bench, matrix: Matrix, case: str, interface: str, threads: int = 1) -> Row:
+    layout, absent = CASES[case]
+    reply = bench.ask(interface, matrix.job(layout, absent, bench.folder), threads)
+    matrix.check(layout, absent, bench.out)
+    seconds, stored = float(reply["seconds"]), len(matrix.values)
+    return Row("sparse", case, interface, threads, reply["target"], seconds, values=stored)
 
 
 def _xgboost(bench: Bench, matrix: Matrix, threads: int) -> list[Timing]:

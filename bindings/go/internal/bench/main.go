@@ -7,6 +7,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +19,16 @@ import (
 
 // A job is the fields of one request. A failure panics, and becomes the reply.
 type job map[string]string
+
+// Each job returns its fields of the reply.
+var jobs = map[string]func(job) string{
+	"sketch":               onTable((*table).timeSketch),
+	"bucketize":            onTable((*table).timeBucketize),
+	"fit-bucketize":        onTable((*table).timeFitBucketize),
+	"exact":                onTable((*table).timeExact),
+	"fit-bucketize-sparse": runSparse,
+	"assign":               runAssign,
+}
 
 func main() {
 	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
@@ -35,7 +47,11 @@ func (j job) answer() (reply string) {
 			reply = fmt.Sprint("error=", failure)
 		}
 	}()
-	return "target=" + gbtkit.SIMDTarget() + "\t" + runTableJob(j)
+	run, known := jobs[j["job"]]
+	if !known {
+		panic("unknown job " + j["job"])
+	}
+	return "target=" + gbtkit.SIMDTarget() + "\t" + run(j)
 }
 
 func (j job) count(name string) int    { return must(strconv.Atoi(j[name])) }
@@ -43,6 +59,7 @@ func (j job) real(name string) float64 { return must(strconv.ParseFloat(j[name],
 
 // time returns the reply's field for the fastest repeat.
 func (j job) time(work func()) string {
+	runtime.GC() // So that none is under way while timing.
 	best := math.Inf(1)
 	for repeats, start := 0, time.Now(); repeats < 2 || time.Since(start).Seconds() < j.real("budget"); repeats++ {
 		before := time.Now()
@@ -52,12 +69,23 @@ func (j job) time(work func()) string {
 	return fmt.Sprint("seconds=", best)
 }
 
-func (j job) readFloats(name string) []float32 {
-	return reinterpret[float32](must(os.ReadFile(j[name])))
+func read[T any](j job, name string) []T {
+	return reinterpret[T](must(os.ReadFile(j[name])))
 }
 
 func (j job) write(name string, contents []byte) {
 	check(os.WriteFile(filepath.Join(j["out"], name), contents, 0o666))
+}
+
+func (j job) writeBoundaries(bucketizer *gbtkit.Bucketizer) {
+	features, buckets := j.count("features"), j.count("buckets")
+	padded := slices.Repeat([]float64{math.NaN()}, features*buckets)
+	for feature := range features {
+		for i, boundary := range must(gbtkit.Elements[float32](must(bucketizer.Feature(feature)).Boundaries)) {
+			padded[feature*buckets+i] = float64(boundary)
+		}
+	}
+	j.write("boundaries", reinterpret[byte](padded))
 }
 
 func reinterpret[To, From any](items []From) []To {

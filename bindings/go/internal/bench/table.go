@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"runtime"
-	"slices"
 
 	"gbtkit.invalid/gbtkit"
 )
@@ -18,37 +16,30 @@ type table struct {
 	resource                         *gbtkit.QuantileResource // The latest fit.
 }
 
-func runTableJob(j job) (reply string) {
-	t := &table{
-		job: j, rows: j.count("rows"), features: j.count("features"), buckets: j.count("buckets"),
-		threads: j.count("threads"), epsilon: j.real("epsilon"),
-		values: j.readFloats("values"), resource: new(gbtkit.QuantileResource),
-	}
-	defer func() { t.resource.Close() }()
-	if j["weights"] != "" {
-		t.weights = j.readFloats("weights")
-	}
-	t.ids = make([]uint8, len(t.values))
-	runtime.GC() // So that none is under way while timing.
+// onTable makes a job that reads its table, times it, and writes what the last fit left.
+func onTable(time func(*table) string) func(job) string {
+	return func(j job) string {
+		t := &table{
+			job: j, rows: j.count("rows"), features: j.count("features"), buckets: j.count("buckets"),
+			threads: j.count("threads"), epsilon: j.real("epsilon"),
+			values: read[float32](j, "values"), resource: new(gbtkit.QuantileResource),
+		}
+		defer func() { t.resource.Close() }()
+		if j["weights"] != "" {
+			t.weights = read[float32](j, "weights")
+		}
+		t.ids = make([]uint8, len(t.values))
+		reply := time(t)
 
-	switch j["job"] {
-	case "sketch":
-		reply = j.time(t.fit)
-	case "fit-bucketize":
-		reply = j.time(func() {
-			t.fit()
-			check(t.resource.Bucketize(matrix(t, t.values), matrix(t, t.ids)))
-		})
-	case "bucketize":
-		t.fit()
-		reply = t.timeBucketize()
-	default:
-		panic("unknown job " + j["job"])
+		bucketizer := must(t.resource.BucketBoundaries())
+		defer bucketizer.Close()
+		j.writeBoundaries(bucketizer)
+		if j["job"] != "exact" {
+			j.write("ids", t.ids)
+			t.writeQuantiles()
+		}
+		return reply
 	}
-	j.write("ids", t.ids)
-	t.writeBoundaries()
-	t.writeQuantiles()
-	return reply
 }
 
 func matrix[T gbtkit.Element](t *table, data []T) gbtkit.View {
@@ -70,7 +61,28 @@ func (t *table) fit() {
 	check(t.resource.Flush(t.buckets, nil))
 }
 
+func (t *table) timeSketch() string {
+	return t.time(t.fit)
+}
+
+func (t *table) timeFitBucketize() string {
+	return t.time(func() {
+		t.fit()
+		check(t.resource.Bucketize(matrix(t, t.values), matrix(t, t.ids)))
+	})
+}
+
+func (t *table) timeExact() string {
+	options := &gbtkit.QuantileOptions{Exact: true, MaxThreads: t.threads}
+	return t.time(func() {
+		t.resource.Close()
+		t.resource = must(gbtkit.NewQuantileResource(t.features, options))
+		check(t.resource.Fit(matrix(t, t.values), t.buckets, &gbtkit.FlushOptions{Mode: gbtkit.CutQuantiles}))
+	})
+}
+
 func (t *table) timeBucketize() string {
+	t.fit()
 	bucketizer := must(t.resource.BucketBoundaries())
 	defer bucketizer.Close()
 	if t.count("batch_rows") > 1 {
@@ -89,18 +101,6 @@ func (t *table) timeBucketize() string {
 	eachRow()
 	runtime.ReadMemStats(&after)
 	return fmt.Sprint(seconds, "\tallocations=", float64(after.Mallocs-before.Mallocs)/float64(t.rows))
-}
-
-func (t *table) writeBoundaries() {
-	bucketizer := must(t.resource.BucketBoundaries())
-	defer bucketizer.Close()
-	padded := slices.Repeat([]float64{math.NaN()}, t.features*t.buckets)
-	for feature := range t.features {
-		for i, boundary := range must(gbtkit.Elements[float32](must(bucketizer.Feature(feature)).Boundaries)) {
-			padded[feature*t.buckets+i] = float64(boundary)
-		}
-	}
-	t.write("boundaries", reinterpret[byte](padded))
 }
 
 func (t *table) writeQuantiles() {
