@@ -43,6 +43,7 @@ bindings = {}
 # The Rust crate carries the library's sources alone.
 if import('fs').is_dir('bindings')
   subdir('bindings/java')
+  subdir('bindings/spark')
   subdir('bindings/go')
   subdir('bindings/rust')
 endif

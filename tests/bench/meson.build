@@ -49,6 +49,21 @@ if jni.found()
   )
 endif
 
+if has_spark
+  bench_runners += custom_target(
+    'spark-runner',
+    output: 'spark-arguments.txt',
+    command: [
+      find_program('spark/build.sh'),
+      spark_jar[1],
+      files('../../bindings/spark/src/test/jvm-options'),
+      '@OUTPUT@',
+    ],
+    depend_files: files('java/Job.java', 'spark/SparkRunner.java'),
+    build_by_default: false,
+  )
+endif
+
 if has_go
   bench_runners += go_programs['runner']
 endif

@@ -32,6 +32,9 @@ def _command(runner: str) -> Command:
         return INTERFACES[runner]()
     if runner == "java-kll":
         return [*JAVA, "Kll"]
+    if runner == "spark":
+        arguments = f"@{BUILD}/tests/bench/spark-arguments.txt"
+        return ["env", "SPARK_LOCAL_IP=127.0.0.1", "java", arguments, "SparkRunner"]
     python = environment.python("tensorflow" if runner == "tensorflow" else "peers")
     return [python, "-m", "peers.serve", runner]
 

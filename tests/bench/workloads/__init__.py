@@ -1,7 +1,7 @@
 """Every workload that --only can name, with the functions that yield its rows."""
 
 from harness import Workload
-from workloads import arrow, exact, memory, one_row, slices, sparse, state, table_jobs
+from workloads import arrow, exact, memory, one_row, slices, spark, sparse, state, table_jobs
 
 WORKLOADS: dict[str, list[Workload]] = {
     "sketch": [table_jobs.rows, state.rows],
@@ -15,4 +15,5 @@ WORKLOADS: dict[str, list[Workload]] = {
     "sparse": [sparse.rows],
     "one-row": [one_row.rows],
     "memory": [memory.rows],
+    "spark": [spark.rows],
 }

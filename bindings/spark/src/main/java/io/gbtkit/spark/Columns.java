@@ -1,0 +1,40 @@
+package io.gbtkit.spark;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.sql.types.StructType;
+
+/** A stage's inputs and the names of its outputs, checked against a schema. */
+record Columns(List<Input> inputs, List<String> outputs) {
+  static void setDefaults(ColumnParams<?> stage) {
+    stage.setDefault(stage.outputCol(), stage.uid() + "__output");
+    stage.setDefault(stage.handleInvalid(), "error");
+  }
+
+  static Columns of(ColumnParams<?> stage, StructType schema) {
+    boolean single = stage.isSet(stage.inputCol());
+    require(single != stage.isSet(stage.inputCols()), "set exactly one of inputCol and inputCols");
+    Param<?> stray = single ? stage.outputCols() : stage.outputCol();
+    require(
+        !stage.isSet(stray) && (single || stage.isSet(stage.outputCols())),
+        "inputCol goes with outputCol, and inputCols with outputCols");
+
+    List<String> inputs = single ? List.of(stage.getInputCol()) : List.of(stage.getInputCols());
+    List<String> outputs = single ? List.of(stage.getOutputCol()) : List.of(stage.getOutputCols());
+    require(!inputs.isEmpty(), "inputCols is empty");
+    require(
+        inputs.size() == outputs.size(),
+        "there are %s inputCols, but %s outputCols",
+        inputs.size(),
+        outputs.size());
+    Set<String> taken = new HashSet<>(List.of(schema.fieldNames()));
+    outputs.forEach(name -> require(taken.add(name), "output column \"%s\" already exists", name));
+    return new Columns(inputs.stream().map(name -> Input.of(schema, name)).toList(), outputs);
+  }
+
+  static void require(boolean condition, String message, Object... arguments) {
+    if (!condition) throw new IllegalArgumentException(message.formatted(arguments));
+  }
+}

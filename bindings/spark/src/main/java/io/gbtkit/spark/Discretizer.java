@@ -1,0 +1,227 @@
+package io.gbtkit.spark;
+
+import static io.gbtkit.spark.Columns.require;
+
+import io.gbtkit.QuantileOptions;
+import io.gbtkit.QuantileResource;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.ml.Estimator;
+import org.apache.spark.ml.attribute.NominalAttribute;
+import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntArrayParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.param.ParamValidators;
+import org.apache.spark.ml.util.DefaultParamsReader;
+import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.Identifiable;
+import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.StructType;
+import scala.Function1;
+
+/**
+ * Cuts numeric columns into buckets of even weight, in place of Spark's {@code
+ * QuantileDiscretizer}. All columns are read in one scan, and null and NaN are left out of the
+ * ranks.
+ */
+public final class Discretizer extends Estimator<DiscretizerModel>
+    implements ColumnParams<Discretizer>, DefaultParamsWritable {
+  private static final long serialVersionUID = 1;
+  private static final double FINEST_SKETCH = 1e-7;
+
+  private final String uid;
+
+  /** Makes a stage with a new id. */
+  public Discretizer() {
+    this(Identifiable.randomUID("gbtkitDiscretizer"));
+  }
+
+  /** Makes a stage with this id. */
+  public Discretizer(String uid) {
+    this.uid = uid;
+    Columns.setDefaults(this);
+    setDefault(numBuckets(), 2);
+    setDefault(relativeError(), 0.001);
+    setDefault(exact(), false);
+    setDefault(aggregationDepth(), 2);
+  }
+
+  /** {@return the reader that Spark loads this stage with} */
+  public static MLReader<Discretizer> read() {
+    return new DefaultParamsReader<>();
+  }
+
+  /** {@return the stage that was saved at this path} */
+  public static Discretizer load(String path) {
+    return read().load(path);
+  }
+
+  /** {@return the parameter for the buckets in each column} It is at least 2, the default. */
+  public IntParam numBuckets() {
+    return new IntParam(
+        this, "numBuckets", "the buckets in each column (>= 2)", ParamValidators.gtEq(2));
+  }
+
+  /** {@return the parameter for a bucket count for each of {@code inputCols}} */
+  public IntArrayParam numBucketsArray() {
+    return new IntArrayParam(
+        this,
+        "numBucketsArray",
+        "a bucket count (>= 2) for each of inputCols",
+        (Function1<int[], Object> & Serializable)
+            counts -> Arrays.stream(counts).allMatch(count -> count >= 2));
+  }
+
+  /** {@return the parameter for the most rank error} The default is 0.001, and 0 is exact. */
+  public DoubleParam relativeError() {
+    return new DoubleParam(
+        this,
+        "relativeError",
+        "the most rank error, as a share of the total weight (0 to 1; 0 is exact)",
+        ParamValidators.inRange(0, 1));
+  }
+
+  /** {@return the parameter for the column of weights} Without one, each row weighs 1. */
+  public Param<String> weightCol() {
+    return new Param<>(this, "weightCol", "the column of weights, which are finite and >= 0");
+  }
+
+  /** {@return the parameter that makes buckets depend on the rows alone} It takes several scans. */
+  public BooleanParam exact() {
+    return new BooleanParam(
+        this, "exact", "whether to scan several times, for buckets that no partitioning changes");
+  }
+
+  /** {@return the parameter for the depth of the merge tree} It is at least 2, the default. */
+  public IntParam aggregationDepth() {
+    return new IntParam(
+        this, "aggregationDepth", "the depth of treeAggregate (>= 2)", ParamValidators.gtEq(2));
+  }
+
+  public int getNumBuckets() {
+    return (int) getOrDefault(numBuckets());
+  }
+
+  public Discretizer setNumBuckets(int count) {
+    return (Discretizer) set(numBuckets(), count);
+  }
+
+  public int[] getNumBucketsArray() {
+    return getOrDefault(numBucketsArray()).clone();
+  }
+
+  public Discretizer setNumBucketsArray(int[] counts) {
+    return (Discretizer) set(numBucketsArray(), counts.clone());
+  }
+
+  public double getRelativeError() {
+    return (double) getOrDefault(relativeError());
+  }
+
+  public Discretizer setRelativeError(double error) {
+    return (Discretizer) set(relativeError(), error);
+  }
+
+  public String getWeightCol() {
+    return getOrDefault(weightCol());
+  }
+
+  public Discretizer setWeightCol(String name) {
+    return (Discretizer) set(weightCol(), name);
+  }
+
+  public boolean getExact() {
+    return (boolean) getOrDefault(exact());
+  }
+
+  public Discretizer setExact(boolean isExact) {
+    return (Discretizer) set(exact(), isExact);
+  }
+
+  public int getAggregationDepth() {
+    return (int) getOrDefault(aggregationDepth());
+  }
+
+  public Discretizer setAggregationDepth(int depth) {
+    return (Discretizer) set(aggregationDepth(), depth);
+  }
+
+  @Override
+  public String uid() {
+    return uid;
+  }
+
+  @Override
+  public Discretizer copy(ParamMap extra) {
+    return defaultCopy(extra);
+  }
+
+  @Override
+  public StructType transformSchema(StructType schema) {
+    StructType result = schema;
+    for (String output : checkedColumns(schema).outputs()) {
+      result = result.add(NominalAttribute.defaultAttr().withName(output).toStructField());
+    }
+    return result;
+  }
+
+  @Override
+  public DiscretizerModel fit(Dataset<?> dataset) {
+    return fit(dataset, QuantileResource::load);
+  }
+
+  DiscretizerModel fit(Dataset<?> dataset, Pass.Loader loader) {
+    List<Input> inputs = checkedColumns(dataset.schema()).inputs();
+    int[] counts = bucketCounts(inputs.size());
+    var fit =
+        new Fit(inputs, counts, weightColumn(), options(counts), getAggregationDepth(), loader);
+    return copyValues(new DiscretizerModel(uid, fit.run(dataset)), ParamMap.empty())
+        .setParent(this);
+  }
+
+  private Columns checkedColumns(StructType schema) {
+    Columns columns = Columns.of(this, schema);
+    Set<String> seen = new HashSet<>();
+    for (Input input : columns.inputs()) {
+      require(seen.add(input.name()), "input column \"%s\" is listed twice", input.name());
+    }
+    if (weightColumn() != null) Input.of(schema, weightColumn());
+    bucketCounts(columns.inputs().size());
+    return columns;
+  }
+
+  private int[] bucketCounts(int inputs) {
+    if (!isSet(numBucketsArray())) {
+      return IntStream.generate(this::getNumBuckets).limit(inputs).toArray();
+    }
+    require(!isSet(numBuckets()), "set only one of numBuckets and numBucketsArray");
+    int[] counts = getNumBucketsArray();
+    require(
+        counts.length == inputs,
+        "there are %s input columns, but %s counts in numBucketsArray",
+        inputs,
+        counts.length);
+    return counts;
+  }
+
+  // As in Spark's own estimators, an empty name is none.
+  private String weightColumn() {
+    return isSet(weightCol()) && !getWeightCol().isEmpty() ? getWeightCol() : null;
+  }
+
+  // relativeError is a limit, so it is tightened where the buckets need a finer sketch.
+  private QuantileOptions options(int[] counts) {
+    double epsilon = Math.min(getRelativeError(), 0.5 / Arrays.stream(counts).max().orElseThrow());
+    return getExact() || epsilon < FINEST_SKETCH
+        ? QuantileOptions.DEFAULT.withExact(true)
+        : QuantileOptions.DEFAULT.withEpsilon(epsilon);
+  }
+}

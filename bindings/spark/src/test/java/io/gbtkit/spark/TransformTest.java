@@ -1,0 +1,147 @@
+package io.gbtkit.spark;
+
+import static io.gbtkit.spark.Support.assertRefused;
+import static io.gbtkit.spark.Support.column;
+import static io.gbtkit.spark.Support.frame;
+import static io.gbtkit.spark.Support.ids;
+import static io.gbtkit.spark.Support.over;
+import static io.gbtkit.spark.Support.row;
+import static io.gbtkit.spark.Support.spark;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.gbtkit.Batch;
+import io.gbtkit.Bucketizer;
+import io.gbtkit.BucketizerOptions;
+import io.gbtkit.Rule;
+import io.gbtkit.TensorView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.apache.spark.ml.attribute.Attribute;
+import org.apache.spark.ml.attribute.NominalAttribute;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.junit.jupiter.api.Test;
+
+class TransformTest {
+  private static final double INFINITY = Double.POSITIVE_INFINITY;
+  private static final double[] REALS = {
+    -INFINITY, -0x1p63, -1e-320, -0.0, 0.7f, 0.7, 1, 1, 1 + 1e-12, 0x1p24, 0x1p53, 1e300, INFINITY
+  };
+  private static final long[] WHOLES = {
+    Long.MIN_VALUE, -1, 0, 1, (1 << 24) + 1, (1L << 53) + 1, Long.MAX_VALUE
+  };
+
+  private static DiscretizerModel model(BucketizerOptions options, double... boundaries) {
+    try (var bucketizer = Bucketizer.of(List.of(TensorView.of(boundaries)), options)) {
+      return over(DiscretizerModel.fromBytes(bucketizer.save()), "x");
+    }
+  }
+
+  private static NominalAttribute attribute(Dataset<Row> rows) {
+    return (NominalAttribute) Attribute.fromStructField(rows.schema().apply("x_id"));
+  }
+
+  @Test
+  void everyPairOfTypesGetsTheLibrarysIds() {
+    var random = new Random(3);
+    float[] floats = new float[REALS.length];
+    for (int i = 0; i < floats.length; i++) floats[i] = (float) REALS[i];
+    List<TensorView> lists =
+        new ArrayList<>(List.of(TensorView.of(REALS), TensorView.of(floats), TensorView.of(WHOLES)));
+    for (int size = 0; size < 20; size++) {
+      lists.add(TensorView.of(random.doubles(size, -2, 2).sorted().toArray()));
+    }
+    List<Number> values = new ArrayList<>(List.of(Float.NaN, Double.NaN));
+    for (long whole : WHOLES) values.addAll(List.of(whole - 1, whole, (int) whole, (short) whole));
+    for (double real : REALS) {
+      values.addAll(List.of(Math.nextDown(real), real, Math.nextUp(real)));
+      values.addAll(List.of(Math.nextDown((float) real), (float) real, Math.nextUp((float) real)));
+    }
+    random.doubles(40, -2, 2).forEach(values::add);
+
+    for (TensorView list : lists) {
+      for (Rule rule : Rule.values()) {
+        try (var library = Bucketizer.of(List.of(list), BucketizerOptions.DEFAULT.withRule(rule))) {
+          for (Number value : values) assertSameId(library, value);
+        }
+      }
+    }
+  }
+
+  private static void assertSameId(Bucketizer library, Number value) {
+    String type = value.getClass().getSimpleName();
+    TensorView view =
+        switch (type) {
+          case "Short" -> TensorView.of(new short[] {value.shortValue()});
+          case "Integer" -> TensorView.of(new int[] {value.intValue()});
+          case "Long" -> TensorView.of(new long[] {value.longValue()});
+          case "Float" -> TensorView.of(new float[] {value.floatValue()});
+          default -> TensorView.of(new double[] {value.doubleValue()});
+        };
+    var input = new Input("x", DataType.fromJson('"' + type.toLowerCase() + '"'));
+    assertEquals(
+        library.bucketize(Batch.columns(view))[0],
+        new IdFunction(input, library.feature(0), true).call(value),
+        () -> type + " " + value + " in " + Support.boundaries(library.feature(0)));
+  }
+
+  @Test
+  void lowerEdgesGiveTheIdsAndMetadataOfSparksBucketizer() {
+    var data = column("double", -5.0, 0.0, 0.5, 1.5, 9.0, INFINITY);
+    Dataset<Row> theirs =
+        new org.apache.spark.ml.feature.Bucketizer()
+            .setInputCol("x")
+            .setOutputCol("x_id")
+            .setSplits(new double[] {-INFINITY, 0, 1.5, INFINITY})
+            .transform(data);
+    var ours = model(BucketizerOptions.DEFAULT.withRule(Rule.LOWER_EDGE), 0, 1.5).transform(data);
+    assertEquals(theirs.collectAsList(), ours.collectAsList());
+    assertEquals(attribute(theirs), attribute(ours));
+  }
+
+  @Test
+  void handleInvalidCoversNullAndNaN() {
+    var data = frame("x double, other int", row(1.0, null), row(null, 1), row(Double.NaN, 1));
+    DiscretizerModel model = model(BucketizerOptions.DEFAULT, 1, 2);
+    assertRefused("column \"x\" holds null", () -> model.transform(data).collect());
+    assertRefused("holds NaN", () -> model.transform(data.where("isnan(x)")).collect());
+    assertEquals(List.of(0), ids(model.setHandleInvalid("skip").transform(data), "x_id"));
+
+    Dataset<Row> kept = model.setHandleInvalid("keep").transform(data);
+    assertEquals(List.of(0, 2, 2), ids(kept, "x_id"));
+    assertEquals(model.transformSchema(data.schema()), kept.schema());
+    assertArrayEquals(
+        new String[] {"-Infinity, 1.0", "1.0, Infinity", "missing"},
+        attribute(kept).values().get());
+
+    var fixed = model(BucketizerOptions.DEFAULT.withMissingId(255), 1, 2).setHandleInvalid("keep");
+    assertEquals(List.of(0, 255, 255), ids(fixed.transform(data), "x_id"));
+    assertEquals(256, attribute(fixed.transform(data)).getNumValues().get());
+  }
+
+  @Test
+  void transformIsALazyProjection() {
+    DiscretizerModel model = model(BucketizerOptions.DEFAULT, 1, 2);
+    var data = column("double", Double.NaN);
+    assertEquals(data.collectAsList(), model.transform(data).select(data.col("x")).collectAsList());
+    var stream = spark().readStream().format("rate").load().selectExpr("value x");
+    assertTrue(model.transform(stream).isStreaming());
+  }
+
+  @Test
+  void oneNestedColumnWorks() {
+    var data = column("int", 5, 6, 7, 8).selectExpr("struct(x) outer");
+    DiscretizerModel model = new Discretizer().setInputCol("outer.x").fit(data);
+    assertEquals(List.of(0, 0, 1, 1), ids(model.transform(data), model.getOutputCol()));
+  }
+
+  @Test
+  void theModelMustMatchItsColumns() {
+    DiscretizerModel model = over(model(BucketizerOptions.DEFAULT, 1, 2), "x", "y");
+    assertRefused("has buckets for 1", () -> model.transform(frame("x int, y int")));
+  }
+}
