@@ -1,4 +1,4 @@
-/* serve BUCKETIZER VALUE...: prints the ids of rows, given as one value for each feature in turn. */
+/* serve BUCKETIZER VALUE...: prints the ids of rows, given as a value for each feature. */
 #include <gbtkit/gbtkit.h>
 
 #include "../check.h"

@@ -60,7 +60,8 @@ record Fit(
     TensorView[] boundaries = new TensorView[inputs.size()];
     while (!pending.isEmpty()) pending = runPass(rows, pending, boundaries);
 
-    var named = BucketizerOptions.DEFAULT.withFeatureNames(inputs.stream().map(Input::name).toList());
+    List<String> names = inputs.stream().map(Input::name).toList();
+    var named = BucketizerOptions.DEFAULT.withFeatureNames(names);
     try (Bucketizer bucketizer = Bucketizer.of(List.of(boundaries), named)) {
       return bucketizer.save();
     }

@@ -41,8 +41,8 @@ final class ModelFiles {
   static final class Reader extends MLReader<DiscretizerModel> {
     @Override
     public DiscretizerModel load(String folder) {
-      var metadata =
-          DefaultParamsReader.loadMetadata(folder, sparkSession(), DiscretizerModel.class.getName());
+      String expected = DiscretizerModel.class.getName();
+      var metadata = DefaultParamsReader.loadMetadata(folder, sparkSession(), expected);
       var file = new Path(folder, BUCKETIZER);
       try (InputStream in = fileSystem(file, sparkSession()).open(file)) {
         var model = new DiscretizerModel(metadata.uid(), in.readAllBytes());

@@ -50,8 +50,8 @@ class TransformTest {
     var random = new Random(3);
     float[] floats = new float[REALS.length];
     for (int i = 0; i < floats.length; i++) floats[i] = (float) REALS[i];
-    List<TensorView> lists =
-        new ArrayList<>(List.of(TensorView.of(REALS), TensorView.of(floats), TensorView.of(WHOLES)));
+    List<TensorView> lists = new ArrayList<>();
+    lists.addAll(List.of(TensorView.of(REALS), TensorView.of(floats), TensorView.of(WHOLES)));
     for (int size = 0; size < 20; size++) {
       lists.add(TensorView.of(random.doubles(size, -2, 2).sorted().toArray()));
     }
