@@ -22,6 +22,13 @@
       <artifactId>gbtkit</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Listed first, so that its Scala version wins over those of MLlib's other dependencies. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-mllib_2.13</artifactId>
