@@ -5,8 +5,7 @@
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
 #include "core/quantile/bucketizer.h"
-#include "core/simd/ids.h"
-#include "core/table/tile_reader.h"
+#include "core/quantile/id_buffers.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
 
@@ -20,12 +19,6 @@ constexpr int64_t kMinTileRows = 16;
 constexpr int64_t kTransposedTileRows = 2048;
 constexpr int64_t kContiguousTileRows = 8192;
 constexpr int64_t kValuesPerTask = 1 << 17;
-
-struct TileBuffers {
-  TileReader reader;
-  Scratch positions;
-  Scratch ids;
-};
 
 }  // namespace
 
@@ -87,7 +80,7 @@ int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype
 void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,
                                 const tensor_view& ids, int max_threads) const {
   const int64_t id_size = SizeOf(ids.dtype);
-  const auto bucketize_tile = [&](const Tile& tile, TileBuffers& buffers) {
+  const auto bucketize_tile = [&](const Tile& tile, IdBuffers& buffers) {
     buffers.reader.Read(table, tile);
     const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
     std::byte* const out = static_cast<std::byte*>(ids.data) + offset * id_size;
@@ -95,16 +88,10 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
     const bool direct = ids.strides[0] == 1 && tile.rows % Scratch::kPadding == 0;
     const int64_t pitch = direct ? ids.strides[1] : TilePitch(tile.rows, id_size);
     auto* tile_ids = direct ? out : buffers.ids.Reserve<std::byte>(tile.width * pitch * id_size);
-    auto* positions = buffers.positions.Reserve<int32_t>(tile.rows);
     for (int64_t i = 0; i < tile.width; ++i) {
-      const Thresholds& feature = thresholds[tile.first_feature + i];
-      const auto search = [&]<class Key>(const simd::SearchTree<Key>& tree) {
-        const KeyColumn<Key> column = buffers.reader.Keys<Key>(i, feature.domain);
-        simd::Positions(tree, column.keys, column.size, positions);
-        return column.present;
-      };
-      simd::MakeIds(positions, tile.rows, feature.first_id, std::visit(search, feature.tree),
-                    MissingId(tile.first_feature + i), id_size, tile_ids + i * pitch * id_size);
+      const int64_t feature = tile.first_feature + i;
+      buffers.WriteIds(i, thresholds[feature], MissingId(feature), id_size,
+                       tile_ids + i * pitch * id_size);
     }
     if (direct) return;
     CopyElements({out, ids.dtype, 2, {tile.rows, tile.width}, {ids.strides[0], ids.strides[1]}},
@@ -113,10 +100,13 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
 
   // A task is a band of whole rows, so that no two threads write the same cache lines.
   const int64_t tile_rows = table.column(0).stride == 1 ? kContiguousTileRows : kTransposedTileRows;
-  const int64_t task_rows = RoundUp(DivideRoundingUp(kValuesPerTask, features()), tile_rows);
+  const int64_t least_rows =
+      RoundUp(DivideRoundingUp(kValuesPerTask, features()), Scratch::kPadding);
+  const int threads = ThreadsFor(table.rows() / least_rows, max_threads);
+  const int64_t even_rows = RoundUp(DivideRoundingUp(table.rows(), threads), Scratch::kPadding);
+  const int64_t task_rows = std::min(RoundUp(least_rows, tile_rows), even_rows);
   const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);
-  const int threads = ThreadsFor(table.rows() / task_rows, max_threads);
-  std::vector<TileBuffers> buffers(threads);
+  std::vector<IdBuffers> buffers(threads);
   ParallelFor(tasks, threads, [&](int64_t task, int worker) {
     const int64_t end = std::min(table.rows(), (task + 1) * task_rows);
     for (int64_t row = task * task_rows; row < end; row += tile_rows) {

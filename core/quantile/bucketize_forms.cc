@@ -1,13 +1,11 @@
 // Bucketizing what a dense view cannot describe: sparse matrices, and Arrow's bitmaps.
 #include <algorithm>
 #include <optional>
-#include <variant>
 #include <vector>
 
 #include "core/quantile/bucketizer.h"
-#include "core/simd/ids.h"
+#include "core/quantile/id_buffers.h"
 #include "core/table/sparse_reader.h"
-#include "core/table/tile_reader.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
 
@@ -20,12 +18,6 @@ constexpr int64_t kMinRunSize = 8;
 void SetId(const tensor_view& ids, int64_t offset, int32_t id) {
   VisitIds(ids, [&]<class Id>(Id* out) { out[offset] = static_cast<Id>(id); });
 }
-
-struct RunBuffers {
-  TileReader reader;
-  Scratch positions;
-  Scratch ids;
-};
 
 }  // namespace
 
@@ -100,20 +92,12 @@ void Bucketizer::WriteStoredIds(const SparseMatrix& matrix, const tensor_view& i
   if (!native) converted.emplace(lists_, rule_, [&](int64_t) { return values.dtype; });
   const ThresholdSet& thresholds = converted ? *converted : thresholds_;
   const int threads = ThreadsFor(matrix, max_threads);
-  std::vector<RunBuffers> workers(threads);
+  std::vector<IdBuffers> workers(threads);
   ReadStored(matrix, label, threads, [&](const StoredRun& run, int worker) {
-    RunBuffers& buffers = workers[worker];
-    const Thresholds& feature = thresholds[run.feature];
-    auto* positions = buffers.positions.Reserve<int32_t>(run.size);
+    IdBuffers& buffers = workers[worker];
     auto* run_ids = buffers.ids.Reserve<int32_t>(run.size);
     buffers.reader.Read(run.values, run.size);
-    const auto search = [&]<class Key>(const simd::SearchTree<Key>& tree) {
-      const KeyColumn<Key> column = buffers.reader.Keys<Key>(0, feature.domain);
-      simd::Positions(tree, column.keys, column.size, positions);
-      return column.present;
-    };
-    simd::MakeIds(positions, run.size, feature.first_id, std::visit(search, feature.tree),
-                  MissingId(run.feature), sizeof(int32_t), run_ids);
+    buffers.WriteIds(0, thresholds[run.feature], MissingId(run.feature), sizeof(int32_t), run_ids);
     VisitIds(ids, [run, run_ids, down, across]<class Id>(Id* out) {
       out += run.feature * across;
       for (int64_t i = 0; i < run.size; ++i)
