@@ -45,7 +45,8 @@ HWY_INLINE hn::Vec<D> LoadGroups(D d, const std::byte* first, int64_t step) {
     return hn::LoadU(d, reinterpret_cast<const uint8_t*>(first));
   } else {
     const hn::Half<D> half;
-    const std::byte* const upper = first + step * (half.MaxBytes() / kGroupBytes);
+    const std::byte* const upper =
+        first + step * static_cast<int64_t>(half.MaxBytes() / kGroupBytes);
     return hn::Combine(d, LoadGroups(half, upper, step), LoadGroups(half, first, step));
   }
 }
