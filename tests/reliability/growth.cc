@@ -1,6 +1,6 @@
 // Work and memory at ten times a size, beside those at the size itself. Work is the basic blocks
 // that run, which the build of tests/check/growth.ini reports, so no clock is read.
-#include <cmath>
+#include <algorithm>
 #include <cstdio>
 #include <random>
 

@@ -2,6 +2,7 @@
 reliability_tests = {
   'arguments': [],
   'concurrency': [],
+  'fixtures': [],
   'float_mode': [],
   'limits': heap,
   'out_of_memory': heap,
