@@ -61,9 +61,11 @@ namespace gbt {
   if (reader.Flag()) stream.waiting_weights_.resize(stream.waiting_keys_.size());
   for (double& weight : stream.waiting_weights_) weight = positive(reader.Weight());
 
-  Reader::Expect(stream.Weight() <= kMaxTotalWeight, "a total weight overflows");
-  // Merging keeps this true, and so no uncertainty can overflow. The margin is for rounding.
-  Reader::Expect(WorstUncertainty(summary) <= 1.001 * TotalWeight(summary),
+  // The margin is for rounding: these sums are not taken in the order that the rows came in.
+  constexpr double kMargin = 1.001;
+  Reader::Expect(stream.Weight() <= kMargin * kMaxTotalWeight, "a total weight overflows");
+  // Merging keeps this true, and so no uncertainty can overflow.
+  Reader::Expect(WorstUncertainty(summary) <= kMargin * TotalWeight(summary),
                  "a rank is less certain than the total weight allows");
   return stream;
 }

@@ -75,8 +75,8 @@ void Run(Input input) {
   }
   Exercise(resource);
 
-  // What a resource hands over is taken back, unless its ranks mean nothing.
-  if (Stats(resource).certified_error >= 1) return;
+  // What a resource hands over is taken back, unless its ranks mean nothing or are at the limit.
+  if (Stats(resource).certified_error >= 1 || Stats(resource).total_weight > 1.78e308) return;
   Summaries summaries;
   Call(gbt_quantile_resource_flush_summaries, resource, summaries.out());
   AddSummaries(resource, ViewOf(summaries));

@@ -91,6 +91,21 @@ TEST_CASE("near the limit on total weight, no bound overflows") {
   CHECK(Stats(Load(Save(taker))).certified_error >= 1);
 }
 
+TEST_CASE("a total weight that is at the limit loads, in whatever order it is added up") {
+  int taken = 0;
+  for (int rows = 1; rows < 50; ++rows) {
+    const double weight = 1.79e308 / rows;
+    const tensor_view weights = tensor_view_scalar(&weight, TENSOR_FLOAT64);
+    const float value = 1;
+    const tensor_view values = Repeated(value, rows);
+    const gbt_batch batch = BatchOf(values, &weights);
+    const Resource resource = Create();
+    taken += gbt_quantile_resource_add(resource, &batch, nullptr) == GBT_OK ? 1 : 0;
+    CHECK_NOTHROW(Load(Save(resource)));
+  }
+  CHECK(taken > 25);
+}
+
 TEST_CASE("rank and slice entries") {
   const std::vector<int64_t> ones(TENSOR_MAX_RANK, 1);
   Variable variable;
