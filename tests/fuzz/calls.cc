@@ -245,8 +245,8 @@ class Session {
       return Save(Snapshot(resource));
     };
     const Resource fresh = Create(features(), options_);
-    for (auto batch = subject.taken.rbegin(); batch != subject.taken.rend(); ++batch) {
-      Add(fresh, (*batch)->batch);
+    for (const Batch* batch : Batches(subject.taken.rbegin(), subject.taken.rend())) {
+      Add(fresh, batch->batch);
     }
     EXPECT(finish(subject.resource) == finish(fresh));
     RecordFlush(subject, options);

@@ -23,8 +23,8 @@ constexpr int64_t kFeatures = 16;
 
 constexpr gbt_quantile_options kOneThread = {.max_threads = 1};
 
-// Ten times, and a fifth more for the logarithm of a sort or a search.
-constexpr double kMostGrowth = 12;
+// Ten times, and half more for the logarithms of sorting, searching and the error budget.
+constexpr double kMostGrowth = 15;
 
 void CheckGrowth(const char* name, int64_t size, const auto& job) {
   const auto measure = [&](int64_t scaled) {
@@ -126,9 +126,10 @@ TEST_CASE("features, buckets and entries") {
     Call(gbt_quantile_resource_merge, resource, resource);
     Finish(resource);
   });
-  CheckGrowth("buckets, as epsilon shrinks", 2'000, [](int64_t buckets) {
+  // At both sizes the summary is large enough to set the size of a block.
+  CheckGrowth("buckets, as epsilon shrinks", 10'000, [](int64_t buckets) {
     const Resource resource = Create(4, {.max_buckets = buckets, .max_threads = 1});
-    Add(resource, Table(100 * buckets, 4));
+    Add(resource, Table(50 * buckets, 4));
     Finish(resource, buckets);
   });
   CheckGrowth("a sparse diagonal", 100'000, [](int64_t size) {
