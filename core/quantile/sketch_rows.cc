@@ -17,6 +17,8 @@ namespace {
 // sketch each on its own, and merge the results in order.
 constexpr int64_t kFewFeatures = 8;
 constexpr int64_t kSegmentRows = 1 << 20;
+// Each merge is a pass over the summary, which must be small beside a segment.
+constexpr int64_t kMostEntriesToSegment = kSegmentRows / 16;
 
 class StreamSink final : public RunSink {
  public:
@@ -66,7 +68,8 @@ int64_t Sketches::PieceRows(int64_t features) {
 }
 
 void Sketches::AddRows(const Table& table, int max_threads) {
-  const bool segmented = table.sparse() == nullptr && features() < kFewFeatures;
+  const bool segmented = table.sparse() == nullptr && features() < kFewFeatures &&
+                         budget_.min_entries() <= kMostEntriesToSegment;
   const int64_t done = segmented ? AddSegments(table, max_threads) : 0;
   const int threads = ThreadsFor(table, max_threads);
   StreamSink sink(streams_, budget_, threads);

@@ -126,7 +126,7 @@ TEST_CASE("features, buckets and entries") {
     Call(gbt_quantile_resource_merge, resource, resource);
     Finish(resource);
   });
-  // At both sizes the summary is large enough to set the size of a block.
+  // Ten times this makes a summary about as large as the segments that long columns are cut into.
   CheckGrowth("buckets, as epsilon shrinks", 10'000, [](int64_t buckets) {
     const Resource resource = Create(4, {.max_buckets = buckets, .max_threads = 1});
     Add(resource, Table(50 * buckets, 4));
