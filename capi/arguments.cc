@@ -28,20 +28,20 @@ FeatureNames CopyNames(const char* const* names, int64_t features) {
   return FeatureNames(std::move(copies));
 }
 
-std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* given) {
+std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* options) {
   CheckFeatureCount(features);
-  const gbt_quantile_options options = OptionsOrDefault(given);
-  if (options.epsilon != 0 && options.max_buckets != 0) {
-    Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", options.epsilon, " and max_buckets ",
-         options.max_buckets, ": give one");
+  const gbt_quantile_options given = OptionsOrDefault(options);
+  if (given.epsilon != 0 && given.max_buckets != 0) {
+    Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", given.epsilon, " and max_buckets ",
+         given.max_buckets, ": give one");
   }
-  const Budget budget = options.max_buckets != 0
-                            ? Budget::ForBuckets(options.max_buckets)
-                            : Budget(options.epsilon != 0 ? options.epsilon : GBT_DEFAULT_EPSILON);
+  const Budget budget = given.max_buckets != 0
+                            ? Budget::ForBuckets(given.max_buckets)
+                            : Budget(given.epsilon != 0 ? given.epsilon : GBT_DEFAULT_EPSILON);
   auto resource = std::make_unique<Resource>(
-      Resource::Settings{features, budget, MissingIdIn(options), options.exact},
-      CopyNames(options.feature_names, features));
-  resource->set_max_threads(CheckedMaxThreads(options.max_threads));
+      Resource::Settings{features, budget, MissingIdIn(given), given.exact},
+      CopyNames(given.feature_names, features));
+  resource->set_max_threads(CheckedMaxThreads(given.max_threads));
   return resource;
 }
 

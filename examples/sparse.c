@@ -28,8 +28,8 @@ int main(void) {
   check(gbt_quantile_resource_flush(resource, 4, NULL, &error));
   check(gbt_quantile_resource_get_bucket_boundaries(resource, &buckets, &error));
 
-  uint8_t stored[4];
-  uint8_t absent[3];
+  uint8_t stored[4] = {0};
+  uint8_t absent[3] = {0};
   tensor_view stored_ids = tensor_view_vector(stored, TENSOR_UINT8, 4);
   tensor_view absent_ids = tensor_view_vector(absent, TENSOR_UINT8, 3);
   check(gbt_bucketizer_bucketize_sparse(buckets, &matrix, &stored_ids, &absent_ids, NULL, &error));

@@ -40,6 +40,7 @@ std::string Text(const Parts&... parts) {
 
 // By value, so that a check in a hot loop does not force its operands into memory.
 template <class... Parts>
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 [[noreturn, gnu::cold, gnu::noinline]] void Fail(gbt_status code, Parts... parts) {
   throw Error(code, Text(parts...));
 }

@@ -109,7 +109,7 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
     for (int64_t i = 0; i < rows.size; ++size) {
       const int64_t key = keys[size] = key_at(i);
       double weight = weight_at(i);
-      while (++i < rows.size && key_at(i) == key) weight += weight_at(i);
+      for (++i; i < rows.size && key_at(i) == key; ++i) weight += weight_at(i);
       weights[size] = weight;
     }
     return {{keys, size}, {weights, size}};

@@ -116,7 +116,7 @@ Stream ImportSummary(const gbt_summary& summary, int64_t feature, Workspace& wor
          " missing rows, but ", summary.rows, " rows");
   }
   const double total = rows.empty() ? 0 : rows.back().max_rank;
-  if (!(summary.rounding >= 0 && summary.rounding <= total)) {
+  if (std::isnan(summary.rounding) || summary.rounding < 0 || summary.rounding > total) {
     Fail(GBT_INVALID_ARGUMENT, name, ".rounding is ", summary.rounding,
          ", outside 0 to its total weight");
   }

@@ -27,7 +27,9 @@ class Pruner {
   }
 
   void Finish() {
-    if (pushed_ > 0) kept_.push_back(Entry{last_});
+    // A copy, since a reference to `last_` would force it out of registers.
+    const Entry last = last_;
+    if (pushed_ > 0) kept_.push_back(last);
   }
 
  private:

@@ -26,18 +26,16 @@ Target BestSupported() {
 #if HWY_ARCH_X86
 #define HAS(feature) (__builtin_cpu_supports(feature) != 0)
   __builtin_cpu_init();
-  if (!(HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("fma") && HAS("aes") && HAS("pclmul"))) {
-    return Target::kBaseline;
-  }
-  if (!(HAS("avx512f") && HAS("avx512cd") && HAS("avx512vl") && HAS("avx512dq") &&
-        HAS("avx512bw"))) {
-    return Target::kAvx2;
-  }
-  if (!(HAS("avx512vbmi") && HAS("avx512vbmi2") && HAS("avx512vnni") && HAS("avx512bitalg") &&
-        HAS("avx512vpopcntdq") && HAS("vpclmulqdq") && HAS("gfni"))) {
-    return Target::kAvx512Bw;
-  }
-  return Target::kAvx512;
+  const bool avx2 =
+      HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("fma") && HAS("aes") && HAS("pclmul");
+  const bool avx512bw = avx2 && HAS("avx512f") && HAS("avx512cd") && HAS("avx512vl") &&
+                        HAS("avx512dq") && HAS("avx512bw");
+  const bool avx512 = avx512bw && HAS("avx512vbmi") && HAS("avx512vbmi2") && HAS("avx512vnni") &&
+                      HAS("avx512bitalg") && HAS("avx512vpopcntdq") && HAS("vpclmulqdq") &&
+                      HAS("gfni");
+  if (avx512) return Target::kAvx512;
+  if (avx512bw) return Target::kAvx512Bw;
+  return avx2 ? Target::kAvx2 : Target::kBaseline;
 #undef HAS
 #else
   return Target::kBaseline;
