@@ -71,7 +71,7 @@ func TestSparseStaysSparse(t *testing.T) {
 	matrix := gbtkit.CSR(3, 2, []int32{0, 1, 1, 3}, []int32{0, 1, 0}, []float64{-1, 4, 2})
 	for absentIsMissing, want := range map[bool][][]uint8{false: {{0, 1, 2}, {1, 0}}, true: {{0, 0, 1}, {2, 1}}} {
 		matrix.AbsentIsMissing = absentIsMissing
-		bucketizer := closing(t, must(fitted(t, matrix, 2, 4).BucketBoundaries()))
+		bucketizer := closing(t, must(fitted(t, matrix, 2, 4).Bucketizer()))
 		stored, absent := make([]uint8, 3), make([]uint8, 2)
 		check(bucketizer.BucketizeSparse(matrix, gbtkit.Vector(stored), gbtkit.Vector(absent), nil))
 		expect(t, [][]uint8{stored, absent}, want)
@@ -86,7 +86,7 @@ func TestArraysInsideStructs(t *testing.T) {
 		ids      [2]uint8
 	}{name: new(string), features: [2]float32{1, 2}}
 	row := gbtkit.Tensor(request.features[:], 1, 2)
-	bucketizer := closing(t, must(fitted(t, row, 2, 2).BucketBoundaries()))
+	bucketizer := closing(t, must(fitted(t, row, 2, 2).Bucketizer()))
 	request.features[1] = float32(nan)
 	check(bucketizer.Bucketize(row, gbtkit.Matrix(request.ids[:], 1, 2), nil))
 	expect(t, request.ids, [2]uint8{0, 1})

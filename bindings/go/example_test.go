@@ -99,7 +99,7 @@ func ExampleCSR() {
 	if err := resource.Fit(matrix, 255, nil); err != nil {
 		log.Fatal(err)
 	}
-	bucketizer, err := resource.BucketBoundaries()
+	bucketizer, err := resource.Bucketizer()
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -20,7 +20,7 @@ import (
 func TestUseAfterClose(t *testing.T) {
 	table, ids := column(1.0), column[uint8](0)
 	resource, other := fitted(t, table, 1, 2), newResource(t, 1, nil)
-	bucketizer, variable := must(resource.BucketBoundaries()), must(gbtkit.NewVariable[float64](1, 1))
+	bucketizer, variable := must(resource.Bucketizer()), must(gbtkit.NewVariable[float64](1, 1))
 	view := variable.View().Slice(gbtkit.Slice{})
 	for _, handle := range []io.Closer{resource, bucketizer, variable, new(gbtkit.Bucketizer)} {
 		check(handle.Close())
@@ -162,7 +162,7 @@ func TestCyclesKeepMemoryFlat(t *testing.T) {
 		for range count {
 			resource := must(gbtkit.NewQuantileResource(1, nil))
 			check(resource.Fit(table, 2, nil))
-			bucketizer, variable := must(resource.BucketBoundaries()), must(gbtkit.NewVariable[int64](8))
+			bucketizer, variable := must(resource.Bucketizer()), must(gbtkit.NewVariable[int64](8))
 			check(bucketizer.UnmarshalBinary(must(bucketizer.MarshalBinary())))
 			must(resource.FlushSummaries())
 			check(errors.Join(resource.Close(), bucketizer.Close(), variable.Close()))
@@ -181,7 +181,7 @@ func TestOneRowAllocatesNothing(t *testing.T) {
 	const features = 32
 	values, ids := randomFloats(5, 100*features), make([]uint8, features)
 	resource := fitted(t, gbtkit.Matrix(values, 100, features), features, 16)
-	bucketizer := closing(t, must(resource.BucketBoundaries()))
+	bucketizer := closing(t, must(resource.Bucketizer()))
 	calls := map[string]func(){"arrays on the stack": func() {
 		var row [features]float32
 		var ids [features]uint8

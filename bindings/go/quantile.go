@@ -162,8 +162,8 @@ func (r *QuantileResource) IsReady() bool {
 	return peek(func(c *call) bool { return bool(C.gbt_quantile_resource_is_ready(r.in(c))) })
 }
 
-// BucketBoundaries returns the boundaries as one snapshot, which may outlive the resource. Close it.
-func (r *QuantileResource) BucketBoundaries() (*Bucketizer, error) {
+// Bucketizer returns the boundaries as one snapshot, which may outlive the resource. Close it.
+func (r *QuantileResource) Bucketizer() (*Bucketizer, error) {
 	return get(func(c *call) *Bucketizer {
 		var snapshot *C.gbt_bucketizer
 		c.check(C.gbt_quantile_resource_get_bucket_boundaries(r.in(c), &snapshot, c.error))

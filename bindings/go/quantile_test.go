@@ -24,7 +24,7 @@ func TestIDsMatchASearch(t *testing.T) {
 	expect(t, idsOf(resource, table, rows), want)
 
 	row := make([]int32, features)
-	check(gbtkit.BucketizeRow(closing(t, must(resource.BucketBoundaries())), values[:features], row))
+	check(gbtkit.BucketizeRow(closing(t, must(resource.Bucketizer())), values[:features], row))
 	expect(t, row, want[:features])
 }
 
@@ -73,7 +73,7 @@ func TestListsHaveAnItemForEachFeature(t *testing.T) {
 	}
 	expectError(t, newResource(t, 2, nil).Fit(table, 0, &gbtkit.FlushOptions{BucketsPerFeature: []int{2}}),
 		gbtkit.ErrShapeMismatch, "BucketsPerFeature")
-	bucketizer := closing(t, must(fitted(t, table, 2, 2).BucketBoundaries()))
+	bucketizer := closing(t, must(fitted(t, table, 2, 2).Bucketizer()))
 	expectError(t, gbtkit.BucketizeRow(bucketizer, []float32{1}, make([]uint8, 2)), gbtkit.ErrShapeMismatch, "")
 	expectError(t, gbtkit.BucketizeRow(bucketizer, []float32{1, 2}, make([]uint8, 1)), gbtkit.ErrShapeMismatch, "")
 }
@@ -114,7 +114,7 @@ func TestSavedBytes(t *testing.T) {
 	resource := fitted(t, column(3, 1, 2), 1, 2)
 	for _, test := range []struct{ original, zero savedHandle }{
 		{resource, new(gbtkit.QuantileResource)},
-		{closing(t, must(resource.BucketBoundaries())), new(gbtkit.Bucketizer)},
+		{closing(t, must(resource.Bucketizer())), new(gbtkit.Bucketizer)},
 	} {
 		saved, loaded := must(test.original.MarshalBinary()), test.zero
 		expectError(t, errorOf(loaded.MarshalBinary()), gbtkit.ErrFailedPrecondition, "zero value")

@@ -66,7 +66,7 @@ func fitted(t *testing.T, table gbtkit.Batch, features, buckets int) *gbtkit.Qua
 }
 
 func boundariesOf[T gbtkit.Real](resource *gbtkit.QuantileResource) (lists [][]T) {
-	bucketizer := must(resource.BucketBoundaries())
+	bucketizer := must(resource.Bucketizer())
 	defer bucketizer.Close()
 	for buckets, err := range bucketizer.Features() {
 		check(err)

@@ -15,7 +15,7 @@ func runSparse(j job) string {
 		check(resource.Add(csr))
 		check(resource.Flush(j.count("buckets"), nil))
 		bucketizer.Close()
-		bucketizer = must(resource.BucketBoundaries())
+		bucketizer = must(resource.Bucketizer())
 		check(bucketizer.BucketizeSparse(csr, gbtkit.Vector(stored), gbtkit.Vector(absent), options))
 	})
 	j.writeBoundaries(bucketizer)

@@ -31,7 +31,7 @@ func onTable(time func(*table) string) func(job) string {
 		t.ids = make([]uint8, len(t.values))
 		reply := time(t)
 
-		bucketizer := must(t.resource.BucketBoundaries())
+		bucketizer := must(t.resource.Bucketizer())
 		defer bucketizer.Close()
 		j.writeBoundaries(bucketizer)
 		if j["job"] != "exact" {
@@ -83,7 +83,7 @@ func (t *table) timeExact() string {
 
 func (t *table) timeBucketize() string {
 	t.fit()
-	bucketizer := must(t.resource.BucketBoundaries())
+	bucketizer := must(t.resource.Bucketizer())
 	defer bucketizer.Close()
 	if t.count("batch_rows") > 1 {
 		options := &gbtkit.BucketizeOptions{MaxThreads: t.threads}

@@ -38,7 +38,7 @@ func expectIDs[T gbtkit.Real](what string, resource *gbtkit.QuantileResource, va
 }
 
 func expectBoundaries(what string, resource *gbtkit.QuantileResource, wanted []single) error {
-	bucketizer, err := resource.BucketBoundaries()
+	bucketizer, err := resource.Bucketizer()
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func load(resource *gbtkit.QuantileResource, path string) error {
 }
 
 func printBoundaries(resource *gbtkit.QuantileResource) error {
-	bucketizer, err := resource.BucketBoundaries()
+	bucketizer, err := resource.Bucketizer()
 	if err != nil {
 		return err
 	}
