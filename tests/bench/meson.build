@@ -35,8 +35,9 @@ if jni.found()
   bench_runners += custom_target(
     'java-runner',
     output: 'java-arguments.txt',
-    command: [find_program('java/build.sh'), maven, java_jar[0], '@OUTPUT@'],
+    command: [find_program('java/build.sh'), maven, java_jar[1], '@OUTPUT@'],
     depend_files: files(
+      'java/ArrowColumns.java',
       'java/Job.java',
       'java/Kll.java',
       'java/Runner.java',

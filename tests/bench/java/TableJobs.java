@@ -9,17 +9,22 @@ import io.gbtkit.TensorView;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
-/** Fits and bucketizes a dense table. */
+/** Fits, bucketizes, merges, saves and loads one table. */
 final class TableJobs implements AutoCloseable {
+  private static final int SHARDS = 16;
+
   private final Job job;
   private final int rows;
   private final int features;
   private final float[] values;
   private final byte[] ids;
+  private final ArrowColumns arrow;
   private final Batch table;
   private QuantileResource resource;
+  private byte[] saved;
 
   private TableJobs(Job job) throws IOException {
     this.job = job;
@@ -27,7 +32,8 @@ final class TableJobs implements AutoCloseable {
     features = job.count("features");
     values = job.readFloats("values");
     ids = new byte[values.length];
-    Batch plain = Batch.matrix(laidOut(TensorView.of(values)));
+    arrow = job.text("layout").equals("arrow") ? new ArrowColumns(values, features) : null;
+    Batch plain = arrow != null ? arrow.batch() : Batch.matrix(laidOut(TensorView.of(values)));
     table = job.text("weights").isEmpty() ? plain : plain.withWeights(job.readFloats("weights"));
   }
 
@@ -40,7 +46,13 @@ final class TableJobs implements AutoCloseable {
 
   @Override
   public void close() {
+    keep(null);
+    if (arrow != null) arrow.close();
+  }
+
+  private void keep(QuantileResource next) {
     if (resource != null) resource.close();
+    resource = next;
   }
 
   private void time() {
@@ -49,6 +61,8 @@ final class TableJobs implements AutoCloseable {
       case "bucketize" -> timeBucketize();
       case "fit-bucketize" -> job.time(this::fitAndBucketize);
       case "exact" -> job.time(this::fitExactly);
+      case "merge" -> timeMerge();
+      case "save", "load" -> timeSaveOrLoad();
       default -> throw new IllegalArgumentException("unknown job " + job.text("job"));
     }
   }
@@ -59,18 +73,20 @@ final class TableJobs implements AutoCloseable {
     return vector.strided(0, new long[] {rows, features}, strides);
   }
 
-  private void sketch() {
-    close();
+  private QuantileResource empty() {
     var options = QuantileOptions.DEFAULT.withEpsilon(job.real("epsilon"));
-    resource = QuantileResource.create(features, options.withMaxThreads(job.count("threads")));
+    return QuantileResource.create(features, options.withMaxThreads(job.count("threads")));
+  }
+
+  private void sketch() {
+    keep(empty());
     resource.add(table);
     resource.flush(job.count("buckets"));
   }
 
   private void fitExactly() {
-    close();
     var options = QuantileOptions.DEFAULT.withExact(true).withMaxThreads(job.count("threads"));
-    resource = QuantileResource.create(features, options);
+    keep(QuantileResource.create(features, options));
     resource.fit(table, Cuts.quantiles(job.count("buckets")));
   }
 
@@ -111,6 +127,38 @@ final class TableJobs implements AutoCloseable {
     }
   }
 
+  private void timeMerge() {
+    List<QuantileResource> shards = IntStream.range(0, SHARDS).mapToObj(this::shard).toList();
+    job.time(
+        () -> {
+          keep(empty());
+          shards.forEach(resource::merge);
+        });
+    shards.forEach(QuantileResource::close);
+    resource.flush(job.count("buckets"));
+  }
+
+  private QuantileResource shard(long index) {
+    String range = rows * index / SHARDS + ":" + rows * (index + 1) / SHARDS;
+    QuantileResource shard = empty();
+    shard.add(Batch.matrix(laidOut(TensorView.of(values)).slice(range)));
+    return shard;
+  }
+
+  /** Does both, so that each is checked by the other, and times the one that the job names. */
+  private void timeSaveOrLoad() {
+    try (QuantileResource original = empty()) {
+      original.add(table);
+      Runnable save = () -> saved = original.save();
+      Runnable load = () -> keep(QuantileResource.load(saved));
+      save.run();
+      job.time(job.text("job").equals("save") ? save : load);
+      load.run();
+    }
+    job.reply("bytes", saved.length);
+    resource.flush(job.count("buckets"));
+  }
+
   private void writeResults() throws IOException {
     try (Bucketizer bucketizer = resource.bucketizer()) {
       Runner.writeBoundaries(job, bucketizer);
@@ -123,6 +171,6 @@ final class TableJobs implements AutoCloseable {
             .flatMap(feature -> resource.quantiles(feature, job.fractions()).stream())
             .mapToDouble(Number::doubleValue)
             .toArray());
-    if (!job.text("job").equals("sketch")) job.write("ids", ids);
+    if (job.text("job").endsWith("bucketize")) job.write("ids", ids);
   }
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles the Java runners, and writes the arguments that let `java` find them:
-# build.sh MVN GBTKIT_JAR ARGUMENT_FILE
+# build.sh MVN CLASSPATH_FILE ARGUMENT_FILE
 set -euo pipefail
 
 here=$(dirname "$0")
@@ -8,6 +8,6 @@ classes=$(realpath "$(dirname "$3")")/java-classes
 mkdir -p "$classes"
 "$1" --batch-mode --quiet --file "$here/pom.xml" dependency:build-classpath \
   -Dmdep.outputFile="$classes/peers.txt"
-path=$classes:$(realpath "$2"):$(<"$classes/peers.txt")
-javac -Xlint:all,-path -Werror -cp "$path" -d "$classes" "$here"/*.java
-echo "-cp \"$path\"" >"$3"
+path=$classes:$(<"$2"):$(<"$classes/peers.txt")
+javac -Xlint:all,-classfile,-path -Werror -proc:none -cp "$path" -d "$classes" "$here"/*.java
+echo "--add-opens=java.base/java.nio=ALL-UNNAMED -cp \"$path\"" >"$3"
