@@ -10,7 +10,7 @@ enum { kLayoutHead = 3, kSliceHead = 6 };
 
 /* No reference to a class is kept, so that its loader can be collected. */
 static jfieldID view_array, view_layout, batch_form, batch_views, batch_weights;
-static jfieldID sparse_words, arrow_schema, arrow_array, arrow_weight_column;
+static jfieldID sparse_words, arrow_schema, arrow_array, arrow_piece, arrow_weight_column;
 static jmethodID source_next;
 
 static jfieldID FindField(JNIEnv* env, const char* class_name, const char* name, const char* type) {
@@ -34,6 +34,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* reserved) {
   sparse_words = FindField(env, "io/gbtkit/SparseMatrix", "words", "[J");
   arrow_schema = FindField(env, "io/gbtkit/ArrowBatch", "schema", "J");
   arrow_array = FindField(env, "io/gbtkit/ArrowBatch", "array", "J");
+  arrow_piece = FindField(env, "io/gbtkit/ArrowBatch", "piece", "[J");
   arrow_weight_column = FindField(env, "io/gbtkit/ArrowBatch", "weightColumn", "[B");
   return (*env)->ExceptionCheck(env) ? JNI_ERR : JNI_VERSION_1_8;
 }
@@ -159,7 +160,8 @@ const gbt_batch* BatchOf(Call* call, jobject batch) {
       break;
     default:
       result->arrow_schema = Pointer((*env)->GetLongField(env, batch, arrow_schema));
-      result->arrow_array = Pointer((*env)->GetLongField(env, batch, arrow_array));
+      result->arrow_array = ArrowArrayOf(call, (*env)->GetLongField(env, batch, arrow_array),
+                                         (*env)->GetObjectField(env, batch, arrow_piece));
       result->weight_column =
           BytesOf(call, (*env)->GetObjectField(env, batch, arrow_weight_column));
   }

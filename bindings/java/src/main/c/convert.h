@@ -20,6 +20,9 @@ const tensor_view* ViewsOf(Call* call, jobjectArray views);
 const tensor_slice* SliceOf(Call* call, jlongArray slice);
 const gbt_batch* BatchOf(Call* call, jobject batch);
 
+/* The struct at an address, or a copy that is narrowed to a piece: its first row and its count. */
+const struct ArrowArray* ArrowArrayOf(Call* call, jlong array, jlongArray piece);
+
 /* Calls BatchSource.next, which may throw. */
 jobject NextBatch(JNIEnv* env, jobject source);
 

@@ -1,10 +1,9 @@
 /* gbtkit/tensor.h */
 #include "convert.h"
 
-NATIVE(jlongArray, viewContiguous, jlong data, jint dtype, jlongArray shape) {
+NATIVE(jlongArray, viewContiguous, jlong data, jint dtype, jint rank, jlongArray shape) {
   Call call;
   Begin(&call, env);
-  const jsize rank = (*env)->GetArrayLength(env, shape);
   const int64_t* extents = LongsOf(&call, shape);
   tensor_view view = {0};
   if (Pin(&call)) tensor_view_contiguous(Pointer(data), dtype, rank, extents, &view, &call.error);
@@ -62,11 +61,10 @@ NATIVE(jlongArray, sliceParse, jbyteArray text) {
   return NewLongs(env, &reply);
 }
 
-NATIVE(jlongArray, sliceShape, jlongArray slice, jlongArray shape) {
+NATIVE(jlongArray, sliceShape, jlongArray slice, jint rank, jlongArray shape) {
   Call call;
   Begin(&call, env);
   const tensor_slice* part = SliceOf(&call, slice);
-  const jsize rank = (*env)->GetArrayLength(env, shape);
   const int64_t* extents = LongsOf(&call, shape);
   tensor_view result = {0};
   if (Pin(&call)) tensor_slice_shape(part, rank, extents, &result.rank, result.shape, &call.error);
@@ -76,10 +74,9 @@ NATIVE(jlongArray, sliceShape, jlongArray slice, jlongArray shape) {
   return NewLongs(env, &reply);
 }
 
-NATIVE(jlong, variableCreate, jint dtype, jlongArray shape) {
+NATIVE(jlong, variableCreate, jint dtype, jint rank, jlongArray shape) {
   Call call;
   Begin(&call, env);
-  const jsize rank = (*env)->GetArrayLength(env, shape);
   const int64_t* extents = LongsOf(&call, shape);
   tensor_variable* variable = NULL;
   if (Pin(&call)) tensor_variable_create(dtype, rank, extents, &variable, &call.error);

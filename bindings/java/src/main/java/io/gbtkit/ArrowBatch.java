@@ -12,20 +12,22 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * an optional dependency.
  */
 public final class ArrowBatch extends Batch implements AutoCloseable {
-  // Native code reads these three.
+  // Native code reads these four.
   private final long schema;
   private final long array;
   private final byte[] weightColumn;
+  private final long[] piece; // The first row and the count, or null for all rows.
 
   private final Structs structs;
 
   private record Structs(long schema, long array, long rows, long columns, Handle handle) {}
 
-  private ArrowBatch(Structs structs, byte[] weightColumn, TensorView weights) {
+  private ArrowBatch(Structs structs, byte[] weightColumn, long[] piece, TensorView weights) {
     super(ARROW, new TensorView[0], weights, structs.handle());
     this.schema = structs.schema();
     this.array = structs.array();
     this.weightColumn = weightColumn;
+    this.piece = piece;
     this.structs = structs;
   }
 
@@ -36,7 +38,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
 
   /**
    * {@return the batch at the addresses of an {@code ArrowSchema} and an {@code ArrowArray}} They
-   * stay yours to release, and must be live during every call. That cannot be checked.
+   * stay yours to release, and must be live and unchanged in every call. That cannot be checked.
    */
   public static ArrowBatch at(long schema, long array) {
     return at(schema, array, () -> {});
@@ -49,7 +51,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
     var handle = new Handle("Arrow batch", array, unused -> release.run());
     long rows = Native.arrowRows(array);
     long columns = Native.arrowColumns(schema);
-    return new ArrowBatch(new Structs(schema, array, rows, columns, handle), null, null);
+    return new ArrowBatch(new Structs(schema, array, rows, columns, handle), null, null, null);
   }
 
   /**
@@ -73,7 +75,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
    * either closes both.
    */
   public ArrowBatch withWeightColumn(String name) {
-    return new ArrowBatch(structs, Utf8.encode(name, "the weight column"), weights);
+    return new ArrowBatch(structs, Utf8.encode(name, "the weight column"), piece, weights);
   }
 
   @Override
@@ -94,6 +96,12 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
 
   @Override
   ArrowBatch over(TensorView[] views, TensorView weights) {
-    return new ArrowBatch(structs, weightColumn, weights);
+    return new ArrowBatch(structs, weightColumn, piece, weights);
+  }
+
+  /** Up to {@code count} rows, from {@code first}, to bucketize. */
+  ArrowBatch piece(long first, long count) {
+    long[] rows = {first, Math.min(count, numRows() - first)};
+    return new ArrowBatch(structs, weightColumn, rows, null);
   }
 }

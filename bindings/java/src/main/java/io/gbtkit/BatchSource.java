@@ -9,14 +9,15 @@ final class BatchSource implements AutoCloseable {
 
   private final Iterator<? extends Batch> batches;
   private final long pieceRows;
-  private final Staging staging = new Staging();
+  private final Staging staging;
   private DenseBatch batch;
   private Lease lease;
   private long firstRow;
 
-  BatchSource(Iterator<? extends Batch> batches, long pieceRows) {
+  BatchSource(Iterator<? extends Batch> batches, long pieceRows, int maxThreads) {
     this.batches = batches;
     this.pieceRows = pieceRows;
+    staging = new Staging(maxThreads);
   }
 
   static boolean isCut(Batch batch, long pieceRows) {
@@ -30,17 +31,18 @@ final class BatchSource implements AutoCloseable {
   Batch next() {
     if (batch != null && firstRow + pieceRows < batch.numRows()) {
       firstRow += pieceRows;
-      return batch.piece(firstRow, pieceRows);
+      staging.close();
+    } else {
+      close();
+      batch = null;
+      firstRow = 0;
+      if (!batches.hasNext()) return null;
+      Batch whole = batches.next();
+      lease = whole.lease();
+      if (!isCut(whole, pieceRows)) return staging.pinnable(whole);
+      batch = (DenseBatch) whole;
     }
-    close();
-    batch = null;
-    firstRow = 0;
-    if (!batches.hasNext()) return null;
-    Batch whole = batches.next();
-    lease = whole.lease();
-    if (!isCut(whole, pieceRows)) return staging.pinnable(whole);
-    batch = (DenseBatch) whole;
-    return batch.piece(0, pieceRows);
+    return staging.pinnable(batch.piece(firstRow, pieceRows));
   }
 
   /** The refusal of the current piece, with its rows numbered as in the whole batch. */

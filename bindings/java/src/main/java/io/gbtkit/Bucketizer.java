@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 
 /**
  * All that serving needs to turn values into bucket ids. It never changes, so calls on it never
@@ -33,7 +34,10 @@ public final class Bucketizer implements AutoCloseable, Serializable {
     handle = new Handle("bucketizer", pointer, Native::bucketizerDestroy);
   }
 
-  /** {@return up to this many balanced buckets for each feature of a table} */
+  /**
+   * {@return up to this many balanced buckets for each feature of a table} They are cut from a
+   * sketch made {@linkplain QuantileOptions#withMaxBuckets for that many}.
+   */
   public static Bucketizer fit(Batch table, int numBuckets) {
     var options = QuantileOptions.DEFAULT.withMaxBuckets(Math.max(numBuckets, 0));
     return fit(table, Cuts.balanced(numBuckets), options);
@@ -54,7 +58,7 @@ public final class Bucketizer implements AutoCloseable, Serializable {
   public static Bucketizer of(List<TensorView> boundaries, BucketizerOptions options) {
     TensorView[] lists = boundaries.toArray(TensorView[]::new);
     try (Lease in = Lease.all(TensorView.owners(lists));
-        var staging = new Staging()) {
+        var staging = new Staging(0)) {
       return new Bucketizer(
           Native.bucketizerCreate(
               staging.pinnable(lists),
@@ -167,7 +171,7 @@ public final class Bucketizer implements AutoCloseable, Serializable {
         Lease in = matrix.lease();
         Lease stored = storedIds.leaseToWrite("storedIds");
         Lease absent = absentIds.leaseToWrite("absentIds");
-        var staging = new Staging()) {
+        var staging = new Staging(maxThreads)) {
       boolean large = matrix.work() > Pieces.VALUES;
       Native.bucketizeSparse(
           self.pointer,
@@ -207,29 +211,31 @@ public final class Bucketizer implements AutoCloseable, Serializable {
   }
 
   private void bucketizeLarge(long self, Batch batch, TensorView ids, int maxThreads) {
-    if (!Arrays.equals(ids.shape(), new long[] {batch.numRows(), features})) {
+    if ((!batch.isOnHeap() && ids.array == null)
+        || !Arrays.equals(ids.shape(), new long[] {batch.numRows(), features})) {
       Native.bucketize(self, batch, ids, maxThreads);
-    } else if (batch instanceof DenseBatch dense) {
-      bucketizeInPieces(self, dense, ids, maxThreads);
-    } else {
-      try (var staging = new Staging()) {
+    } else if (batch instanceof ArrowBatch arrow) {
+      bucketizeInPieces(self, arrow::piece, ids, maxThreads);
+    } else if (!(batch instanceof DenseBatch dense)) {
+      try (var staging = new Staging(maxThreads)) {
         Native.bucketize(self, staging.pinnable(batch), staging.output(ids), maxThreads);
         staging.commit();
       }
+    } else if (dense.isRegular()
+        && Arrays.stream(dense.views).noneMatch(view -> Pieces.mayMeet(view, ids))) {
+      bucketizeInPieces(self, dense::piece, ids, maxThreads);
+    } else {
+      Native.bucketize(self, batch, ids, maxThreads);
     }
   }
 
-  private void bucketizeInPieces(long self, DenseBatch batch, TensorView ids, int maxThreads) {
-    if ((!batch.isOnHeap() && ids.array == null)
-        || !batch.isRegular()
-        || Arrays.stream(batch.views).anyMatch(view -> Pieces.mayMeet(view, ids))) {
-      Native.bucketize(self, batch, ids, maxThreads);
-      return;
-    }
+  // The last piece goes first, so that a column that is too short is refused before any write.
+  private void bucketizeInPieces(
+      long self, BiFunction<Long, Long, Batch> piece, TensorView ids, int maxThreads) {
     ids.checkDistinctElements();
     long step = Pieces.rows(features, 1);
-    for (long first = 0; first < batch.numRows(); first += step) {
-      Native.bucketize(self, batch.piece(first, step), ids.narrow(0, first, step), maxThreads);
+    for (long first = (ids.shape(0) - 1) / step * step; first >= 0; first -= step) {
+      Native.bucketize(self, piece.apply(first, step), ids.narrow(0, first, step), maxThreads);
     }
   }
 

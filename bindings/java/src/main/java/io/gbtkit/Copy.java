@@ -5,11 +5,11 @@ import java.util.function.BiConsumer;
 /** Copies between views, in pieces where one is in a large array. The caller leases both. */
 final class Copy {
   private final BiConsumer<TensorView, TensorView> call;
-  private final boolean broadcast;
+  private final CopyOptions options;
 
   private Copy(CopyOptions options, BiConsumer<TensorView, TensorView> call) {
     this.call = call;
-    this.broadcast = options.broadcast();
+    this.options = options;
   }
 
   static void assign(TensorView target, TensorView value, CopyOptions options) {
@@ -32,13 +32,14 @@ final class Copy {
       return;
     }
     to.checkDistinctElements();
-    try (var staging = new Staging()) {
+    try (var staging = new Staging(options.maxThreads())) {
       cut(to, Pieces.mayMeet(to, from) ? staging.copy(from) : from);
     }
   }
 
   /** Whether the axes line up, counted from the last, so that both sides can be cut alike. */
   private boolean fit(TensorView to, TensorView from) {
+    boolean broadcast = options.broadcast();
     if (!broadcast && from.rank() != to.rank()) return false;
     for (int axis = 0; axis < from.rank(); axis++) {
       int match = axis + to.rank() - from.rank();

@@ -9,6 +9,10 @@ final class Layout {
 
   private Layout() {}
 
+  static long[] contiguous(long data, DType dtype, long[] shape) {
+    return Native.viewContiguous(data, dtype.number(), shape.length, shape);
+  }
+
   static long[] with(long[] layout, int field, long value) {
     long[] changed = layout.clone();
     changed[field] = value;

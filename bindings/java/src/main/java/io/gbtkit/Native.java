@@ -4,7 +4,7 @@ import java.nio.Buffer;
 
 /**
  * The C API, one method to a function. Callers hold a {@link Lease} on every handle that they pass,
- * and keep the arrays that a call pins short: see {@link Pieces}.
+ * and keep the arrays that a call pins short: see {@link Pieces}. Nothing here checks for null.
  *
  * <p>Text is UTF-8 that ends in NUL. A struct is its fields in a {@code long[]}, which {@link
  * Reply} reads. A view is data, dtype, rank, shape and strides. A slice is its number of entries,
@@ -25,7 +25,11 @@ final class Native {
 
   static native long bufferAddress(Buffer buffer);
 
-  static native long[] viewContiguous(long data, int dtype, long[] shape);
+  static native long allocate(long bytes);
+
+  static native void free(long address);
+
+  static native long[] viewContiguous(long data, int dtype, int rank, long[] shape);
 
   static native void viewCheckBounds(long[] layout, long buffer, long size);
 
@@ -39,9 +43,9 @@ final class Native {
 
   static native long[] sliceParse(byte[] text);
 
-  static native long[] sliceShape(long[] slice, long[] shape);
+  static native long[] sliceShape(long[] slice, int rank, long[] shape);
 
-  static native long variableCreate(int dtype, long[] shape);
+  static native long variableCreate(int dtype, int rank, long[] shape);
 
   static native long variableWrap(long[] layout);
 

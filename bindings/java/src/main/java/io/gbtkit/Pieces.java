@@ -9,6 +9,12 @@ final class Pieces {
   /** About the most values that one call handles while it has arrays pinned. */
   static final int VALUES = 1 << 23;
 
+  /**
+   * The most dense values that a sketch reads in place. A piece of a wide table can have more, as
+   * the library fixes its least rows. A copy then costs time, and spares a long pause.
+   */
+  static final int WIDE_VALUES = 4 * VALUES;
+
   private Pieces() {}
 
   /** The rows in a piece: a positive multiple of {@code unit}. */

@@ -30,7 +30,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
   private static final int RANKS_PER_PIECE = 1 << 18;
 
   private final transient int features;
-  private final transient long pieceRows;
+  private final transient long rowsPerCall;
 
   // Calls that lock the native resource first queue here, so that none waits with arrays pinned.
   private final transient ReentrantLock lock = new ReentrantLock();
@@ -41,7 +41,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
 
   private QuantileResource(long pointer, int maxThreads) {
     features = Native.resourceNumFeatures(pointer);
-    pieceRows = Pieces.rows(features, Native.resourcePieceRows(pointer));
+    rowsPerCall = Pieces.rows(features, Native.resourcePieceRows(pointer));
     handle = new Handle("resource", pointer, Native::resourceDestroy);
     this.maxThreads = maxThreads;
   }
@@ -92,6 +92,13 @@ public final class QuantileResource implements AutoCloseable, Serializable {
     }
   }
 
+  /** {@return a number of rows such that cutting a dense batch at its multiples changes no byte} */
+  public long pieceRows() {
+    try (var self = lease()) {
+      return Native.resourcePieceRows(self.pointer);
+    }
+  }
+
   /** Limits the threads of later calls, which is not saved. Zero restores the default. */
   public void setMaxThreads(int maxThreads) {
     try (var self = new Turn()) {
@@ -102,13 +109,13 @@ public final class QuantileResource implements AutoCloseable, Serializable {
 
   /** Adds every row of a batch, or none if one is refused. */
   public void add(Batch batch) {
-    if (BatchSource.isCut(batch, pieceRows)) {
+    if (BatchSource.isCut(batch, rowsPerCall)) {
       addAll(List.of(batch));
       return;
     }
     try (var self = new Turn();
         Lease in = batch.lease();
-        var staging = new Staging()) {
+        var staging = new Staging(maxThreads)) {
       Native.resourceAdd(self.pointer, staging.pinnable(batch));
     }
   }
@@ -119,7 +126,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
    */
   public void addAll(Iterable<? extends Batch> batches) {
     try (var self = new Turn();
-        var source = new BatchSource(batches.iterator(), pieceRows)) {
+        var source = new BatchSource(batches.iterator(), rowsPerCall, maxThreads)) {
       try {
         Native.resourceAddAll(self.pointer, source);
       } catch (GbtException e) {
@@ -195,8 +202,8 @@ public final class QuantileResource implements AutoCloseable, Serializable {
   public void fit(Batch table, Cuts cuts) {
     try (var self = new Turn();
         Lease in = table.lease();
-        var staging = new Staging()) {
-      if (BatchSource.isCut(table, pieceRows)) {
+        var staging = new Staging(maxThreads)) {
+      if (BatchSource.isCut(table, rowsPerCall)) {
         fitInPieces(self.pointer, (DenseBatch) table, cuts);
         return;
       }
@@ -215,7 +222,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
     TensorView[] lists = boundaries.toArray(TensorView[]::new);
     try (var self = new Turn();
         Lease in = Lease.all(TensorView.owners(lists));
-        var staging = new Staging()) {
+        var staging = new Staging(maxThreads)) {
       Native.resourceDeserialize(self.pointer, staging.pinnable(lists), rule.ordinal());
     }
   }
@@ -305,7 +312,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
             .toArray();
     try (var self = new Turn();
         Lease in = Lease.all(TensorView.owners(views));
-        var staging = new Staging()) {
+        var staging = new Staging(maxThreads)) {
       Native.resourceAddSummaries(self.pointer, staging.pinnable(views), counts);
     }
   }
@@ -353,7 +360,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
   }
 
   private Handle.Use lease() {
-    while (true) {
+    while (true) { // A fit in pieces may replace the handle meanwhile.
       Handle current = handle;
       Handle.Use use = closed ? null : current.tryLease();
       if (use != null) return use;

@@ -84,7 +84,7 @@ public final class Slice {
 
   /** {@return the shape of this slice of a tensor of {@code shape}} */
   public long[] resultShape(long... shape) {
-    return Native.sliceShape(words, shape);
+    return Native.sliceShape(words, shape.length, shape);
   }
 
   /** {@return whether the other is a slice with the same entries and masks} */

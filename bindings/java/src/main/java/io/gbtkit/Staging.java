@@ -4,10 +4,17 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Copies outside the heap, for a long call that cannot be made in {@link Pieces}. */
+/** Copies outside the heap, valid until closed, for a long call that cannot be made in pieces. */
 final class Staging implements AutoCloseable {
-  private final List<Variable> copies = new ArrayList<>();
+  private static final int ALIGNMENT = 16;
+
+  private final List<Long> blocks = new ArrayList<>();
   private final List<Runnable> writes = new ArrayList<>();
+  private final CopyOptions options;
+
+  Staging(int maxThreads) {
+    options = CopyOptions.DEFAULT.withMaxThreads(maxThreads);
+  }
 
   /** The views themselves if they are short enough to pin, and otherwise copies. */
   TensorView[] pinnable(TensorView... views) {
@@ -16,27 +23,20 @@ final class Staging implements AutoCloseable {
         : offHeap(views);
   }
 
-  /** Likewise for a sparse or an Arrow batch. A dense one is cut into pieces instead. */
+  /** Likewise for a batch that cannot be cut any further. */
   Batch pinnable(Batch batch) {
-    if (batch instanceof DenseBatch || !batch.isOnHeap() || batch.work() <= Pieces.VALUES) {
-      return batch;
-    }
+    int most = batch instanceof DenseBatch ? Pieces.WIDE_VALUES : Pieces.VALUES;
+    if (!batch.isOnHeap() || batch.work() <= most) return batch;
     TensorView weights = batch.weights == null ? null : offHeap(batch.weights)[0];
     return batch.over(offHeap(batch.views), weights);
-  }
-
-  TensorView copy(TensorView view) {
-    TensorView copy = blank(view);
-    Copy.read(view, copy, CopyOptions.DEFAULT);
-    return copy;
   }
 
   /** A place for a long call to write what {@link #commit} then moves to {@code view}. */
   TensorView output(TensorView view) {
     if (view.array == null) return view;
     view.checkDistinctElements();
-    TensorView place = blank(view);
-    writes.add(() -> Copy.read(place, view, CopyOptions.DEFAULT));
+    TensorView place = at(allocate(bytes(view)), view);
+    writes.add(() -> Copy.read(place, view, options));
     return place;
   }
 
@@ -44,19 +44,49 @@ final class Staging implements AutoCloseable {
     writes.forEach(Runnable::run);
   }
 
+  TensorView copy(TensorView view) {
+    return copy(view, allocate(bytes(view)));
+  }
+
   @Override
   public void close() {
-    copies.forEach(Variable::close);
-    copies.clear();
+    blocks.forEach(Native::free);
+    blocks.clear();
   }
 
+  /** The copies share one block, so that thousands of columns get huge pages too. */
   private TensorView[] offHeap(TensorView... views) {
-    return Arrays.stream(views).map(v -> v.array != null ? copy(v) : v).toArray(TensorView[]::new);
+    double total =
+        Arrays.stream(views).filter(v -> v.array != null).mapToDouble(Staging::bytes).sum();
+    long next = allocate(total);
+    TensorView[] copies = views.clone();
+    for (int i = 0; i < views.length; i++) {
+      if (views[i].array == null) continue;
+      copies[i] = copy(views[i], next);
+      next += (long) bytes(views[i]);
+    }
+    return copies;
   }
 
-  private TensorView blank(TensorView like) {
-    Variable variable = Variable.create(like.dtype(), like.shape());
-    copies.add(variable);
-    return variable.view();
+  private TensorView copy(TensorView view, long address) {
+    TensorView copy = at(address, view);
+    Copy.read(view, copy, options);
+    return copy;
+  }
+
+  private long allocate(double bytes) {
+    long address = Native.allocate((long) bytes);
+    blocks.add(address);
+    return address;
+  }
+
+  /** Rounded up to align any type. As a double, a size that no memory holds cannot wrap around. */
+  private static double bytes(TensorView view) {
+    return Math.ceil((double) view.size() * view.dtype().size() / ALIGNMENT) * ALIGNMENT;
+  }
+
+  private static TensorView at(long address, TensorView like) {
+    long[] layout = Layout.contiguous(address, like.dtype(), like.shape());
+    return new TensorView(Memory.borrowed(null), layout);
   }
 }

@@ -25,11 +25,6 @@ public enum Status {
   /** A fault in gbtkit. */
   INTERNAL;
 
-  /** {@return the number that the C API gives this status} */
-  public int number() {
-    return ordinal() + 1;
-  }
-
   static Status of(int number) {
     Status[] all = values();
     return number <= all.length ? all[number - 1] : INTERNAL;

@@ -89,7 +89,7 @@ public final class TensorView {
 
   /** {@return a row-major view of a new array of zeros} */
   public static TensorView allocate(DType dtype, long... shape) {
-    long[] layout = Native.viewContiguous(NOTIONAL_ADDRESS, dtype.number(), shape);
+    long[] layout = Layout.contiguous(NOTIONAL_ADDRESS, dtype, shape);
     long count = new TensorView(Memory.borrowed(null), layout).size();
     return ofArray(Memory.newArray(dtype, count), dtype, count).placed(layout);
   }
@@ -158,7 +158,7 @@ public final class TensorView {
    * extents give a scalar. A shape with more elements than this view is refused.
    */
   public TensorView reshape(long... shape) {
-    return within(Native.viewContiguous(address(), dtype().number(), shape));
+    return within(Layout.contiguous(address(), dtype(), shape));
   }
 
   /**
@@ -170,8 +170,7 @@ public final class TensorView {
       throw new GbtException(
           Status.OUT_OF_RANGE, "offset is " + offset + ", but there are " + size() + " elements");
     }
-    long[] inner =
-        Native.viewContiguous(address() + offset * dtype().size(), dtype().number(), shape);
+    long[] inner = Layout.contiguous(address() + offset * dtype().size(), dtype(), shape);
     if (strides.length != shape.length) {
       throw new GbtException(
           Status.SHAPE_MISMATCH,
@@ -269,7 +268,7 @@ public final class TensorView {
   }
 
   private TensorView within(long[] inner) {
-    long[] packed = Native.viewContiguous(address(), dtype().number(), shape());
+    long[] packed = Layout.contiguous(address(), dtype(), shape());
     int strides = Layout.HEAD + rank();
     if (size() > 0
         && IntStream.range(0, rank())

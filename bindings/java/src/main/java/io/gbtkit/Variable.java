@@ -20,7 +20,7 @@ public final class Variable implements AutoCloseable {
 
   /** {@return a row-major variable of zeros, in native memory of its own} */
   public static Variable create(DType dtype, long... shape) {
-    long pointer = Native.variableCreate(dtype.number(), shape);
+    long pointer = Native.variableCreate(dtype.number(), shape.length, shape);
     var handle = new Handle("variable", pointer, Native::variableDestroy);
     return new Variable(
         handle, new TensorView(Memory.borrowed(handle), Native.variableView(pointer)));

@@ -12,6 +12,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -71,6 +72,38 @@ class FormsTest {
       Batch weighted = later.withWeight(2);
       later.close();
       assertClosed(() -> buckets.bucketize(weighted));
+    }
+  }
+
+  @Test
+  void aLargeArrowBatchIsBucketizedInPieces() {
+    int rows = Pieces.VALUES / 2 + 1001;
+    float[] values = randomFloats(1, 2 * rows);
+    var left = new Float4Vector("left", allocator);
+    var right = new Float4Vector("right", allocator);
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] < 0.1) values[i] = Float.NaN;
+      else (i % 2 == 0 ? left : right).setSafe(i / 2, values[i]);
+    }
+    left.setValueCount(rows);
+    right.setValueCount(rows);
+    try (var root = VectorSchemaRoot.of(left, right);
+        Bucketizer buckets = Bucketizer.fit(Batch.matrix(values, 1000, 2), 255)) {
+      byte[] expected = new byte[values.length];
+      buckets.bucketize(values, expected);
+      TensorView ids = TensorView.allocate(DType.UINT8, rows, 2);
+      try (ArrowBatch batch = ArrowBatch.of(root, allocator)) {
+        buckets.bucketize(batch, ids);
+      }
+      assertArrayEquals(expected, ids.toByteArray());
+
+      right.setValueCount(rows - 1);
+      TensorView untouched = TensorView.allocate(DType.UINT8, rows, 2);
+      try (ArrowBatch ragged = ArrowBatch.of(root, allocator)) {
+        assertRefused(
+            Status.SHAPE_MISMATCH, "needs " + rows, () -> buckets.bucketize(ragged, untouched));
+      }
+      assertArrayEquals(new byte[values.length], untouched.toByteArray());
     }
   }
 

@@ -4,6 +4,7 @@ import static io.gbtkit.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,45 @@ class PiecesTest {
     assertArrayEquals(expected, sketchOf(Batch.columns(columns).withWeights(weights)));
     assertArrayEquals(
         sketchOf(Batch.matrix(WHOLE.reshape(VALUES.length, 1))), sketchOf(Batch.columns(VALUES)));
+  }
+
+  @Test
+  void cuttingAtPieceRowsChangesNoByte() {
+    try (var resource = QuantileResource.create(FEATURES)) {
+      resource.add(Batch.matrix(WHOLE.slice(":" + resource.pieceRows())));
+      resource.add(Batch.matrix(WHOLE.slice(resource.pieceRows() + ":")));
+      assertArrayEquals(sketchOf(Batch.matrix(WHOLE)), resource.save());
+    }
+  }
+
+  @Test
+  void theWidePiecesOfATableAreCopiedAndGiveTheSameBytes() {
+    long[] shape = {70_000, Pieces.WIDE_VALUES / 65_536 + 1};
+    long[] strides = {1, 7};
+    Batch wide = Batch.matrix(TABLE.strided(0, shape, strides));
+    try (var source = new BatchSource(List.of(wide).iterator(), 65_536, 0)) {
+      assertFalse(source.next().isOnHeap());
+      assertTrue(source.next().isOnHeap());
+    }
+    assertArrayEquals(sketchOf(Batch.matrix(WHOLE.strided(0, shape, strides))), sketchOf(wide));
+  }
+
+  @Test
+  void copiesOfMixedTypesAreAlignedAndApart() {
+    TensorView[] views = {
+      TensorView.of(new byte[] {1, 2, 3}), WHOLE, TensorView.of(new long[] {4}), TABLE.slice("::-1")
+    };
+    try (var staging = new Staging(0)) {
+      TensorView[] copies = staging.pinnable(views);
+      assertArrayEquals(new byte[] {1, 2, 3}, copies[0].toByteArray());
+      assertSame(WHOLE, copies[1]);
+      assertArrayEquals(new long[] {4}, copies[2].toLongArray());
+      assertArrayEquals(VALUES, copies[3].slice("::-1").toFloatArray());
+      // The sum of these sizes is 2^64 bytes.
+      TensorView vast = TABLE.strided(0, new long[] {1L << 59}, new long[1]);
+      var eight = Collections.nCopies(8, vast).toArray(TensorView[]::new);
+      assertRefused(Status.OUT_OF_MEMORY, "outside the heap", () -> staging.pinnable(eight));
+    }
   }
 
   @ParameterizedTest

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +53,12 @@ class ProcessTest {
   @Test
   void aCallThatWaitsDoesNotHoldUpTheCollector() throws Exception {
     assertEquals("3", run(Waiting.class, "-XX:+UseSerialGC", "-Xmx32m"));
+  }
+
+  @Test
+  void copiesOutsideTheHeapKeepToTheLimitOnThreads() throws Exception {
+    String steady = "-XX:-UseDynamicNumberOfCompilerThreads";
+    assertEquals("0", run(OneThread.class, "-XX:+UseSerialGC", steady));
   }
 
   private static String run(Class<?> main, String... options) throws Exception {
@@ -123,6 +130,34 @@ class ProcessTest {
           .filter(line -> line.startsWith("RssAnon"))
           .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
           .sum();
+    }
+  }
+
+  /** Counts the threads that the library starts, which inherit the name of the calling one. */
+  static final class OneThread {
+    public static void main(String[] args) throws IOException {
+      int rows = Pieces.VALUES + 1;
+      float[] values = new float[rows];
+      int[] indices = IntStream.range(0, rows).toArray();
+      var matrix = SparseMatrix.csc(rows, 1, new int[] {0, rows}, indices, values);
+      long before = namesakes();
+      try (var resource = QuantileResource.create(1, QuantileOptions.DEFAULT.withMaxThreads(1))) {
+        resource.addAll(List.of(matrix));
+        resource.fit(matrix, Cuts.balanced(2));
+        resource.bucketize(matrix, TensorView.allocate(DType.UINT8, rows, 1));
+      }
+      TensorView view = TensorView.of(values);
+      view.assign(Slice.ALL, view.slice("::-1"), CopyOptions.DEFAULT.withMaxThreads(1));
+      System.out.print(namesakes() - before);
+    }
+
+    private static long namesakes() throws IOException {
+      String own = Files.readString(Path.of("/proc/thread-self/comm"));
+      long count = 0;
+      for (File thread : new File("/proc/self/task").listFiles()) {
+        if (Files.readString(thread.toPath().resolve("comm")).equals(own)) count++;
+      }
+      return count;
     }
   }
 

@@ -71,6 +71,17 @@ class TensorTest {
   }
 
   @Test
+  void aNullShapeThrows() {
+    TensorView one = TensorView.of(new float[1]);
+    long[] shape = null;
+    assertThrows(NullPointerException.class, () -> one.reshape(shape));
+    assertThrows(NullPointerException.class, () -> one.strided(0, shape, new long[0]));
+    assertThrows(NullPointerException.class, () -> TensorView.allocate(DType.INT8, shape));
+    assertThrows(NullPointerException.class, () -> Variable.create(DType.INT8, shape));
+    assertThrows(NullPointerException.class, () -> Slice.ALL.resultShape(shape));
+  }
+
+  @Test
   void aBufferIsReadFromItsPositionToItsLimit() {
     float[] values = {0, 1, 2, 3, 4};
     for (FloatBuffer buffer :
