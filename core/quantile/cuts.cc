@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
+#include <numbers>
 #include <numeric>
 
 #include "core/base/error.h"
@@ -10,15 +12,19 @@
 #include "core/quantile/partition.h"
 #include "core/quantile/queries.h"
 #include "core/quantile/water_level.h"
+#include "core/simd/entropy.h"
 #include "core/simd/sums.h"
 
 namespace gbt {
 namespace {
 
-// In bits of entropy. The quick cut must reach half of the promise, which leaves the other half for
-// what the summary does not know.
+// In bits of entropy. A cut aims at half of the promise, which leaves the other half for the
+// logarithm's error, and for what the summary does not know.
 constexpr double kPromisedLoss = 0.01;
-constexpr double kQuickLoss = kPromisedLoss / 2;
+constexpr double kLoss = kPromisedLoss / 2;
+
+// Entropy hardly notices the rest of a column in which one mass is this large.
+constexpr double kDominant = 0.9;
 
 // The share of the weight that each entry is thought to add to the rank of the one before.
 std::vector<double> MassesOf(const Summary& summary) {
@@ -71,60 +77,72 @@ Edges QuickPartition(std::span<const double> masses, double level) {
   return edges;
 }
 
-struct Quality {
-  double entropy = 0;
-  // Entropy hardly notices the rest of a column that is nearly all one value, so that is checked
-  // apart: no other bucket may exceed 1.5 even shares of it.
-  bool rest_is_even = true;
-};
-
-Quality Judge(std::span<const double> masses, const Edges& edges) {
-  Quality quality;
-  const auto top = std::ranges::find_if(masses, [](double mass) { return mass >= 0.9; });
-  double rest = 0;
-  double largest_other = 0;
-  for (size_t i = 1; i < edges.size(); ++i) {
-    const auto first = masses.begin() + edges[i - 1];
-    const auto last = masses.begin() + edges[i];
-    const double mass = std::accumulate(first, last, 0.0);
-    quality.entropy -= EntropyCost(mass);
-    if (first <= top && top < last) {
-      rest += std::accumulate(first, top, 0.0) + std::accumulate(top + 1, last, 0.0);
-    } else {
-      rest += mass;
-      largest_other = std::max(largest_other, mass);
-    }
+double EntropyOf(std::span<const double> masses, const Edges& edges) {
+  std::vector<double> runs(edges.size() - 1);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    runs[i] = std::accumulate(masses.begin() + edges[i], masses.begin() + edges[i + 1], 0.0);
   }
-  quality.rest_is_even =
-      top == masses.end() || largest_other * static_cast<double>(edges.size() - 2) <= 1.5 * rest;
-  return quality;
+  return -simd::TotalEntropyCost(runs);
 }
 
-// The quick partition where a bound proves it good enough, which is usual, or else the best.
+// Whether no run but that of the mass `top` exceeds 1.5 even shares of the other masses.
+bool RestIsEven(std::span<const double> masses, int64_t top, const Edges& edges) {
+  const double rest = simd::SumOf(masses.first(top)) + simd::SumOf(masses.subspan(top + 1));
+  for (size_t i = 1; i < edges.size(); ++i) {
+    if (edges[i - 1] <= top && top < edges[i]) continue;
+    const double run =
+        std::accumulate(masses.begin() + edges[i - 1], masses.begin() + edges[i], 0.0);
+    if (run * static_cast<double>(edges.size() - 2) > 1.5 * rest) return false;
+  }
+  return true;
+}
+
+// No partition beats one that could split the light masses freely.
+double EntropyBound(std::span<const double> masses, int64_t runs, double level) {
+  std::vector<double> ideal;
+  ideal.reserve(runs);
+  std::ranges::copy_if(masses, std::back_inserter(ideal),
+                       [=](double mass) { return mass > level; });
+  const auto light_runs = static_cast<double>(runs - std::ssize(ideal));
+  return -simd::TotalEntropyCost(ideal) - light_runs * simd::EntropyCost(level);
+}
+
+// About how far below that the quick partition falls. An edge that lands in a mass m moves by up to
+// m / 2, and a run that is off by x loses x^2 / (2 ln 2 * level).
+double LikelyQuickLoss(std::span<const double> masses, double level) {
+  std::vector<double> cubes(masses.size());
+  std::ranges::transform(masses, cubes.begin(), [per_level = 1 / level](double mass) {
+    const double share = std::min(mass * per_level, 1.0);
+    return share * share * share;
+  });
+  return simd::SumOf(cubes) * level / (12 * std::numbers::ln2);
+}
+
+// The quick partition where a bound proves it good enough, which is usual, or else a search's.
 Edges BalancedPartition(std::span<const double> masses, int64_t runs) {
   const double level = FillShares(static_cast<double>(runs), 0, {masses}).level;
-  // No partition beats one that could split the light masses freely.
-  double bound = 0;
-  auto light_runs = static_cast<double>(runs);
-  for (const double mass : masses) {
-    if (mass <= level) continue;
-    bound -= EntropyCost(mass);
-    --light_runs;
-  }
-  bound -= light_runs * EntropyCost(level);
-
-  Edges quick = QuickPartition(masses, level);
-  const Quality quality = Judge(masses, quick);
-  const bool usable = std::ssize(quick) == runs + 1 && quality.rest_is_even;
-  // With equal masses its runs differ by one mass at most, and none is better.
   const bool all_equal = std::ranges::adjacent_find(masses, std::not_equal_to()) == masses.end();
-  if (usable && (all_equal || quality.entropy >= bound - kQuickLoss)) return quick;
+  const auto top = std::ranges::find_if(masses, [](double mass) { return mass >= kDominant; });
+  const bool dominated = top != masses.end();
+  if (!all_equal && !dominated && LikelyQuickLoss(masses, level) > 2 * kLoss) {
+    return BestPartition(masses, runs, level, kLoss);
+  }
 
-  constexpr double kSearchLoss = kPromisedLoss / 10;
-  Edges best = BestPartition(masses, runs, level, kSearchLoss * light_runs * level);
-  const Quality best_quality = Judge(masses, best);
-  const bool close = quality.entropy >= best_quality.entropy + kSearchLoss - kPromisedLoss;
-  return usable && close && !best_quality.rest_is_even ? quick : best;
+  const auto usable = [&](const Edges& edges) {
+    return std::ssize(edges) == runs + 1 &&
+           (!dominated || RestIsEven(masses, top - masses.begin(), edges));
+  };
+  Edges quick = QuickPartition(masses, level);
+  // With equal masses its runs differ by one mass at most, and none is better.
+  if (usable(quick) &&
+      (all_equal || EntropyOf(masses, quick) >= EntropyBound(masses, runs, level) - kLoss)) {
+    return quick;
+  }
+  if (!dominated) return BestPartition(masses, runs, level, kLoss);
+
+  Edges best = BestPartition(masses, runs, level, 0);
+  const double loss = EntropyOf(masses, best) - EntropyOf(masses, quick) + 2 * simd::kLogError;
+  return usable(quick) && !usable(best) && loss <= kPromisedLoss ? quick : best;
 }
 
 }  // namespace

@@ -1,12 +1,16 @@
 // The cost of a run is convex in its mass, so costs have the Monge property. The count of runs can
-// then be traded for a price per run, and each price solved in about linear time.
+// then be traded for a price per run, and each price solved in about linear time. Its solution
+// bounds the cost of every count, and is mended to the right count until that is near the bound.
 #include "core/quantile/partition.h"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "core/simd/entropy.h"
 
 namespace gbt {
 namespace {
@@ -16,18 +20,91 @@ int64_t RunsOf(const Edges& edges) { return std::ssize(edges) - 1; }
 class Partitioner {
  public:
   explicit Partitioner(std::span<const double> masses)
-      : size_(std::ssize(masses)), below_(size_ + 1), best_(size_ + 1), start_of_(size_ + 1) {
+      : size_(std::ssize(masses)),
+        below_(size_ + 1 + simd::kRunPadding),
+        best_(below_.size()),
+        start_of_(below_.size()) {
     std::partial_sum(masses.begin(), masses.end(), below_.begin() + 1);
+    std::fill(below_.begin() + size_ + 1, below_.end(), below_[size_]);
   }
 
   double Cost(const Edges& edges) const {
-    double cost = 0;
-    for (size_t i = 1; i < edges.size(); ++i) cost += Cost(edges[i - 1], edges[i]);
-    return cost;
+    std::vector<double> masses(RunsOf(edges));
+    for (size_t i = 0; i < masses.size(); ++i) masses[i] = Mass(edges[i], edges[i + 1]);
+    return simd::TotalEntropyCost(masses);
   }
 
   // The cheapest partition, of any length, when each run also costs `price`.
   Edges Cheapest(double price) {
+    if (!simd::CutIntoShortRuns(below_.data(), size_, price, best_.data(), start_of_.data())) {
+      CutIntoLongRuns(price);
+    }
+    Edges edges(size_ + 1);
+    auto first = edges.end();
+    for (int64_t end = size_; end > 0; end = start_of_[end]) *--first = end;
+    edges.erase(edges.begin() + 1, first);
+    return edges;
+  }
+
+  // Drops the edge that seems to cost least in each of `count` stretches.
+  Edges Joined(const Edges& edges, int64_t count) const {
+    const int64_t inner = RunsOf(edges) - 1;
+    Edges kept = edges;
+    for (int64_t stretch = 0, i = 1; stretch < count; ++stretch) {
+      int64_t chosen = i;
+      double least = std::numeric_limits<double>::infinity();
+      for (const int64_t last = inner * (stretch + 1) / count; i <= last; ++i) {
+        const double worth = Worth(edges[i - 1], edges[i], edges[i + 1]);
+        if (worth < least) std::tie(least, chosen) = std::pair(worth, i);
+      }
+      kept[chosen] = kDropped;
+    }
+    std::erase(kept, kDropped);
+    return kept;
+  }
+
+  // Adds the edge that seems to gain most in each of `count` stretches, where there is room.
+  Edges Split(const Edges& edges, int64_t count) const {
+    Edges added;
+    for (int64_t stretch = 0, i = 0; stretch < count; ++stretch) {
+      int64_t chosen = 0;
+      double most = 0;
+      for (const int64_t last = RunsOf(edges) * (stretch + 1) / count; i < last; ++i) {
+        const double half = Mass(edges[i], edges[i + 1]) / 2;
+        if (half * half <= most) continue;
+        for (int64_t edge = edges[i] + 1; edge < edges[i + 1]; ++edge) {
+          const double worth = Worth(edges[i], edge, edges[i + 1]);
+          if (worth > most) std::tie(most, chosen) = std::pair(worth, edge);
+        }
+      }
+      if (chosen > 0) added.push_back(chosen);
+    }
+    Edges all(edges.size() + added.size());
+    std::ranges::merge(edges, added, all.begin());
+    return all;
+  }
+
+ private:
+  static constexpr int64_t kDropped = -1;
+
+  // From `first_end` until the next reign, the last run is best begun at `start`.
+  struct Reign {
+    int64_t start;
+    int64_t first_end;
+  };
+
+  double Mass(int64_t start, int64_t end) const { return below_[end] - below_[start]; }
+  double CostVia(int64_t start, int64_t end) const {
+    return best_[start] + simd::EntropyCost(Mass(start, end));
+  }
+
+  // An edge between masses a and b adds about 2 sqrt(a b) to the entropy, so this ranks edges.
+  double Worth(int64_t start, int64_t edge, int64_t end) const {
+    return Mass(start, edge) * Mass(edge, end);
+  }
+
+  // As simd::CutIntoShortRuns, in O(n log n) time for runs of any length.
+  void CutIntoLongRuns(double price) {
     reigns_.assign(1, {0, 1});
     size_t current = 0;
     for (int64_t end = 1; end <= size_; ++end) {
@@ -36,21 +113,7 @@ class Partitioner {
       best_[end] = CostVia(start_of_[end], end) + price;
       if (end < size_) Challenge(end, current);
     }
-    Edges edges = {size_};
-    while (edges.back() > 0) edges.push_back(start_of_[edges.back()]);
-    std::ranges::reverse(edges);
-    return edges;
   }
-
- private:
-  // From `first_end` until the next reign, the last run is best begun at `start`.
-  struct Reign {
-    int64_t start;
-    int64_t first_end;
-  };
-
-  double Cost(int64_t start, int64_t end) const { return EntropyCost(below_[end] - below_[start]); }
-  double CostVia(int64_t start, int64_t end) const { return best_[start] + Cost(start, end); }
 
   // Once a later start beats an earlier one, it does so for every later end.
   void Challenge(int64_t start, size_t current) {
@@ -85,19 +148,6 @@ Edges Splice(const Edges& fewer, const Edges& more, int64_t runs) {
 
 }  // namespace
 
-double EntropyCost(double mass) {
-  // Splits mass into 2^exponent * m, with m within a factor of sqrt(2) of 1, and sums the series
-  // of log(m) = 2 atanh(s) to an error below 1e-9.
-  const auto bits = std::bit_cast<int64_t>(mass);
-  const int64_t exponent = (bits - std::bit_cast<int64_t>(std::numbers::sqrt2 / 2)) >> 52;
-  const auto m = std::bit_cast<double>(bits - exponent * (int64_t{1} << 52));
-  const double s = (m - 1) / (m + 1);
-  const double t = s * s;
-  const double atanh =
-      s * ((1 + t * (1.0 / 3)) + t * t * (1.0 / 5 + t * (1.0 / 7 + t * (1.0 / 9))));
-  return mass * (static_cast<double>(exponent) + atanh * (2 * std::numbers::log2e));
-}
-
 Edges BestPartition(std::span<const double> masses, int64_t runs, double level, double tolerance) {
   Partitioner partitioner(masses);
   Edges fewer = {0, std::ssize(masses)};
@@ -116,9 +166,15 @@ Edges BestPartition(std::span<const double> masses, int64_t runs, double level, 
     if (found_fewer && found_more && (found <= RunsOf(fewer) || found >= RunsOf(more))) break;
     lower_bound =
         std::max(lower_bound, partitioner.Cost(edges) + price * static_cast<double>(found - runs));
+    const auto will_do = [&](const Edges& candidate) {
+      return RunsOf(candidate) == runs && partitioner.Cost(candidate) <= lower_bound + tolerance;
+    };
+    Edges mended = found < runs ? partitioner.Split(edges, runs - found)
+                                : partitioner.Joined(edges, found - runs);
+    if (will_do(mended)) return mended;
     (found < runs ? found_fewer : found_more) = true;
     (found < runs ? fewer : more) = std::move(edges);
-    if (partitioner.Cost(Splice(fewer, more, runs)) <= lower_bound + tolerance) break;
+    if (will_do(Splice(fewer, more, runs))) break;
     if (found_fewer && found_more) {
       // The price at which the two tie. Whatever is cheaper there has a length between theirs.
       price = (partitioner.Cost(fewer) - partitioner.Cost(more)) /

@@ -10,11 +10,9 @@ namespace gbt {
 // Where the runs start and end: 0, ..., the number of masses.
 using Edges = std::vector<int64_t>;
 
-// mass * log2(mass): what a run takes away from the entropy. It has the same bits on every CPU.
-double EntropyCost(double mass);
-
-// The partition whose entropy is within `tolerance` bits of the highest. The masses are positive,
-// sum to 1 and outnumber the runs. `level` is roughly the mass of a run.
+// The partition whose entropy is within `tolerance` bits of the highest, as simd::EntropyCost
+// measures it. The masses are positive, sum to 1 and outnumber the runs. `level` is roughly the
+// mass of a run.
 Edges BestPartition(std::span<const double> masses, int64_t runs, double level, double tolerance);
 
 }  // namespace gbt

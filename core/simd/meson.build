@@ -2,6 +2,7 @@ core_sources += files(
   'columns_to_rows.cc',
   'copy_blocks.cc',
   'copy_shuffled.cc',
+  'entropy.cc',
   'fill.cc',
   'fingerprint.cc',
   'ids.cc',

@@ -1,4 +1,6 @@
 // The boundaries that flush gives, in both modes.
+#include "core/simd/entropy.h"
+#include "core/simd/target.h"
 #include "tests/unit/samples.h"
 
 namespace gbt::test {
@@ -47,6 +49,8 @@ double Entropy(const std::vector<double>& shares) {
   return std::transform_reduce(shares.begin(), shares.end(), 0.0, std::plus(), Bits);
 }
 
+constexpr int kShapes = 10;
+
 // Weights of consecutive values, in shapes that mislead a greedy cut.
 std::vector<double> TieWeights(int shape, int count, std::mt19937_64& random) {
   std::normal_distribution<double> normal;
@@ -58,7 +62,10 @@ std::vector<double> TieWeights(int shape, int count, std::mt19937_64& random) {
                             1 / std::pow(i + 1, 1.5),
                             1 / std::pow(count - i, 1.5),
                             i % 10 == 0 ? 30.0 : 1.0,
-                            random() % 50 == 0 ? 1.0 * count : 1.0}[shape];
+                            random() % 50 == 0 ? 1.0 * count : 1.0,
+                            std::exp(normal(random)),
+                            i == count / 3 ? 50.0 * count : std::exp(normal(random)),
+                            i % (count / 4 + 1) == 7 ? 0.2 * count : 1.0}[shape];
   }
   return weights;
 }
@@ -79,13 +86,45 @@ void CheckNearOptimal(int shape, int count, int buckets, std::mt19937_64& random
 
 TEST_CASE("balanced cuts of an exact summary are within 0.01 bit of the optimum") {
   std::mt19937_64 random(1);
-  for (int shape = 0; shape < 7; ++shape) {
+  for (int shape = 0; shape < kShapes; ++shape) {
     for (int trial = 0; trial < 60; ++trial) {
       const int count = 1 + random() % (trial < 30 ? 20 : 200);
       CheckNearOptimal(shape, count, 1 + random() % (count + 2), random);
     }
     for (const int buckets : {2, 3, 16}) CheckNearOptimal(shape, 1500, buckets, random);
     for (const int count : {256, 380, 900}) CheckNearOptimal(shape, count, 255, random);
+  }
+}
+
+TEST_CASE("the cost of a run is near the true one, and strictly convex") {
+  double slope = -INFINITY;
+  for (int step = -9000; step < 0; ++step) {
+    const double mass = std::exp2(step / 300.0);
+    const double next = std::exp2((step + 1) / 300.0);
+    REQUIRE(std::abs(simd::EntropyCost(mass) + Bits(mass)) <= simd::kLogError * mass);
+    const double next_slope = (simd::EntropyCost(next) - simd::EntropyCost(mass)) / (next - mass);
+    REQUIRE(std::exchange(slope, next_slope) < next_slope);
+  }
+}
+
+TEST_CASE("every SIMD target makes the same balanced cuts") {
+  const simd::Target best = simd::ActiveTarget();
+  std::mt19937_64 random(3);
+  for (int trial = 0; trial < 40 * kShapes; ++trial) {
+    std::vector<float> values(2 + random() % 2000);
+    std::iota(values.begin(), values.end(), 0.0F);
+    const auto weights = TieWeights(trial % kShapes, static_cast<int>(values.size()), random);
+    const int buckets = 1 + random() % (1 << random() % 11);
+    const Resource resource = Create();
+    Add(resource, VectorOf(values), VectorOf(weights));
+    Flush(resource, buckets);
+    const std::vector<float> wanted = Boundaries<float>(resource);
+    for (const simd::Target target : {simd::Target::kBaseline, simd::Target::kAvx2}) {
+      simd::internal::active_target = std::min(target, best);
+      Flush(resource, buckets);
+      simd::internal::active_target = best;
+      REQUIRE(Boundaries<float>(resource) == wanted);
+    }
   }
 }
 
