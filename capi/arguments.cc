@@ -49,10 +49,4 @@ std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size) {
   return RequiredArray(static_cast<const uint8_t*>(bytes), size, "bytes");
 }
 
-gbt_buffer NewBuffer(const std::vector<uint8_t>& bytes) {
-  const gbt_buffer buffer{new uint8_t[bytes.size()], std::ssize(bytes)};
-  std::ranges::copy(bytes, buffer.data);
-  return buffer;
-}
-
 }  // namespace gbt::capi

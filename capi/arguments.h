@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "capi/call.h"
 #include "core/base/float_mode.h"
@@ -51,6 +50,5 @@ const gbt_batch& CheckedBatch(const gbt_batch* batch);
 FeatureNames CopyNames(const char* const* names, int64_t features);
 std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* options);
 std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size);
-gbt_buffer NewBuffer(const std::vector<uint8_t>& bytes);
 
 }  // namespace gbt::capi

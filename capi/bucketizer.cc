@@ -28,7 +28,7 @@ gbt_status gbt_bucketizer_save(const gbt_bucketizer* bucketizer, gbt_buffer* byt
     gbt_buffer& saved = Required(bytes, "bytes");
     Writer writer(SavedKind::kBucketizer);
     Core(bucketizer).Save(writer);
-    saved = NewBuffer(std::move(writer).Finish());
+    saved = std::move(writer).Finish();
   });
 }
 

@@ -152,7 +152,7 @@ gbt_status gbt_quantile_resource_save(const gbt_quantile_resource* resource, gbt
                                       gbt_error* error) {
   return Compute(error, [&] {
     gbt_buffer& saved = Required(bytes, "bytes");
-    saved = NewBuffer(Core(resource).Save());
+    saved = Core(resource).Save();
   });
 }
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
-#include <utility>
+#include <vector>
 
 #include "core/base/crc32c.h"
 
@@ -30,6 +31,20 @@ const char* NameOf(SavedKind kind) {
 
 Writer::Writer(SavedKind kind) { Fixed(Header{kMagic, kVersion, kind, 0}); }
 
+void Writer::Weights(std::span<const double> weights) {
+  WeightField::Chooser chooser;
+  for (const double weight : weights) chooser.See(weight);
+  const WeightField field = FieldFor(chooser);
+  uint8_t* out = Append(weights.size() * field.width());
+  for (const double weight : weights) out = field.Put(weight, out);
+}
+
+WeightField Writer::FieldFor(const WeightField::Chooser& chooser) {
+  const WeightField field = chooser.Narrowest();
+  Varint(field.form());
+  return field;
+}
+
 void Writer::MissingId(std::optional<int32_t> id) {
   Flag(id.has_value());
   if (id) Fixed(*id);
@@ -46,12 +61,18 @@ void Writer::Names(const FeatureNames& names, int64_t features) {
   }
 }
 
-std::vector<uint8_t> Writer::Finish() && {
+gbt_buffer Writer::Finish() && {
   const uint64_t total_size = size_ + kChecksumSize;
   std::memcpy(&bytes_[offsetof(Header, total_size)], &total_size, sizeof total_size);
-  Fixed(Crc32c({bytes_.data(), size_}));
-  bytes_.resize(size_);
-  return std::move(bytes_);
+  Fixed(Crc32c({bytes_.get(), size_}));
+  return {bytes_.release(), static_cast<int64_t>(size_)};
+}
+
+void Writer::Grow(size_t more) {
+  capacity_ = 2 * size_ + more + sizeof(uint64_t);
+  auto grown = std::make_unique_for_overwrite<uint8_t[]>(capacity_);  // NOLINT(*-avoid-c-arrays)
+  std::copy_n(bytes_.get(), size_, grown.get());
+  bytes_ = std::move(grown);
 }
 
 Reader::Reader(std::span<const uint8_t> bytes, SavedKind kind) : rest_(bytes) {
@@ -93,6 +114,25 @@ int64_t Reader::Integer(int64_t least, int64_t most, const char* what) {
 
 int64_t Reader::Count(int64_t item_size) {
   return Integer(0, std::ssize(rest_) / item_size, "a count");
+}
+
+void Reader::Weights(std::span<double> weights) {
+  const WeightField field = FieldOfWeights();
+  const uint8_t* in = Bytes(weights.size() * field.width()).data();
+  for (double& weight : weights) {
+    weight = field.Get(std::exchange(in, in + field.width()));
+    Expect(std::isfinite(weight) && weight >= 0, "a weight is negative or not finite");
+  }
+}
+
+double Reader::Weight() {
+  double weight = 0;
+  Weights({&weight, 1});
+  return weight;
+}
+
+WeightField Reader::FieldOfWeights() {
+  return WeightField(Integer(0, WeightField::kLastForm, "a weight's form"));
 }
 
 std::optional<int32_t> Reader::MissingId() {

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
+#include <utility>
 
 #include "core/base/error.h"
+#include "core/quantile/field.h"
 #include "core/table/names.h"
 
 namespace gbt {
@@ -18,17 +19,17 @@ static_assert(std::endian::native == std::endian::little, "gbtkit needs a little
 
 enum class SavedKind : uint16_t { kResource = 1, kBucketizer = 2 };
 
-// A weight is an even varint, which is twice a whole number, or one of these and then a float.
-inline constexpr uint64_t kFloat32Follows = 1;
-inline constexpr uint64_t kFloat64Follows = 3;
-
 class Writer {
  public:
   explicit Writer(SavedKind kind);
 
+  // Adds `size` bytes for the caller to fill. It may also write over the 8 bytes after them.
+  uint8_t* Append(size_t size) {
+    if (size_ + size + sizeof(uint64_t) > capacity_) Grow(size);
+    return &bytes_[std::exchange(size_, size_ + size)];
+  }
   void Bytes(const void* data, size_t size) {
-    if (size > 0) std::memcpy(Room(size), data, size);
-    size_ += size;
+    if (size > 0) std::memcpy(Append(size), data, size);
   }
   template <class T>
   void Fixed(T value) {
@@ -36,38 +37,29 @@ class Writer {
   }
   void Flag(bool flag) { Fixed<uint8_t>(flag ? 1 : 0); }
   void Varint(uint64_t value) {
-    uint8_t* const start = Room(10);
-    uint8_t* out = start;
+    uint8_t* out = Append((std::bit_width(value | 1) + 6) / 7);
     for (; value >= 0x80; value >>= 7) *out++ = static_cast<uint8_t>(value | 0x80);
-    *out++ = static_cast<uint8_t>(value);
-    size_ += out - start;
+    *out = static_cast<uint8_t>(value);
   }
-  // Finite and not negative.
-  void Weight(double weight) {
-    if (weight < 0x1p35 && static_cast<double>(static_cast<int64_t>(weight)) == weight) {
-      Varint(2 * static_cast<int64_t>(weight));
-    } else if (static_cast<float>(weight) == weight) {
-      Varint(kFloat32Follows);
-      Fixed(static_cast<float>(weight));
-    } else {
-      Varint(kFloat64Follows);
-      Fixed(weight);
-    }
-  }
+  // Weights are finite and not negative. These share one form, and their count is not written.
+  void Weights(std::span<const double> weights);
+  void Weight(double weight) { Weights({&weight, 1}); }
+
+  // Writes the form of the weights that `chooser` has seen.
+  WeightField FieldFor(const WeightField::Chooser& chooser);
+
   void MissingId(std::optional<int32_t> id);
   void Names(const FeatureNames& names, int64_t features);
 
-  // Seals the bytes with their size and checksum.
-  std::vector<uint8_t> Finish() &&;
+  // Seals the bytes with their size and checksum. gbt_buffer_free frees them.
+  [[nodiscard]] gbt_buffer Finish() &&;
 
  private:
-  uint8_t* Room(size_t size) {
-    if (size_ + size > bytes_.size()) bytes_.resize(2 * size_ + size);
-    return &bytes_[size_];
-  }
+  void Grow(size_t more);
 
-  std::vector<uint8_t> bytes_;
+  std::unique_ptr<uint8_t[]> bytes_;  // NOLINT(*-avoid-c-arrays): a vector would zero them.
   size_t size_ = 0;
+  size_t capacity_ = 0;
 };
 
 // Every function refuses bytes that end early or hold what no Writer writes.
@@ -80,6 +72,7 @@ class Reader {
     if (!holds) Refuse(problem);
   }
 
+  // The 8 bytes before these may be read too.
   std::span<const uint8_t> Bytes(size_t size) {
     Expect(size <= rest_.size(), "they end inside a field");
     const auto bytes = rest_.first(size);
@@ -111,14 +104,9 @@ class Reader {
   // bytes that are left, so it is safe to allocate by.
   int64_t Count(int64_t item_size);
 
-  double Weight() {
-    const uint64_t tag = Varint();
-    if (tag % 2 == 0) return static_cast<double>(static_cast<int64_t>(tag >> 1));
-    Expect(tag == kFloat32Follows || tag == kFloat64Follows, "a weight has an unknown form");
-    const double weight = tag == kFloat32Follows ? Fixed<float>() : Fixed<double>();
-    Expect(std::isfinite(weight) && weight > 0, "a weight is negative or not finite");
-    return weight;
-  }
+  void Weights(std::span<double> weights);
+  double Weight();
+  WeightField FieldOfWeights();
   std::optional<int32_t> MissingId();
   FeatureNames Names(int64_t features);
 

@@ -208,7 +208,7 @@ void Resource::Ranks(int64_t feature, const tensor_view& values, double* ranks) 
   }
 }
 
-std::vector<uint8_t> Resource::Save() const {
+gbt_buffer Resource::Save() const {
   Writer writer(SavedKind::kResource);
   writer.Varint(settings_.features);
   writer.Fixed(settings_.budget.epsilon());

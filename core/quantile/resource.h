@@ -65,7 +65,7 @@ class Resource {
   void Quantiles(int64_t feature, std::span<const double> fractions, gbt_value* values) const;
   void Ranks(int64_t feature, const tensor_view& values, double* ranks) const;
 
-  std::vector<uint8_t> Save() const;
+  [[nodiscard]] gbt_buffer Save() const;
   static std::unique_ptr<Resource> Load(std::span<const uint8_t> bytes);
 
  private:

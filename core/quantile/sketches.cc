@@ -92,8 +92,9 @@ void Sketches::Save(Writer& writer) const {
 Sketches Sketches::Load(Reader& reader, int64_t features, Budget budget) {
   Sketches loaded(features, budget);
   for (Stream& stream : loaded.streams_) {
-    stream = Stream::Load(reader);
-    loaded.weight_bound_ = std::max(loaded.weight_bound_, stream.Weight());
+    double weight = 0;
+    stream = Stream::Load(reader, weight);
+    loaded.weight_bound_ = std::max(loaded.weight_bound_, weight);
   }
   return loaded;
 }

@@ -74,7 +74,7 @@ class Stream {
   double Weight() const;
 
   void Save(Writer& writer) const;
-  static Stream Load(Reader& reader);
+  static Stream Load(Reader& reader, double& weight);  // Also gives its Weight(), to rounding.
 
  private:
   template <class Key>

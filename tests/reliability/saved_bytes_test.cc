@@ -62,10 +62,9 @@ TEST_CASE("an uncertainty that merges could double without end is refused") {
   const Resource resource = Create();
   AddSummaries(resource, {&summary, 1});
   Bytes forged = Save(resource);
-  const auto slack = std::ranges::search(forged, Bytes{2 * 1, 0, 2 * 61});
-  REQUIRE_FALSE(slack.empty());
-  slack.back() |= 0x80;
-  forged.insert(slack.end(), 1);
+  const auto second = std::ranges::search(forged, Bytes{1, 0, 61});
+  REQUIRE_FALSE(second.empty());
+  second.back() = 200;
   CHECK_REFUSED(TryLoad("sketch", Sealed(forged), error), GBT_CORRUPT_DATA, "less certain");
 }
 

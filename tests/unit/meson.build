@@ -22,6 +22,7 @@ plain_tests = [
   'base',
   'cuts',
   'exact_state',
+  'format',
   'refusals',
   'slice_text',
   'summaries',
