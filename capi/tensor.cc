@@ -12,30 +12,31 @@
 #include "core/tensor/slice_text.h"
 #include "core/tensor/view.h"
 
+using gbt::Operand;
 using gbt::capi::Call;
 using gbt::capi::Required;
 using gbt::capi::RequiredArray;
 
 namespace {
 
-const tensor_view& Readable(const tensor_view* view, std::string_view name) {
-  gbt::CheckView(Required(view, name), name);
-  return *view;
+Operand Readable(const tensor_view* view, std::string_view name) {
+  const tensor_view& checked = Required(view, name);
+  return {checked, gbt::CheckView(checked, name), name};
 }
 
-const tensor_view& Writable(const tensor_view* view, std::string_view name) {
-  gbt::CheckWritable(Readable(view, name), name);
-  return *view;
+Operand Writable(const tensor_view* view, std::string_view name) {
+  const Operand operand = Readable(view, name);
+  gbt::CheckWritable(operand.view, name);
+  return operand;
 }
 
 std::span<const int64_t> Shape(int32_t rank, const int64_t* shape) {
   return RequiredArray(shape, rank, "shape");
 }
 
-tensor_copy_options CheckedOptions(const tensor_copy_options* options) {
-  const tensor_copy_options checked = gbt::capi::OptionsOrDefault(options);
-  gbt::capi::CheckedMaxThreads(checked.max_threads);
-  return checked;
+[[gnu::flatten]] inline gbt::CopyOptions CheckedOptions(const tensor_copy_options* options) {
+  const tensor_copy_options given = gbt::capi::OptionsOrDefault(options);
+  return {gbt::capi::CheckedMaxThreads(given.max_threads), given.broadcast};
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ gbt_status tensor_view_check_bounds(const tensor_view* view, const void* buffer,
                                     gbt_error* error) {
   return Call(error, [&] {
     const auto bytes = RequiredArray(static_cast<const std::byte*>(buffer), size, "buffer");
-    gbt::CheckBounds(Readable(view, "view"), bytes, "view");
+    gbt::CheckBounds(Readable(view, "view").view, bytes, "view");
   });
 }
 
@@ -93,7 +94,8 @@ gbt_status tensor_slice_shape(const tensor_slice* slice, int32_t rank, const int
 gbt_status tensor_view_slice(const tensor_view* source, const tensor_slice* slice,
                              tensor_view* result, gbt_error* error) {
   return Call(error, [&] {
-    const tensor_view part = gbt::SliceView(Readable(source, "source"), Required(slice, "slice"));
+    const tensor_view part =
+        gbt::SliceView(Readable(source, "source").view, Required(slice, "slice"));
     Required(result, "result") = {part.data, part.dtype, part.rank, {}, {}};
     std::copy_n(part.shape, part.rank, result->shape);
     std::copy_n(part.strides, part.rank, result->strides);
@@ -104,8 +106,9 @@ gbt_status tensor_view_strided_slice(const tensor_view* source, const tensor_sli
                                      const tensor_view* result, const tensor_copy_options* options,
                                      gbt_error* error) {
   return Call(error, [&] {
-    const tensor_view part = gbt::SliceView(Readable(source, "source"), Required(slice, "slice"));
-    gbt::Assign({Writable(result, "result"), "result"}, {part, "the slice"},
+    const Operand whole = Readable(source, "source");
+    const tensor_view part = gbt::SliceView(whole.view, Required(slice, "slice"));
+    gbt::Assign(Writable(result, "result"), {part, whole.within, "the slice"},
                 CheckedOptions(options));
   });
 }
@@ -114,8 +117,10 @@ gbt_status tensor_view_strided_slice_assign(const tensor_view* target, const ten
                                             const tensor_view* value,
                                             const tensor_copy_options* options, gbt_error* error) {
   return Call(error, [&] {
-    const tensor_view part = gbt::SliceView(Writable(target, "target"), Required(slice, "slice"));
-    gbt::Assign({part, "the slice"}, {Readable(value, "value"), "value"}, CheckedOptions(options));
+    const Operand whole = Writable(target, "target");
+    const tensor_view part = gbt::SliceView(whole.view, Required(slice, "slice"));
+    gbt::Assign({part, whole.within, "the slice"}, Readable(value, "value"),
+                CheckedOptions(options));
   });
 }
 
@@ -131,7 +136,7 @@ gbt_status tensor_variable_wrap(const tensor_view* view, tensor_variable** varia
                                 gbt_error* error) {
   return Call(error, [&] {
     tensor_variable*& handle = Required(variable, "variable");
-    handle = new tensor_variable(Writable(view, "view"));
+    handle = new tensor_variable(Writable(view, "view").view);
   });
 }
 

@@ -65,8 +65,8 @@ func TestViewsStayInsideTheirMemory(t *testing.T) {
 		"no memory":        {gbtkit.Matrix[int32](nil, 1, 2), gbtkit.ErrInvalidArgument},
 		"negative extent":  {gbtkit.Matrix(data, -1, 2), gbtkit.ErrInvalidArgument},
 		"overflow":         {gbtkit.Matrix(data, math.MaxInt, math.MaxInt), gbtkit.ErrLimitExceeded},
-		"rank too high":    {gbtkit.Tensor(data, slices.Repeat([]int{1}, gbtkit.MaxRank+1)...), gbtkit.ErrInvalidArgument},
-		"too many strides": {gbtkit.Strided(data, 0, make([]int, 17), make([]int, 17)), gbtkit.ErrInvalidArgument},
+		"rank too high":    {gbtkit.Tensor(data, slices.Repeat([]int{1}, gbtkit.MaxRank+1)...), gbtkit.ErrLimitExceeded},
+		"too many strides": {gbtkit.Strided(data, 0, make([]int, 17), make([]int, 17)), gbtkit.ErrLimitExceeded},
 		"too few strides":  {gbtkit.Strided(data, 0, []int{3, 2}, []int{1}), gbtkit.ErrShapeMismatch},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +99,7 @@ func TestBadSlices(t *testing.T) {
 	expectError(t, errorOf(gbtkit.Slice{Begin: []int64{0}}.Shape(3)), gbtkit.ErrShapeMismatch, "1, 0 and 0")
 	expectError(t, errorOf(gbtkit.SliceOf(gbtkit.All().Step(0)).Shape(3)), gbtkit.ErrInvalidArgument, "")
 	tooLong := slices.Repeat([]gbtkit.Entry{gbtkit.At(0)}, gbtkit.MaxSliceEntries+1)
-	expectError(t, errorOf(gbtkit.SliceOf(tooLong...).Shape(3)), gbtkit.ErrInvalidArgument, "65")
+	expectError(t, errorOf(gbtkit.SliceOf(tooLong...).Shape(3)), gbtkit.ErrLimitExceeded, "65")
 }
 
 func TestAssignToView(t *testing.T) {

@@ -18,6 +18,8 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int64_t kVector = HWY_MAX_BYTES;
+// Up to this many turns, setting up an unrolled loop takes longer than it saves.
+constexpr int64_t kShortLoop = 12;
 // Past this, the C library's start-up cost is repaid.
 constexpr int64_t kLibraryBytes = 2048;
 // From this on, the two sides of a copy would not stay in cache anyway.
@@ -77,7 +79,7 @@ struct ByLibrary {
 };
 
 template <class Way>
-void CopyPlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
+HWY_NOINLINE void CopyPlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
   const int64_t block = nest.block;
   const Loop inner = nest[0];
   const Loop outer = nest[1];
@@ -93,28 +95,47 @@ void CopyPlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
                   from + i * inner.in_step + j * inner.in_step, block);
       }
     }
-    for (; i < inner.count; ++i)
+    for (; i < inner.count; ++i) {
       Way::Copy(to + i * inner.out_step, from + i * inner.in_step, block);
+    }
   }
 }
 
-auto* PlaneCopier(int64_t block, int64_t out_step) {
-  if (block == 1) return CopyPlane<Exactly<1>>;
-  if (block == 2) return CopyPlane<Exactly<2>>;
-  if (block == 4) return CopyPlane<Exactly<4>>;
-  if (block == 8) return CopyPlane<Exactly<8>>;
-  if (block == 16) return CopyPlane<Exactly<16>>;
-  if (block < 4) return CopyPlane<BothEnds<2>>;
-  if (block < 8) return CopyPlane<BothEnds<4>>;
-  if (block < 16) return CopyPlane<BothEnds<8>>;
-  if (block <= 32) return CopyPlane<BothEnds<16>>;
-  if (block <= 64) return CopyPlane<BothEnds<32>>;
+HWY_NOINLINE void ForEachPlane(const LoopNest& nest,
+                               void (*copy)(const LoopNest&, std::byte*, const std::byte*)) {
+  nest.ForEachOutside(2, [&](std::byte* out, const std::byte* in) { copy(nest, out, in); });
+}
+
+template <class Way>
+HWY_NOINLINE void CopyNest(const LoopNest& nest) {
+  if (nest.depth == 0) return Way::Copy(nest.out, nest.in, nest.block);
+  const auto [count, out_step, in_step] = nest.loops[0];
+  if (nest.depth > 1 || count > kShortLoop) return ForEachPlane(nest, CopyPlane<Way>);
+  std::byte* const out = nest.out;
+  const std::byte* const in = nest.in;
+#pragma GCC unroll 1
+  for (int64_t i = 0; i < count; ++i) Way::Copy(out + i * out_step, in + i * in_step, nest.block);
+}
+
+void CopyBlocks(const LoopNest& nest) {
+  const int64_t block = nest.block;
+  if (block == 1) return CopyNest<Exactly<1>>(nest);
+  if (block == 2) return CopyNest<Exactly<2>>(nest);
+  if (block == 4) return CopyNest<Exactly<4>>(nest);
+  if (block == 8) return CopyNest<Exactly<8>>(nest);
+  if (block == 16) return CopyNest<Exactly<16>>(nest);
+  if (block < 4) return CopyNest<BothEnds<2>>(nest);
+  if (block < 8) return CopyNest<BothEnds<4>>(nest);
+  if (block < 16) return CopyNest<BothEnds<8>>(nest);
+  if (block <= 32) return CopyNest<BothEnds<16>>(nest);
+  if (block <= 64) return CopyNest<BothEnds<32>>(nest);
   // Short blocks whole pages apart evict one another from the cache. Wide stores, which overlap and
   // straddle lines, then take up to twice as long as narrow ones.
-  if (block <= 256 && out_step != 0 && out_step % 4096 == 0) return CopyPlane<ByVectors<16>>;
-  if (block <= kLibraryBytes) return CopyPlane<ByVectors<kVector>>;
-  if (HWY_ARCH_X86 && block >= kStreamingBytes) return CopyPlane<ByVectors<kVector, true>>;
-  return CopyPlane<ByLibrary>;
+  const int64_t out_step = nest[0].out_step;
+  if (block <= 256 && out_step != 0 && out_step % 4096 == 0) return CopyNest<ByVectors<16>>(nest);
+  if (block <= kLibraryBytes) return CopyNest<ByVectors<kVector>>(nest);
+  if (HWY_ARCH_X86 && block >= kStreamingBytes) return CopyNest<ByVectors<kVector, true>>(nest);
+  CopyNest<ByLibrary>(nest);
 }
 
 }  // namespace
@@ -124,10 +145,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gbt::simd {
 
-void CopyBlocks(const LoopNest& nest) {
-  const auto copy_plane = GBT_DISPATCH(PlaneCopier)(nest.block, nest[0].out_step);
-  nest.ForEachOutside(2, [&](std::byte* out, const std::byte* in) { copy_plane(nest, out, in); });
-}
+void CopyBlocks(const LoopNest& nest) { GBT_DISPATCH(CopyBlocks)(nest); }
 
 }  // namespace gbt::simd
 #endif

@@ -10,18 +10,9 @@
 #include "core/base/error.h"
 #include "core/base/scratch.h"
 #include "core/tensor/copy.h"
-#include "core/tensor/view.h"
 
 namespace gbt {
 namespace {
-
-bool SameShape(const tensor_view& a, const tensor_view& b) {
-  if (a.rank != b.rank) return false;
-  for (int axis = 0; axis < a.rank; ++axis) {
-    if (a.shape[axis] != b.shape[axis]) return false;
-  }
-  return true;
-}
 
 // NumPy's rule for assignment: axes are matched from the last, and missing ones and those of
 // extent 1 are stretched. The source may have more axes, if their extent is 1.
@@ -83,7 +74,7 @@ void AssignSameShape(const tensor_view& to, const tensor_view& from, int max_thr
 
 }  // namespace
 
-void Assign(const Operand& to, const Operand& from, const tensor_copy_options& options) {
+void internal::AssignAnyViews(Operand to, Operand from, CopyOptions options) {
   if (to.view.dtype != from.view.dtype) {
     Fail(GBT_TYPE_MISMATCH, from.name, " is ", NameOf(from.view.dtype), ", but ", to.name, " is ",
          NameOf(to.view.dtype));

@@ -22,39 +22,58 @@ using simd::LoopNest;
 
 static_assert(LoopNest::kMaxDepth > TENSOR_MAX_RANK);
 
-// With fewer blocks, preparing a vector kernel takes longer than copying them one by one.
+// With fewer blocks, reordering the loops takes longer than it could save.
+constexpr int64_t kBlocksToReorder = 16;
+// With fewer, preparing a vector kernel takes longer than copying them one by one.
 constexpr int64_t kFewBlocks = 64;
 // The blocks along a tile's edge. Their cache lines stay in the first level.
 constexpr int64_t kTileBlocks = 64;
 // The bytes whose copying repays waking a thread.
 constexpr int64_t kBytesPerThread = int64_t{1} << 20;
 
-// The fewest loops that write `to` in order of address. Returns the number of blocks.
-int64_t Plan(const tensor_view& to, const tensor_view& from, LoopNest& nest) {
+// A loop for each axis, but for the last ones where both sides are contiguous, which make the
+// block. Returns the number of blocks.
+int64_t Describe(const tensor_view& to, const tensor_view& from, LoopNest& nest) {
   const int64_t size = SizeOf(to.dtype);
+  int64_t block = size;
+  int64_t blocks = 1;
+  int depth = 0;
+  for (int axis = to.rank - 1; axis >= 0; --axis) {
+    const int64_t count = to.shape[axis];
+    if (count == 0) return 0;
+    if (count == 1) continue;
+    const Loop loop = {count, to.strides[axis] * size, from.strides[axis] * size};
+    if (loop.out_step == block && loop.in_step == block) {
+      block *= count;
+    } else {
+      nest.loops[depth++] = loop;
+      blocks *= count;
+    }
+  }
   nest.out = static_cast<std::byte*>(to.data);
   nest.in = static_cast<const std::byte*>(from.data);
-  if (NumElements(to) == 0) return 0;
-  int axes = 0;
-  for (int axis = to.rank - 1; axis >= 0; --axis) {
-    if (to.shape[axis] == 1) continue;
-    int level = axes++;
-    const int64_t out_step = to.strides[axis] * size;
-    for (; level > 0 && nest.loops[level - 1].out_step > std::abs(out_step); --level) {
-      nest.loops[level] = nest.loops[level - 1];
+  nest.block = block;
+  nest.depth = depth;
+  return blocks;
+}
+
+// Leaves the fewest loops that write in order of address. Returns the number of blocks.
+int64_t Simplify(LoopNest& nest) {
+  for (int level = 0; level < nest.depth; ++level) {
+    if (nest.loops[level].out_step < 0) nest.Reverse(level);
+    for (int i = level; i > 0 && nest.loops[i - 1].out_step > nest.loops[i].out_step; --i) {
+      std::swap(nest.loops[i - 1], nest.loops[i]);
     }
-    nest.loops[level] = {to.shape[axis], out_step, from.strides[axis] * size};
-    if (out_step < 0) nest.Reverse(level);
   }
 
   // A loop that carries on where the block or the loop inside it ends is merged into that.
   const auto continues = [](int64_t step, int64_t count, int64_t next_step) {
     return next_step - step == step * (count - 1);
   };
-  int64_t block = size;
+  int64_t block = nest.block;
   int64_t blocks = 1;
   int depth = 0;
-  for (int level = 0; level < axes; ++level) {
+  for (int level = 0; level < nest.depth; ++level) {
     const auto [count, out_step, in_step] = nest.loops[level];
     if (depth == 0 && out_step == block && in_step == block) {
       block *= count;
@@ -121,7 +140,8 @@ void CopyTiled(LoopNest& nest) {
 }
 
 // Chooses the kernel, and reorders the loops for it.
-void Run(LoopNest& nest, int64_t blocks) {
+[[gnu::noinline]] void Run(LoopNest& nest) {
+  const int64_t blocks = Simplify(nest);
   if (blocks < kFewBlocks || nest.block > kCacheLine) return simd::CopyBlocks(nest);
   if (IsFill(nest)) return simd::Fill(nest);
   const int finest = FinestInSource(nest);
@@ -160,18 +180,7 @@ tensor_view Part(tensor_view view, int axis, int64_t part, int64_t parts) {
   return view;
 }
 
-}  // namespace
-
-void CopyElements(const tensor_view& to, const tensor_view& from) { CopyElements(to, from, 1); }
-
-void CopyElements(const tensor_view& to, const tensor_view& from, int max_threads) {
-  LoopNest nest;
-  const int64_t blocks = Plan(to, from, nest);
-  if (blocks == 0) return;
-  const int64_t shares = blocks * nest.block / kBytesPerThread;
-  const int threads = shares > 1 ? ThreadsFor(shares, max_threads) : 1;
-  if (threads == 1) return Run(nest, blocks);
-
+[[gnu::noinline]] void CopyOnThreads(const tensor_view& to, const tensor_view& from, int threads) {
   // Several parts for each thread, so that one that starts late holds nobody up.
   const int64_t wanted = int64_t{4} * threads;
   const int axis = AxisToShare(to, wanted);
@@ -179,6 +188,21 @@ void CopyElements(const tensor_view& to, const tensor_view& from, int max_thread
   ParallelFor(parts, threads, [&](int64_t part, int /*worker*/) {
     CopyElements(Part(to, axis, part, parts), Part(from, axis, part, parts));
   });
+}
+
+}  // namespace
+
+void CopyElements(const tensor_view& to, const tensor_view& from, int max_threads) {
+  LoopNest nest;
+  const int64_t blocks = Describe(to, from, nest);
+  if (blocks == 0) return;
+  const int64_t bytes = blocks * nest.block;
+  if (bytes >= 2 * kBytesPerThread) {
+    const int threads = ThreadsFor(bytes / kBytesPerThread, max_threads);
+    if (threads > 1) return CopyOnThreads(to, from, threads);
+  }
+  if (blocks < kBlocksToReorder) return simd::CopyBlocks(nest);
+  Run(nest);
 }
 
 }  // namespace gbt

@@ -1,4 +1,5 @@
 core_sources += files(
+  'access_lock.cc',
   'assign.cc',
   'copy.cc',
   'overlap.cc',

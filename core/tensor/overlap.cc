@@ -75,7 +75,7 @@ class OverlapSearch {
 bool MayOverlap(const tensor_view& a, const tensor_view& b) {
   const AddressRange a_range = AddressesOf(a);
   const AddressRange b_range = AddressesOf(b);
-  if (a_range.end <= b_range.begin || b_range.end <= a_range.begin) return false;
+  if (!a_range.Meets(b_range)) return false;
   return OverlapSearch(a, b).MayReach(b_range.end - 1 - a_range.begin);
 }
 

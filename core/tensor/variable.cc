@@ -3,11 +3,14 @@
 #include <cstdlib>
 
 #include "core/base/error.h"
-#include "core/tensor/assign.h"
 #include "core/tensor/slice.h"
-#include "core/tensor/view.h"
 
 namespace gbt {
+namespace {
+
+bool IsBrief(const tensor_view& part) { return NumElements(part) <= 256; }
+
+}  // namespace
 
 Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
     : view_(RowMajorLayout(dtype, shape, "variable")) {
@@ -22,38 +25,21 @@ Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
   }
   view_.data = memory_.get();
   std::align(kAlignment, bytes, view_.data, room);
+  addresses_ = AddressesOf(view_);
 }
 
-void Variable::Read(const tensor_slice& slice, const tensor_view& result,
-                    const tensor_copy_options& options) const {
+void Variable::Read(const tensor_slice& slice, const Operand& result, CopyOptions options) const {
   const tensor_view part = SliceView(view_, slice);
-  const auto copy = [&] { Assign({result, "result"}, {part, "the slice"}, options); };
   // A read into the variable's own memory is also a write.
-  if (MayOverlap(result, view_)) {
-    const auto lock = LockToWrite();
-    copy();
-  } else {
-    const auto lock = LockToRead();
-    copy();
-  }
+  const bool writes = result.within.Meets(addresses_) && MayOverlap(result.view, view_);
+  const AccessLock::Guard guard(lock_, {.writes = writes, .is_brief = IsBrief(result.view)});
+  Assign(result, {part, addresses_, "the slice"}, options);
 }
 
-void Variable::Write(const tensor_slice& slice, const tensor_view& value,
-                     const tensor_copy_options& options) {
+void Variable::Write(const tensor_slice& slice, const Operand& value, CopyOptions options) {
   const tensor_view part = SliceView(view_, slice);
-  const auto lock = LockToWrite();
-  Assign({part, "the slice"}, {value, "value"}, options);
-}
-
-std::shared_lock<std::shared_mutex> Variable::LockToRead() const {
-  const std::scoped_lock turn(turnstile_);
-  return std::shared_lock(mutex_);
-}
-
-std::unique_lock<std::shared_mutex> Variable::LockToWrite() const {
-  if (std::unique_lock lock(mutex_, std::try_to_lock); lock) return lock;
-  const std::scoped_lock turn(turnstile_);
-  return std::unique_lock(mutex_);
+  const AccessLock::Guard guard(lock_, {.writes = true, .is_brief = IsBrief(part)});
+  Assign({part, addresses_, "the slice"}, value, options);
 }
 
 }  // namespace gbt

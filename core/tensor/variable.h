@@ -2,45 +2,40 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
-#include <shared_mutex>
 #include <span>
 
+#include "core/tensor/access_lock.h"
+#include "core/tensor/assign.h"
+#include "core/tensor/view.h"
 #include "gbtkit/tensor.h"
 
 namespace gbt {
 
-// A tensor whose reads and assignments are atomic to one another. Reads run side by side.
+// A tensor whose reads and assignments are atomic to one another. Long reads run side by side.
 class Variable {
  public:
   // Owns row-major memory, filled with zeros.
   Variable(tensor_dtype dtype, std::span<const int64_t> shape);
 
   // Borrows the memory of a checked, writable view.
-  explicit Variable(const tensor_view& view) : view_(view) {}
+  explicit Variable(const tensor_view& view) : view_(view), addresses_(AddressesOf(view)) {}
 
   const tensor_view& view() const { return view_; }
 
   // A copy keeps the memory alive. Null if that is borrowed.
   const std::shared_ptr<void>& memory() const { return memory_; }
 
-  // result[...] = variable[slice], for a checked, writable result.
-  void Read(const tensor_slice& slice, const tensor_view& result,
-            const tensor_copy_options& options) const;
+  // result[...] = variable[slice], for a writable result.
+  void Read(const tensor_slice& slice, const Operand& result, CopyOptions options) const;
 
-  // variable[slice] = value, for a checked value.
-  void Write(const tensor_slice& slice, const tensor_view& value,
-             const tensor_copy_options& options);
+  // variable[slice] = value
+  void Write(const tensor_slice& slice, const Operand& value, CopyOptions options);
 
  private:
-  std::shared_lock<std::shared_mutex> LockToRead() const;
-  std::unique_lock<std::shared_mutex> LockToWrite() const;
-
   tensor_view view_;
+  AddressRange addresses_{};
   std::shared_ptr<void> memory_;
-  mutable std::shared_mutex mutex_;
-  // A waiting writer holds this to keep new readers out, which could otherwise starve it.
-  mutable std::mutex turnstile_;
+  mutable AccessLock lock_;
 };
 
 }  // namespace gbt

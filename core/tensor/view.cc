@@ -16,7 +16,8 @@ std::string ListText(const int64_t* items, int count) {
 
 void CheckRank(int64_t rank, std::string_view name) {
   if (rank < 0 || rank > TENSOR_MAX_RANK) {
-    Fail(GBT_INVALID_ARGUMENT, name, " has rank ", rank, ", outside 0 to ", TENSOR_MAX_RANK);
+    Fail(rank < 0 ? GBT_INVALID_ARGUMENT : GBT_LIMIT_EXCEEDED, name, " has rank ", rank,
+         ", outside 0 to ", TENSOR_MAX_RANK);
   }
 }
 
@@ -26,30 +27,52 @@ void CheckRank(int64_t rank, std::string_view name) {
        ListText(view.strides, view.rank), fault);
 }
 
-// Checks all but the pointer. Returns whether the view has elements.
-bool CheckLayout(const tensor_view& view, std::string_view name) {
+// Where a view's bytes lie around its first element.
+struct Footprint {
+  int64_t below;
+  int64_t span;  // 0 if there are no elements.
+};
+
+// Checks all but the pointer.
+[[gnu::always_inline]] inline Footprint CheckLayout(const tensor_view& view,
+                                                    std::string_view name) {
   const int64_t size = SizeOf(view.dtype);
   if (size == 0) Fail(GBT_INVALID_ARGUMENT, name, " has the unknown dtype ", view.dtype);
   CheckRank(view.rank, name);
   bool empty = false;
-  bool overflows = false;
   int64_t bytes = size;
-  int64_t reach = 1;
+  int64_t below = 0;
+  int64_t span = size;
   for (int axis = 0; axis < view.rank; ++axis) {
     const int64_t extent = view.shape[axis];
-    if (extent < 0) Fail(GBT_INVALID_ARGUMENT, name, " has the negative shape ", ShapeText(view));
-    empty |= extent == 0;
-    if (extent <= 1) continue;
-    int64_t step = 0;
-    overflows |= __builtin_mul_overflow(bytes, extent, &bytes);
-    overflows |= __builtin_mul_overflow(view.strides[axis] < 0 ? 1 - extent : extent - 1,
-                                        view.strides[axis], &step);
-    overflows |= __builtin_add_overflow(reach, step, &reach);
+    if (extent <= 0) {
+      if (extent < 0) Fail(GBT_INVALID_ARGUMENT, name, " has the negative shape ", ShapeText(view));
+      empty = true;
+      continue;
+    }
+    const int64_t stride = view.strides[axis];
+    int64_t reach = 0;
+    if (__builtin_mul_overflow(bytes, extent, &bytes) ||
+        __builtin_mul_overflow(stride < 0 ? 1 - extent : extent - 1, stride, &reach) ||
+        __builtin_mul_overflow(reach, size, &reach) || __builtin_add_overflow(span, reach, &span)) {
+      FailLayout(GBT_LIMIT_EXCEEDED, view, name, " overflows 64 bits");
+    }
+    if (stride < 0) below += reach;
   }
-  if (overflows || __builtin_mul_overflow(reach, size, &reach)) {
-    FailLayout(GBT_LIMIT_EXCEEDED, view, name, " overflows 64 bits");
+  return {below, empty ? 0 : span};
+}
+
+// Whether each axis steps over everything that the later ones reach, as in any slice of row-major
+// memory.
+bool NestsInOrder(const tensor_view& view) {
+  int64_t reach = 0;
+  for (int axis = view.rank - 1; axis >= 0; --axis) {
+    if (view.shape[axis] <= 1) continue;
+    const int64_t step = std::abs(view.strides[axis]);
+    if (step <= reach) return false;
+    reach += step * (view.shape[axis] - 1);
   }
-  return !empty;
+  return true;
 }
 
 }  // namespace
@@ -68,17 +91,19 @@ tensor_view RowMajorLayout(tensor_dtype dtype, std::span<const int64_t> shape,
   return view;
 }
 
-void CheckView(const tensor_view& view, std::string_view name) {
-  if (!CheckLayout(view, name)) return;
+AddressRange CheckView(const tensor_view& view, std::string_view name) {
   const DtypeInfo& type = InfoOf(view.dtype);
+  const auto [below, span] = CheckLayout(view, name);
+  if (span == 0) return {0, 0};
   if (view.data == nullptr) Fail(GBT_INVALID_ARGUMENT, name, " has elements, but its data is NULL");
   if ((reinterpret_cast<uintptr_t>(view.data) & (type.alignment - 1)) != 0) {
     Fail(GBT_INVALID_ARGUMENT, name, " is misaligned: ", type.name, " needs a multiple of ",
          int{type.alignment}, " bytes");
   }
-  if (const AddressRange range = AddressesOf(view); range.end < range.begin) {
-    FailLayout(GBT_OUT_OF_RANGE, view, name, " runs off the address space");
-  }
+  const uintptr_t begin = reinterpret_cast<uintptr_t>(view.data) - below;
+  const uintptr_t end = begin + span;
+  if (end < begin) FailLayout(GBT_OUT_OF_RANGE, view, name, " runs off the address space");
+  return {begin, end};
 }
 
 void CheckView(const tensor_view& view, int rank, std::string_view name) {
@@ -89,8 +114,8 @@ void CheckView(const tensor_view& view, int rank, std::string_view name) {
 }
 
 void CheckWritable(const tensor_view& view, std::string_view name) {
-  if (NumElements(view) == 0) return;
-  // Each axis must step over everything that the finer ones reach.
+  if (NestsInOrder(view) || NumElements(view) == 0) return;
+  // In any other order too, each axis must step over everything that the finer ones reach.
   for (int axis = 0; axis < view.rank; ++axis) {
     if (view.shape[axis] == 1) continue;
     const int64_t step = std::abs(view.strides[axis]);
@@ -115,6 +140,8 @@ void CheckBounds(const tensor_view& view, std::span<const std::byte> buffer,
              Text(" spans bytes ", static_cast<int64_t>(begin - start), " to ",
                   static_cast<int64_t>(end - start), " of a buffer of ", buffer.size(), " bytes"));
 }
+
+AddressRange AddressesOf(const tensor_view& view) { return CheckView(view, "view"); }
 
 std::string ShapeText(const tensor_view& view) { return ListText(view.shape, view.rank); }
 

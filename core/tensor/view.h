@@ -1,7 +1,6 @@
 // Making, checking and comparing views.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,6 +11,14 @@
 #include "gbtkit/tensor.h"
 
 namespace gbt {
+
+// From a view's lowest byte to the one past its highest; 0 to 0 if it has no elements.
+struct AddressRange {
+  bool Meets(AddressRange other) const { return begin < other.end && other.begin < end; }
+
+  uintptr_t begin;
+  uintptr_t end;
+};
 
 inline tensor_view VectorView(const void* data, tensor_dtype dtype, int64_t size,
                               int64_t stride = 1) {
@@ -24,7 +31,7 @@ tensor_view RowMajorLayout(tensor_dtype dtype, std::span<const int64_t> shape,
 
 // Refuses an unknown type, a bad rank or extent, a null or misaligned pointer, and offsets that
 // overflow. `name` is the argument's, for the message. What follows takes checked views.
-void CheckView(const tensor_view& view, std::string_view name);
+AddressRange CheckView(const tensor_view& view, std::string_view name);
 
 // Also refuses any other rank.
 void CheckView(const tensor_view& view, int rank, std::string_view name);
@@ -41,24 +48,15 @@ inline int64_t NumElements(const tensor_view& view) {
   return count;
 }
 
-struct AddressRange {
-  uintptr_t begin;
-  uintptr_t end;
-};
-
-// From the view's lowest byte to the one past its highest; 0 to 0 if it has no elements.
-inline AddressRange AddressesOf(const tensor_view& view) {
-  const int64_t size = SizeOf(view.dtype);
-  auto begin = reinterpret_cast<uintptr_t>(view.data);
-  uintptr_t end = begin + size;
-  for (int axis = 0; axis < view.rank; ++axis) {
-    if (view.shape[axis] == 0) return {0, 0};
-    const int64_t reach = (view.shape[axis] - 1) * view.strides[axis] * size;
-    begin += std::min<int64_t>(reach, 0);
-    end += std::max<int64_t>(reach, 0);
+inline bool SameShape(const tensor_view& a, const tensor_view& b) {
+  if (a.rank != b.rank) return false;
+  for (int axis = 0; axis < a.rank; ++axis) {
+    if (a.shape[axis] != b.shape[axis]) return false;
   }
-  return {begin, end};
+  return true;
 }
+
+AddressRange AddressesOf(const tensor_view& view);
 
 // False only where the views share no byte. Interleaved views are told apart where that is cheap.
 bool MayOverlap(const tensor_view& a, const tensor_view& b);

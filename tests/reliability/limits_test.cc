@@ -112,7 +112,7 @@ TEST_CASE("rank and slice entries") {
   for (const int32_t rank : {TENSOR_MAX_RANK + 1, INT32_MAX}) {
     CHECK_REFUSED(
         CAPPED(tensor_variable_create(TENSOR_BOOL, rank, ones.data(), variable.out(), error)),
-        GBT_INVALID_ARGUMENT, "rank", "16");
+        GBT_LIMIT_EXCEEDED, "rank", "16");
   }
   std::string text;
   while (text.size() < 4 << 20) text += "...,";

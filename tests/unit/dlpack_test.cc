@@ -97,7 +97,7 @@ TEST_CASE("a tensor is viewed at its byte offset, and a bad one is refused") {
   check([](auto& t) { t.device.device_type = kDLCUDA; }, GBT_INVALID_ARGUMENT, "device type 2");
   check([](auto& t) { t.dtype.lanes = 4; }, GBT_TYPE_MISMATCH, "4 lanes");
   check([](auto& t) { t.dtype.bits = 8; }, GBT_TYPE_MISMATCH, "8 bits");
-  check([](auto& t) { t.ndim = 17; }, GBT_INVALID_ARGUMENT, "rank 17");
+  check([](auto& t) { t.ndim = 17; }, GBT_LIMIT_EXCEEDED, "rank 17");
   check([](auto& t) { t.ndim = -1; }, GBT_INVALID_ARGUMENT, "-1");
   check([](auto& t) { t.shape = nullptr; }, GBT_INVALID_ARGUMENT, "tensor.shape is NULL");
   check([](auto& t) { t.data = nullptr; }, GBT_INVALID_ARGUMENT, "data is NULL");

@@ -71,8 +71,8 @@ TEST_CASE_FIXTURE(Arguments, "malformed views") {
   for (const int32_t unknown : {-1, 17, INT32_MIN, INT32_MAX}) {
     const std::string number = std::to_string(unknown);
     check({data, unknown, 0, {}, {}}, GBT_INVALID_ARGUMENT, ("dtype " + number).c_str());
-    check({data, TENSOR_FLOAT32, unknown, {}, {}}, GBT_INVALID_ARGUMENT,
-          ("rank " + number).c_str());
+    check({data, TENSOR_FLOAT32, unknown, {}, {}},
+          unknown < 0 ? GBT_INVALID_ARGUMENT : GBT_LIMIT_EXCEEDED, ("rank " + number).c_str());
     CHECK(tensor_dtype_size(unknown) == 0);
     CHECK(std::string(tensor_dtype_name(unknown)) == "unknown");
   }
@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Arguments, "malformed shapes") {
         cause);
   };
   check(-1, {1}, GBT_INVALID_ARGUMENT, "-1");
-  check(INT32_MAX, {1}, GBT_INVALID_ARGUMENT, "rank 2147483647");
+  check(INT32_MAX, {1}, GBT_LIMIT_EXCEEDED, "rank 2147483647");
   check(2, {2, -3}, GBT_INVALID_ARGUMENT, "[2, -3]");
   check(3, {INT64_MAX, INT64_MAX, INT64_MAX}, GBT_LIMIT_EXCEEDED, "overflows");
   CHECK_REFUSED(tensor_variable_create(0, 0, nullptr, made_variable.out(), error),
@@ -126,7 +126,8 @@ TEST_CASE_FIXTURE(Arguments, "malformed slices") {
   check({15, 0, 0, 0, UINT64_MAX, 0, {}, {}, {}}, GBT_LIMIT_EXCEEDED, "rank above 16");
   for (const int64_t entries : Dims{-1, 65, INT64_MIN, INT64_MAX}) {
     slice.num_entries = entries;
-    check(slice, GBT_INVALID_ARGUMENT, std::to_string(entries).c_str());
+    check(slice, entries < 0 ? GBT_INVALID_ARGUMENT : GBT_LIMIT_EXCEEDED,
+          std::to_string(entries).c_str());
   }
 }
 

@@ -1,9 +1,12 @@
 // Variables: their memory, their atomicity, and what they ask of the heap.
 #include <atomic>
+#include <chrono>
 #include <numeric>
+#include <optional>
 #include <thread>
 #include <utility>
 
+#include "core/tensor/access_lock.h"
 #include "tests/support/heap.h"
 #include "tests/unit/tensor_support.h"
 
@@ -80,6 +83,60 @@ TEST_CASE("reads and assignments are atomic to one another") {
                         std::thread(write, 1, &forwards), std::thread(write, -1, &backwards)};
   for (std::thread& thread : threads) thread.join();
   CHECK(faults == 0);
+}
+
+TEST_CASE("brief calls are atomic to one another, and to long ones") {
+  Dims items(2000, 0);
+  const Variable variable = Wrap(VectorOf(items));
+  const std::array slices = {Slice("::10"), Slice("::10"), Slice("::10"), Slice(":")};
+  std::atomic<int> faults = 0;
+
+  // Every assignment leaves each tenth element alike. The pauses let the lock fall idle.
+  const auto work = [&](int64_t id) {
+    const bool is_brief = id < 3;
+    Dims copy(is_brief ? 200 : 2000);
+    const tensor_view result = VectorOf(copy);
+    for (int64_t round = 0; round < (is_brief ? 20'000 : 3000); ++round) {
+      const int64_t number = 4 * round + id;
+      const tensor_view value = tensor_view_scalar(&number, TENSOR_INT64);
+      faults += tensor_strided_slice_assign(variable, &slices[id], &value, &kBroadcast, nullptr);
+      faults += tensor_strided_slice(variable, &slices[id], &result, nullptr, nullptr);
+      for (size_t i = 0; i < copy.size(); i += copy.size() / 200) {
+        if (copy[i] != copy[0]) ++faults;
+      }
+      if (round % 64 == 0) std::this_thread::yield();
+    }
+  };
+  std::array threads = {std::thread(work, 0), std::thread(work, 1), std::thread(work, 2),
+                        std::thread(work, 3)};
+  for (std::thread& thread : threads) thread.join();
+  CHECK(faults == 0);
+}
+
+TEST_CASE("an access waits for any that it conflicts with, and long reads share the lock") {
+  AccessLock lock;
+  for (int kinds = 0; kinds < 16; ++kinds) {
+    CAPTURE(kinds);
+    const AccessLock::Access first = {(kinds & 1) != 0, (kinds & 2) != 0};
+    const AccessLock::Access second = {(kinds & 4) != 0, (kinds & 8) != 0};
+    std::optional<AccessLock::Guard> held(std::in_place, lock, first);
+    std::atomic<bool> started = false;
+    std::atomic<bool> entered = false;
+    std::thread other([&] {
+      started = true;
+      const AccessLock::Guard guard(lock, second);
+      entered = true;
+    });
+    while (!started) std::this_thread::yield();
+    if (first.writes || second.writes) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      CHECK_FALSE(entered);
+    } else if (!first.is_brief) {
+      while (!entered) std::this_thread::yield();
+    }
+    held.reset();
+    other.join();
+  }
 }
 
 TEST_CASE("only a large value that really overlaps is given memory") {

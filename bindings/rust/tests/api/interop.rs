@@ -103,7 +103,7 @@ fn ndarray_views_keep_their_strides() -> gbtkit::Result<()> {
     let flat = Array1::try_from(View::from(&table).to_tensor()?);
     crate::assert_refused(flat, ErrorCode::ShapeMismatch, "[3, 2]");
     let deep = ArrayD::<u8>::zeros(vec![1; 17]);
-    crate::assert_refused(View::try_from(deep.view()), ErrorCode::InvalidArgument, "rank 17");
+    crate::assert_refused(View::try_from(deep.view()), ErrorCode::LimitExceeded, "rank 17");
     Ok(())
 }
 

@@ -19,7 +19,7 @@ fn a_view_must_fit_its_memory() {
     assert_refused(View::matrix(&data, 5, 1), ShapeMismatch, "length 6");
     assert_refused(View::matrix(&data, 1 << 62, 4), LimitExceeded, "overflows");
     assert_refused(View::matrix(&data, usize::MAX, 0), InvalidArgument, "shape");
-    assert_refused(View::new(&data, &[1; 17]), InvalidArgument, "rank 17");
+    assert_refused(View::new(&data, &[1; 17]), LimitExceeded, "rank 17");
     assert_refused(View::strided(&data, 0, &[2], &[-1]), OutOfRange, "buffer");
     assert_refused(View::strided(&data, 1, &[2], &[5]), OutOfRange, "buffer");
     assert_refused(View::strided(&data, 1 << 63, &[1], &[1]), OutOfRange, "offset");
@@ -74,7 +74,7 @@ fn the_macro_means_what_the_text_does() -> Result<()> {
     assert_refused("1\0".parse::<Slice>(), InvalidArgument, "NUL");
     assert_refused(Slice::from_masks(&[0], &[], &[1], Masks::default()), ShapeMismatch, "end");
     let long = Slice::from_masks(&[0; 65], &[0; 65], &[1; 65], Masks::default())?;
-    assert!(long.then(NewAxis).shape(&[3]).unwrap_err().message().contains("66"));
+    assert_refused(long.then(NewAxis).shape(&[3]), LimitExceeded, "66");
     Ok(())
 }
 

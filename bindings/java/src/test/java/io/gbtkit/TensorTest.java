@@ -45,8 +45,7 @@ class TensorTest {
     assertRefused(
         Status.SHAPE_MISMATCH, "1, 2", () -> Slice.of(new long[1], new long[2], new long[1]));
     Slice tooLong = Slice.of(new long[65], new long[65], new long[65]);
-    assertTrue(
-        assertThrows(GbtException.class, () -> tooLong.resultShape(1)).getMessage().contains("65"));
+    assertRefused(Status.LIMIT_EXCEEDED, "65", () -> tooLong.resultShape(1));
   }
 
   @Test
@@ -61,7 +60,7 @@ class TensorTest {
     assertRefused(Status.OUT_OF_RANGE, "0 bytes", () -> TensorView.of(new int[0]).reshape());
     assertRefused(Status.LIMIT_EXCEEDED, "overflows", () -> six.reshape(1L << 32, 1L << 32));
     assertRefused(Status.INVALID_ARGUMENT, "negative", () -> six.reshape(-1));
-    assertRefused(Status.INVALID_ARGUMENT, "rank 17", () -> six.reshape(new long[17]));
+    assertRefused(Status.LIMIT_EXCEEDED, "rank 17", () -> six.reshape(new long[17]));
     assertRefused(Status.INVALID_ARGUMENT, "contiguous", () -> six.slice("::-1").reshape(6));
     assertRefused(Status.TYPE_MISMATCH, "sizes", () -> six.as(DType.FLOAT64));
     assertRefused(Status.TYPE_MISMATCH, "int[]", six::toIntArray);
