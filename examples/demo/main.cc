@@ -93,14 +93,18 @@ void PrintColumns(const gbt_quantile_resource* resource, const std::vector<Colum
     gbt_feature_stats stats;
     gbt_feature_buckets buckets;
     Check(gbt_quantile_resource_stats(resource, i, &stats, &error));
+    // A separator at the end of each line leaves such a column.
+    if (columns[i].name.empty() && stats.missing_rows == stats.rows) continue;
     Check(gbt_bucketizer_view_feature(bucketizer.get(), i, &buckets, &error));
     std::printf("%-*s %9" PRId64 " %8" PRId64 " %8" PRId64, width, columns[i].name.c_str(),
                 stats.rows, stats.missing_rows, buckets.boundaries.shape[0]);
     if (stats.total_weight > 0) {
       const double min = stats.min.as.real;
       const double max = stats.max.as.real;
-      std::printf(" %9.4f%% %12.6g %s %.6g", 100 * stats.certified_error, min,
-                  Histogram(resource, i, min, max).c_str(), max);
+      // An infinite range has no bars of equal width.
+      const bool has_bars = std::isfinite(min) && std::isfinite(max);
+      std::printf(" %9.4f%% %12.6g %-*s %.6g", 100 * stats.certified_error, min, kBars,
+                  has_bars ? Histogram(resource, i, min, max).c_str() : "", max);
     }
     std::printf("\n");
   }

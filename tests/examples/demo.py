@@ -57,12 +57,40 @@ class Csv(unittest.TestCase):
             TABLE.replace("\n", "\r\n"),
             TABLE.replace("\n", "\n\n"),
             TABLE.replace("\n", "\n,,\n"),
+            TABLE.replace("\n", "\n   \n"),
+            TABLE.replace("\n", "\n , , \n"),
+            TABLE.replace("\n", ",\n"),
             TABLE.replace("Bern,", "Bern, NA"),
             TABLE.replace("Bern,", '"Be\nrn", '),
             TABLE.replace("2.5", " +2.5 "),
         ]:
             with self.subTest(text):
                 self.assertEqual(counts(run_on(text)), SUMMARY)
+
+    def test_units_are_left_out_with_a_warning(self) -> None:
+        for units in ["-,-,-", "-,,$", ",,\n-,,EUR"]:
+            with self.subTest(units):
+                result = run_on(TABLE.replace("price\n", f"price\n{units}\n"))
+                self.assertEqual(counts(result), SUMMARY)
+                self.assertIn("left out as a row of units", result.stderr)
+
+    def test_other_rows_without_numbers_are_missing(self) -> None:
+        for text in [TABLE + "-,-,-\n", TABLE.replace("price\n", "price\nNA,Riga,\n")]:
+            with self.subTest(text):
+                result = run_on(text)
+                self.assertEqual(counts(result), {"size": [4, 1, 2], "price": [4, 2, 2]})
+                self.assertEqual(result.stderr, "")
+
+    def test_warns_of_a_row_of_totals(self) -> None:
+        self.assertIn('row 3 starts with "Total"', run_on("a,b\nx,1\ny,2\nTotal,3\n").stderr)
+
+    def test_text_is_quoted_in_whole_characters_on_one_line(self) -> None:
+        for cell, shown in [("a\0\nb", "a  b"), ("a" + "é" * 40, "a" + "é" * 29), ("+-1", "+-1")]:
+            with self.subTest(cell):
+                self.assertIn(f'b (row 1 is "{shown}")\n', run_on(f'a,b\n1,"{cell}"\n').stdout)
+
+    def test_an_infinite_range_has_no_bars(self) -> None:
+        self.assertIn(f" 1 {' ' * 20} inf\n", run_on("x\n1\n2\ninf\n").stdout)
 
     def test_separator(self) -> None:
         self.assert_refused(run_on("a;b\n1;2\n"), "separator")
@@ -86,6 +114,7 @@ class Csv(unittest.TestCase):
         self.assert_refused(run("absent.csv"), "No such file")
         self.assert_refused(run_on("a,b\n"), "no rows")
         self.assert_refused(run_on("Sales\n" + TABLE), "start with its header")
+        self.assert_refused(run_on("Sales,,\n" + TABLE), "start with its header")
         self.assert_refused(run_on(TABLE + "1,2\n"), "Row #5")
 
 
