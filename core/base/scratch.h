@@ -11,7 +11,7 @@ namespace gbt {
 class Scratch {
  public:
   // Kernels may run on to the next multiple of this many elements, which spares them a tail loop.
-  static constexpr int64_t kPadding = 64;
+  static constexpr int64_t kPadding = 128;
 
   // Room for count + kPadding elements. Earlier contents survive only if it did not have to grow.
   template <class T>

@@ -1,6 +1,8 @@
 // Bucketizing a dense table: a value at a time if it is small, else a tile at a time.
 #include <algorithm>
 #include <ranges>
+#include <tuple>
+#include <utility>
 
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
@@ -16,8 +18,8 @@ namespace {
 constexpr int64_t kMinTileRows = 16;
 // A transposed tile and its ids stay in the second level of cache. Contiguous columns are not
 // copied, and longer runs of them suit the CPU's prefetcher.
-constexpr int64_t kTransposedTileRows = 2048;
-constexpr int64_t kContiguousTileRows = 8192;
+constexpr int64_t kTransposedTileRows = 1024;
+constexpr int64_t kContiguousTileRows = 1 << 16;
 constexpr int64_t kValuesPerTask = 1 << 17;
 
 }  // namespace
@@ -80,7 +82,7 @@ int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype
 void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,
                                 const tensor_view& ids, int max_threads) const {
   const int64_t id_size = SizeOf(ids.dtype);
-  const auto bucketize_tile = [&](const Tile& tile, IdBuffers& buffers) {
+  const auto bucketize_tile = [&](const Tile& tile, const Tile& next, IdBuffers& buffers) {
     buffers.reader.Read(table, tile);
     const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
     std::byte* const out = static_cast<std::byte*>(ids.data) + offset * id_size;
@@ -90,6 +92,7 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
     auto* tile_ids = direct ? out : buffers.ids.Reserve<std::byte>(tile.width * pitch * id_size);
     for (int64_t i = 0; i < tile.width; ++i) {
       const int64_t feature = tile.first_feature + i;
+      Prefetch(table, next, i, tile.width);
       buffers.WriteIds(i, thresholds[feature], MissingId(feature), id_size,
                        tile_ids + i * pitch * id_size);
     }
@@ -109,12 +112,14 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
   std::vector<IdBuffers> buffers(threads);
   ParallelFor(tasks, threads, [&](int64_t task, int worker) {
     const int64_t end = std::min(table.rows(), (task + 1) * task_rows);
-    for (int64_t row = task * task_rows; row < end; row += tile_rows) {
-      for (int64_t feature = 0; feature < features(); feature += Tile::kMaxWidth) {
-        bucketize_tile({row, std::min(tile_rows, end - row), feature,
-                        std::min(Tile::kMaxWidth, features() - feature)},
-                       buffers[worker]);
-      }
+    const auto tile_at = [&](int64_t row, int64_t feature) {
+      if (feature == features()) std::tie(row, feature) = std::pair(row + tile_rows, 0);
+      return Tile{row, std::min(tile_rows, end - row), feature,
+                  std::min(Tile::kMaxWidth, features() - feature)};
+    };
+    for (Tile tile = tile_at(task * task_rows, 0); tile.rows > 0;) {
+      const Tile next = tile_at(tile.first_row, tile.first_feature + tile.width);
+      bucketize_tile(std::exchange(tile, next), next, buffers[worker]);
     }
   });
 }

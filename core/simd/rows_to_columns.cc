@@ -11,12 +11,11 @@
 
 #include "core/base/checked.h"
 #include "core/simd/copy_blocks.h"
+#include "core/simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/rows_to_columns.cc"
 #include <hwy/foreach_target.h>
-
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "core/simd/transpose_lanes-inl.h"
@@ -51,19 +50,6 @@ HWY_INLINE hn::Vec<D> LoadGroups(D d, const std::byte* first, int64_t step) {
   }
 }
 
-// Tiles are read out of order, which the hardware prefetcher follows poorly.
-HWY_INLINE void PrefetchRows(const std::byte* in, int64_t stride, int64_t begin, int64_t end,
-                             int64_t bytes) {
-  if (stride > 0 && stride <= kCacheLine) {
-    for (int64_t i = begin * stride; i < end * stride; i += kCacheLine) hwy::Prefetch(in + i);
-    return;
-  }
-  for (int64_t row = begin; row < end; ++row) {
-    for (int64_t i = 0; i < bytes; i += kCacheLine) hwy::Prefetch(in + row * stride + i);
-    hwy::Prefetch(in + row * stride + bytes - 1);
-  }
-}
-
 // Columns `begin` up to `end`, in tiles of rows that fill whole cache lines of each column.
 template <size_t kWays, bool kPacked>
 HWY_NOINLINE void CopyPanel(const Plan& plan, int64_t begin, int64_t end, std::byte* out,
@@ -84,6 +70,7 @@ HWY_NOINLINE void CopyPanel(const Plan& plan, int64_t begin, int64_t end, std::b
 
   for (int64_t tile = 0; tile < rows.count; tile += tile_rows) {
     const int64_t tile_end = std::min(tile + tile_rows, rows.count);
+    // Tiles are read out of order, which the hardware prefetcher follows poorly.
     PrefetchRows(in + begin * size, rows.in_step, tile + ahead,
                  std::min(tile_end + ahead, rows.count), (end - begin) * size);
     for (int64_t next_column = begin; next_column < end; next_column += kWays) {

@@ -3,9 +3,11 @@
 #include "core/simd/search.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "core/base/checked.h"
+#include "core/base/scratch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/search.cc"
@@ -24,62 +26,107 @@ constexpr bool kIsAvx512 = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 template <class Key>
 constexpr int kLanes = hn::MaxLanes(hn::ScalableTag<Key>());
 
-// Each depth doubles the permutes of a crown step, while a node step does four depths at a fixed
+// The keys that one lookup can index.
+template <class Key>
+constexpr int kReach = kLanes<Key> * (kIsAvx512 ? 2 : 1);
+
+// Each depth past the trunk doubles the lookups, while a node step does four depths at a fixed
 // price. SSE2 has no permute by index.
 template <class Key>
-constexpr int MaxCrownDepth() {
-  if (HWY_TARGET == HWY_SSE2 || kLanes<Key> < 4) return 0;
-  const int one_permute = std::countr_zero(unsigned{kLanes<Key>});
-  return kIsAvx512 ? one_permute + 5 : 2 * one_permute + 1;
+constexpr CrownShape BestCrownShape() {
+  if (HWY_TARGET == HWY_SSE2 || kLanes<Key> < 4) return {0, 0};
+  return {std::countr_zero(unsigned{kReach<Key>}), kLanes<Key> > 4 ? 4 : 3};
 }
 
-// table[index] in every lane, for a table of kSize keys. `lane` is the part of the index that one
-// permute takes; the bits above it choose among the permutes.
-template <int kSize, class D, class V = hn::Vec<D>, class Key = hn::TFromD<D>>
-HWY_INLINE V Look(D d, const Key* table, V index, V lane) {
-  if constexpr (kSize <= kLanes<Key>) {
-    return hn::TableLookupLanes(hn::LoadU(d, table), hn::IndicesFromVec(d, lane));
-  } else if constexpr (kSize == 2 * kLanes<Key> && kIsAvx512) {
-    return hn::TwoTablesLookupLanes(d, hn::Load(d, table), hn::Load(d, table + kLanes<Key>),
-                                    hn::IndicesFromVec(d, lane));
-  } else {
-    constexpr int kHalf = kSize / 2;
-    constexpr int kToSignBit = sizeof(Key) * 8 - 1 - std::countr_zero(unsigned{kHalf});
-    return hn::IfNegativeThenElse(hn::ShiftLeft<kToSignBit>(index),
-                                  Look<kHalf>(d, table + kHalf, index, lane),
-                                  Look<kHalf>(d, table, index, lane));
-  }
-}
-
-template <int kDepth, class D, class V = hn::Vec<D>, class Key = hn::TFromD<D>>
-HWY_INLINE V CrownStep(D d, const Key* crown, V keys, V index) {
-  constexpr int kSize = 1 << kDepth;
-  constexpr int kReach = kLanes<Key> * (kIsAvx512 ? 2 : 1);
-  const V lane = kSize > kReach ? hn::And(index, hn::Set(d, kReach - 1)) : index;
-  const V pivots = kDepth == 0 ? hn::Set(d, crown[1]) : Look<kSize>(d, crown + kSize, index, lane);
-  const auto right = hn::Lt(pivots, keys);
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V ChildOf(D d, V index, hn::Mask<D> right) {
   const V left = hn::Add(index, index);
   if constexpr (kIsAvx512) return hn::MaskedAddOr(left, right, left, hn::Set(d, 1));
   return hn::Sub(left, hn::VecFromMask(d, right));
 }
 
-// Takes all the keys down one depth before the next. Each step of a key waits for its last, so this
-// keeps the CPU busier than whole descents would, and keeps a depth's pivots in registers.
-template <int kDepth, class Key>
-HWY_INLINE void DescendCrown(const Key* HWY_RESTRICT crown, int depth, const Key* HWY_RESTRICT keys,
-                             int64_t count, Key* HWY_RESTRICT indices) {
-  if constexpr (kDepth < MaxCrownDepth<Key>()) {
-    const hn::ScalableTag<Key> d;
-    for (int64_t first = 0; first < count; first += 4 * kLanes<Key>) {
-      HWY_UNROLL(4)
-      for (int64_t v = 0; v < 4; ++v) {
-        const int64_t i = first + v * kLanes<Key>;
-        const auto index = kDepth == 0 ? hn::Zero(d) : hn::LoadU(d, indices + i);
-        hn::StoreU(CrownStep<kDepth>(d, crown, hn::LoadU(d, keys + i), index), d, indices + i);
+// Each step of a key waits for its last, so several vectors go down together.
+template <class Key>
+void DescendTrunk(const Key* HWY_RESTRICT crown, int depths, const Key* HWY_RESTRICT keys,
+                  int64_t count, Key* HWY_RESTRICT indices) {
+  const hn::ScalableTag<Key> d;
+  constexpr int64_t kVectors = 8;
+  static_assert(kVectors * kLanes<Key> <= Scratch::kPadding);
+  for (int64_t first = 0; first < count; first += kVectors * kLanes<Key>) {
+    std::array<hn::Vec<decltype(d)>, kVectors> index;
+    const auto step = [&](auto pivots_at) HWY_ATTR {
+#pragma GCC unroll 8
+      for (int64_t v = 0; v < kVectors; ++v) {
+        const auto right =
+            hn::Lt(pivots_at(index[v]), hn::LoadU(d, keys + first + v * kLanes<Key>));
+        index[v] = ChildOf(d, index[v], right);
       }
+    };
+    index.fill(hn::Zero(d));
+    step([&](auto /*root*/) HWY_ATTR { return hn::Set(d, crown[1]); });
+    for (int depth = 1; depth < depths; ++depth) {
+      step([&](auto at) HWY_ATTR {
+        return hn::TableLookupLanes(hn::LoadU(d, crown + (1 << depth)), hn::IndicesFromVec(d, at));
+      });
     }
-    if (kDepth + 1 < depth) DescendCrown<kDepth + 1>(crown, depth, keys, count, indices);
+#pragma GCC unroll 8
+    for (int64_t v = 0; v < kVectors; ++v)
+      hn::StoreU(index[v], d, indices + first + v * kLanes<Key>);
   }
+}
+
+// The pivots that these turns lead to from the trunk's end. They choose among lookups that need not
+// wait for them.
+template <class D, class Key>
+HWY_INLINE hn::Vec<D> BranchPivots(D d, const Key* table, hn::Vec<D> branch) {
+  const auto lanes = hn::IndicesFromVec(d, branch);
+  if constexpr (kIsAvx512) {
+    return hn::TwoTablesLookupLanes(d, hn::Load(d, table), hn::Load(d, table + kLanes<Key>), lanes);
+  }
+  return hn::TableLookupLanes(hn::Load(d, table), lanes);
+}
+
+template <class D, class Key, class... Turns>
+HWY_INLINE hn::Vec<D> BranchPivots(D d, const Key* table, hn::Vec<D> branch, hn::Mask<D> first,
+                                   Turns... later) {
+  return hn::IfThenElse(
+      first, BranchPivots(d, table + (kReach<Key> << sizeof...(Turns)), branch, later...),
+      BranchPivots(d, table, branch, later...));
+}
+
+template <int kDepths, class D, class Key, class V, class... Turns>
+HWY_INLINE V DescendBranch(D d, const Key* crown, V keys, V branch, V index, Turns... turns) {
+  if constexpr (sizeof...(Turns) == kDepths) {
+    return index;
+  } else {
+    const Key* table = crown + (kReach<Key> << sizeof...(Turns));
+    const auto right = hn::Lt(BranchPivots(d, table, branch, turns...), keys);
+    return DescendBranch<kDepths>(d, crown, keys, branch, ChildOf(d, index, right), turns...,
+                                  right);
+  }
+}
+
+template <class Key, int kDepths = BestCrownShape<Key>().branches>
+HWY_NOINLINE void DescendBranches(const Key* HWY_RESTRICT crown, int depths,
+                                  const Key* HWY_RESTRICT keys, int64_t count,
+                                  Key* HWY_RESTRICT indices) {
+  if constexpr (kDepths > 0) {
+    if (depths < kDepths)
+      return DescendBranches<Key, kDepths - 1>(crown, depths, keys, count, indices);
+    const hn::ScalableTag<Key> d;
+    for (int64_t i = 0; i < count; i += kLanes<Key>) {
+      const auto branch = hn::LoadU(d, indices + i);
+      hn::StoreU(DescendBranch<kDepths>(d, crown, hn::LoadU(d, keys + i), branch, branch), d,
+                 indices + i);
+    }
+  }
+}
+
+template <class Key>
+void DescendCrown(const SearchTree<Key>& tree, const Key* keys, int64_t count, Key* indices) {
+  const int trunk = std::min(tree.crown_depth(), BestCrownShape<Key>().trunk);
+  DescendTrunk(tree.crown(), trunk, keys, count, indices);
+  DescendBranches(tree.crown(), tree.crown_depth() - trunk, keys, count, indices);
 }
 
 // One vector whose set bytes are in proportion to the keys < `key` among kVectors of them.
@@ -131,15 +178,30 @@ int32_t Position(const SearchTree<Key>& tree, Key key) {
 }
 
 template <class Key>
+HWY_NOINLINE void NodeSteps(const Key* HWY_RESTRICT level, const Key* HWY_RESTRICT keys,
+                            int64_t count, int32_t* HWY_RESTRICT positions) {
+  const hn::ScalableTag<int32_t> d;
+  for (int64_t i = 0; i < count; i += kLanes<int32_t>) {
+    hn::StoreU(hn::ShiftLeft<4>(hn::LoadU(d, positions + i)), d, positions + i);
+  }
+  for (int64_t i = 0; i < count; i += 4) {
+    for (int64_t v = 0; v < 4; ++v) {
+      const auto first = static_cast<uint32_t>(positions[i + v]);
+      positions[i + v] = static_cast<int32_t>(NodeStep(level, first, keys[i + v]));
+    }
+  }
+}
+
+template <class Key>
 void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, int64_t count,
                     int32_t* HWY_RESTRICT positions) {
-  if (MaxCrownDepth<Key>() == 0 || tree.crown_depth() == 0) {
+  if (BestCrownShape<Key>().trunk == 0 || tree.crown_depth() == 0) {
     std::fill_n(positions, RoundUp(count, 4), 0);
   } else if constexpr (std::is_same_v<Key, int32_t>) {
-    DescendCrown<0>(tree.crown(), tree.crown_depth(), keys, count, positions);
+    DescendCrown(tree, keys, count, positions);
   } else {
     HWY_ALIGN Key indices[kSearchChunk];
-    DescendCrown<0>(tree.crown(), tree.crown_depth(), keys, count, indices);
+    DescendCrown(tree, keys, count, indices);
     const hn::ScalableTag<Key> d;
     const hn::Rebind<uint32_t, decltype(d)> narrow;
     for (int64_t i = 0; i < count; i += kLanes<Key>) {
@@ -148,15 +210,7 @@ void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, i
     }
   }
   for (int height = tree.crown_level() - 1; height >= 0; --height) {
-    const Key* level = tree.level(height);
-    asm("" : "+r"(level));  // Or GCC adds the level's offset again for every key.
-    for (int64_t i = 0; i < RoundUp(count, 4); ++i) positions[i] *= SearchTree<Key>::kNodeSize;
-    for (int64_t i = 0; i < count; i += 4) {
-      for (int64_t v = 0; v < 4; ++v) {
-        const auto first = static_cast<uint32_t>(positions[i + v]);
-        positions[i + v] = static_cast<int32_t>(NodeStep(level, first, keys[i + v]));
-      }
-    }
+    NodeSteps(tree.level(height), keys, count, positions);
   }
 }
 
@@ -195,8 +249,8 @@ HWY_AFTER_NAMESPACE();
 namespace gbt::simd {
 
 template <class Key>
-int MaxCrownDepth() {
-  return GBT_DISPATCH(MaxCrownDepth<Key>)();
+CrownShape BestCrownShape() {
+  return GBT_DISPATCH(BestCrownShape<Key>)();
 }
 
 template <class Key>
@@ -216,7 +270,7 @@ int64_t IndicesWithParity(const SearchTree<Key>& tree, const Key* keys, int64_t 
 }
 
 #define GBT_INSTANTIATE(Key)                                                               \
-  template int MaxCrownDepth<Key>();                                                       \
+  template CrownShape BestCrownShape<Key>();                                               \
   template int32_t Position(const SearchTree<Key>&, Key);                                  \
   template void Positions(const SearchTree<Key>&, const Key*, int64_t, int32_t*);          \
   template int64_t IndicesWithParity(const SearchTree<Key>&, const Key*, int64_t, int32_t, \

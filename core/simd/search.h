@@ -11,8 +11,9 @@ namespace gbt::simd {
 // Level 0 is the list, cut into nodes of 16 keys, and each level above holds the last key of every
 // node below. A node step compares one key with a whole node at once.
 //
-// The crown is one of those levels again, as a binary tree in breadth-first order, small enough for
-// vector permutes to index. A crown step takes a whole vector of keys down by one depth.
+// The crown is one of those levels again, as a binary tree that is small enough for vector permutes
+// to index. A crown step takes a whole vector of keys down by one depth. Its top, the trunk, ends
+// in as many branches as one permute can tell apart.
 //
 // Many keys go through the crown and then take node steps. A lone key takes only node steps.
 template <class Key>
@@ -34,7 +35,8 @@ class SearchTree {
   const Key* level(int height) const { return memory_ + offsets_[height]; }
   int num_levels() const { return num_levels_; }
 
-  // Depth d starts at crown()[1 << d].
+  // Depth d starts at crown()[1 << d]. In the trunk its keys are in order. Below come the first
+  // key of every branch, then the second, and so on.
   const Key* crown() const { return level(num_levels_); }
   int crown_depth() const { return crown_depth_; }
   int crown_level() const { return crown_level_; }
@@ -53,9 +55,15 @@ class SearchTree {
 // Many keys are searched this many at a time, which keeps their state in the first cache level.
 inline constexpr int64_t kSearchChunk = 512;
 
+// In depths.
+struct CrownShape {
+  int trunk;
+  int branches;
+};
+
 // The deepest crown that pays on the active target.
 template <class Key>
-int MaxCrownDepth();
+CrownShape BestCrownShape();
 
 // The count of the tree's keys that are < key.
 template <class Key>

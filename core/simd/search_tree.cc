@@ -18,7 +18,8 @@ SearchTree<Key>::SearchTree(int64_t size) : size_(static_cast<int32_t>(size)) {
   } while (keys > 0);
 
   int depth = std::bit_width(static_cast<uint64_t>(size));
-  const int room = std::min(depth, MaxCrownDepth<Key>());
+  const CrownShape shape = BestCrownShape<Key>();
+  const int room = std::min(depth, shape.trunk + shape.branches);
   for (; depth > room; depth -= 4) ++crown_level_;
   crown_depth_ = static_cast<int8_t>(std::max(depth, 0));
   // The shallow depths are loaded as whole vectors, which reach up to a node past the crown's end.
@@ -43,9 +44,14 @@ SearchTree<Key>::SearchTree(Key* memory, int64_t size) : SearchTree(size) {
     const int64_t step = int64_t{1} << (4 * height);
     sample(step, step, memory + offsets_[height]);
   }
+  const int trunk = BestCrownShape<Key>().trunk;
   for (int depth = 0; depth < crown_depth_; ++depth) {
+    const int turns = std::max(depth - trunk, 0);
     const int64_t step = int64_t{1} << (4 * crown_level_ + crown_depth_ - depth);
-    sample(step / 2, step, memory + offsets_[num_levels_] + (1 << depth));
+    Key* const keys = memory + offsets_[num_levels_] + (1 << depth);
+    for (int path = 0; path < 1 << turns; ++path) {
+      sample(step / 2 + path * step, step << turns, keys + (path << trunk));
+    }
   }
 }
 

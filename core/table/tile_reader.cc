@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/checked.h"
+#include "core/simd/prefetch.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
 
@@ -11,6 +12,14 @@ namespace gbt {
 int64_t TilePitch(int64_t rows, int64_t element_size) {
   const int64_t lines = RoundUp(rows, Scratch::kPadding) * element_size / 64;
   return (lines | 1) * 64 / element_size;
+}
+
+void Prefetch(const Table& table, const Tile& tile, int64_t part, int64_t parts) {
+  if (table.matrix() == nullptr || table.matrix()->strides[1] != 1 || tile.rows <= 0) return;
+  const Column first = table.column(tile.first_feature).From(tile.first_row);
+  const int64_t size = SizeOf(first.dtype);
+  simd::PrefetchRows(static_cast<const std::byte*>(first.data), first.stride * size,
+                     tile.rows * part / parts, tile.rows * (part + 1) / parts, tile.width * size);
 }
 
 void TileReader::Read(const Table& table, const Tile& tile) {
@@ -43,32 +52,34 @@ void TileReader::Read(Column values, int64_t size) {
   columns_[0] = values;
 }
 
-uint64_t* TileReader::WriteKeys(int64_t index, Domain domain, void* keys) {
+uint64_t* TileReader::WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows,
+                                void* keys) {
+  const int64_t first_row = tile_.first_row + first;
   const ArrowColumn* bits =
       arrow_ != nullptr ? &arrow_->column(tile_.first_feature + index) : nullptr;
-  const void* values =
-      bits != nullptr && bits->booleans ? Unpacked(*bits->booleans) : Contiguous(columns_[index]);
-  auto* present = present_.Reserve<uint64_t>(tile_.rows / 64);
-  bool has_missing =
-      simd::MakeKeys(values, columns_[index].dtype, tile_.rows, domain, keys, present);
+  const void* values = bits != nullptr && bits->booleans
+                           ? Unpacked(*bits->booleans, first_row, rows)
+                           : Contiguous(columns_[index].From(first), rows);
+  auto* present = present_.Reserve<uint64_t>(rows / 64);
+  bool has_missing = simd::MakeKeys(values, columns_[index].dtype, rows, domain, keys, present);
   if (bits != nullptr && arrow_->MayHaveNulls(*bits)) {
-    has_missing = MarkNulls(*bits, has_missing, present);
+    has_missing = MarkNulls(*bits, first_row, rows, has_missing, present);
   }
   return has_missing ? present : nullptr;
 }
 
-const void* TileReader::Contiguous(Column column) {
+const void* TileReader::Contiguous(Column column, int64_t rows) {
   if (column.stride == 1) return column.data;
-  auto* values = values_.Reserve<std::byte>(tile_.rows * SizeOf(column.dtype));
-  CopyElements(VectorView(values, column.dtype, tile_.rows),
-               VectorView(column.data, column.dtype, tile_.rows, column.stride));
+  auto* values = values_.Reserve<std::byte>(rows * SizeOf(column.dtype));
+  CopyElements(VectorView(values, column.dtype, rows),
+               VectorView(column.data, column.dtype, rows, column.stride));
   return values;
 }
 
-const void* TileReader::Unpacked(const Bitmap& booleans) {
-  auto* values = values_.Reserve<uint64_t>(tile_.rows / 8);
-  for (int64_t row = 0; row < tile_.rows; row += 64) {
-    uint64_t word = booleans.Word(tile_.first_row + row, std::min<int64_t>(tile_.rows - row, 64));
+const void* TileReader::Unpacked(const Bitmap& booleans, int64_t first_row, int64_t rows) {
+  auto* values = values_.Reserve<uint64_t>(rows / 8);
+  for (int64_t row = 0; row < rows; row += 64) {
+    uint64_t word = booleans.Word(first_row + row, std::min<int64_t>(rows - row, 64));
     // Byte i keeps bit i of eight. That is enough, as any byte but zero is true.
     for (int64_t i = 0; i < 8; ++i, word >>= 8) {
       values[row / 8 + i] = (word & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
@@ -79,11 +90,12 @@ const void* TileReader::Unpacked(const Bitmap& booleans) {
 
 // Clears the bits of nulls in `present`, which is unwritten unless `has_nan`. Returns whether any
 // value is missing.
-bool TileReader::MarkNulls(const ArrowColumn& column, bool has_nan, uint64_t* present) const {
+bool TileReader::MarkNulls(const ArrowColumn& column, int64_t first_row, int64_t rows, bool has_nan,
+                           uint64_t* present) const {
   uint64_t missing = 0;
-  for (int64_t row = 0; row < tile_.rows; row += 64) {
-    const int64_t count = std::min<int64_t>(tile_.rows - row, 64);
-    uint64_t word = arrow_->ValidWord(column, tile_.first_row + row, count);
+  for (int64_t row = 0; row < rows; row += 64) {
+    const int64_t count = std::min<int64_t>(rows - row, 64);
+    uint64_t word = arrow_->ValidWord(column, first_row + row, count);
     if (has_nan) word &= present[row / 64];
     present[row / 64] = word;
     missing |= ~word << (64 - count);

@@ -32,6 +32,9 @@ struct KeyColumn {
 // lines, so that the columns do not compete for the same cache sets.
 int64_t TilePitch(int64_t rows, int64_t element_size);
 
+// Asks the cache for part `part` of `parts` of a tile, if its rows are contiguous.
+void Prefetch(const Table& table, const Tile& tile, int64_t part, int64_t parts);
+
 class TileReader {
  public:
   // For any table but a sparse one.
@@ -44,15 +47,24 @@ class TileReader {
   // call.
   template <class Key>
   KeyColumn<Key> Keys(int64_t index, Domain domain) {
-    Key* keys = keys_.Reserve<Key>(tile_.rows);
-    return {keys, WriteKeys(index, domain, keys), tile_.rows};
+    return Keys<Key>(index, domain, 0, tile_.rows);
   }
 
+  // The same for some of the tile's rows.
+  template <class Key>
+  KeyColumn<Key> Keys(int64_t index, Domain domain, int64_t first, int64_t rows) {
+    Key* keys = keys_.Reserve<Key>(rows);
+    return {keys, WriteKeys(index, domain, first, rows, keys), rows};
+  }
+
+  int64_t rows() const { return tile_.rows; }
+
  private:
-  uint64_t* WriteKeys(int64_t index, Domain domain, void* keys);
-  const void* Contiguous(Column column);
-  const void* Unpacked(const Bitmap& booleans);
-  bool MarkNulls(const ArrowColumn& column, bool has_nan, uint64_t* present) const;
+  uint64_t* WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows, void* keys);
+  const void* Contiguous(Column column, int64_t rows);
+  const void* Unpacked(const Bitmap& booleans, int64_t first_row, int64_t rows);
+  bool MarkNulls(const ArrowColumn& column, int64_t first_row, int64_t rows, bool has_nan,
+                 uint64_t* present) const;
 
   Tile tile_{};
   const ArrowBatch* arrow_ = nullptr;
