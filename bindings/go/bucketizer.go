@@ -19,10 +19,7 @@ static gbt_status bucketize_row(const gbt_bucketizer* bucketizer,
 */
 import "C"
 
-import (
-	"iter"
-	"unsafe"
-)
+import "unsafe"
 
 // A Rule gives the bucket id of x, for a feature with n boundaries.
 type Rule int32
@@ -115,18 +112,6 @@ func (b *Bucketizer) Feature(index int) (FeatureBuckets, error) {
 			MissingID:  int32(buckets.missing_id),
 		}
 	})
-}
-
-// Features yields the buckets of each feature in order, or an error and then nothing more.
-func (b *Bucketizer) Features() iter.Seq2[FeatureBuckets, error] {
-	return func(yield func(FeatureBuckets, error) bool) {
-		// An open bucketizer has at least one feature, and a closed one reports that at the first.
-		for index := range max(b.NumFeatures(), 1) {
-			if buckets, err := b.Feature(index); !yield(buckets, err) || err != nil {
-				return
-			}
-		}
-	}
 }
 
 // BucketizeOptions adjust bucketizing.

@@ -85,10 +85,10 @@ func (c *call) atEnd(action func()) {
 }
 
 func (c *call) end() {
+	c.loans.end() // First, as an action may panic, and a pin that is never undone ends the program.
 	for _, action := range c.deferred {
 		action()
 	}
-	c.loans.end()
 	c.deferred, c.used = nil, 0
 }
 

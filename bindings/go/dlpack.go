@@ -23,6 +23,7 @@ import "unsafe"
 // alive while you use the view, and do not write to it if its producer marked it read-only.
 func FromDLPack(tensor unsafe.Pointer) View {
 	return deferringError(func(c *call) View {
+		c.pin(tensor) // Go does not follow a pointer to an incomplete C type.
 		view := one[C.tensor_view](c)
 		c.check(C.tensor_view_from_dlpack((*C.struct_DLTensor)(tensor), view, c.error))
 		return viewOf(view, nil)

@@ -104,7 +104,8 @@ func ExampleCSR() {
 		log.Fatal(err)
 	}
 	defer bucketizer.Close()
-	for buckets, err := range bucketizer.Features() {
+	for feature := range bucketizer.NumFeatures() {
+		buckets, err := bucketizer.Feature(feature)
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -19,7 +19,8 @@
 //
 // # Options
 //
-// A nil pointer to options, or a zero field in them, means the default.
+// A nil pointer to options, or a zero field in them, means the default. Later releases may add
+// fields to any struct, so name the ones that you set.
 package gbtkit
 
 // #cgo pkg-config: gbtkit

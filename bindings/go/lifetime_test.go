@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+	"unsafe"
 	"weak"
 
 	"gbtkit.invalid/gbtkit"
@@ -31,10 +32,7 @@ func TestUseAfterClose(t *testing.T) {
 		resource.Merge(other), other.Merge(resource), errorOf(resource.Stats(0)), errorOf(resource.MarshalBinary()),
 		bucketizer.Bucketize(table, ids, nil), gbtkit.BucketizeRow(bucketizer, []float64{1}, []uint8{0}),
 		variable.Fill(gbtkit.Slice{}, 1), errorOf(variable.Get(gbtkit.Slice{})), variable.View().Err(),
-		other.Add(view), errorOf(gbtkit.Elements[float64](view)),
-	}
-	for _, err := range bucketizer.Features() {
-		failures = append(failures, err)
+		other.Add(view), errorOf(gbtkit.Elements[float64](view)), errorOf(bucketizer.Feature(0)),
 	}
 	expect(t, failures, slices.Repeat([]error{gbtkit.ErrClosed}, 16))
 	expectError(t, gbtkit.ErrClosed, gbtkit.ErrFailedPrecondition, "closed")
@@ -134,12 +132,34 @@ func TestWrappedMemoryLivesAsLongAsItsVariable(t *testing.T) {
 			expect(t, memory.Value() != nil, true)
 			expect(t, must(variable.Get(gbtkit.Slice{})), counting(1000))
 			end(variable)
-			for memory.Value() != nil { // A leak hangs here.
-				time.Sleep(time.Millisecond)
-				runtime.GC()
-			}
+			awaitCollection(memory)
 		})
 	}
+}
+
+// A leak hangs here.
+func awaitCollection[T any](memory weak.Pointer[T]) {
+	for memory.Value() != nil {
+		time.Sleep(time.Millisecond)
+		runtime.GC()
+	}
+}
+
+func TestAPanicInDoneLeavesNothingPinned(t *testing.T) {
+	var exported weak.Pointer[[16]uint64]
+	batch := gbtkit.Arrow{Export: func() (schema, array unsafe.Pointer, done func()) {
+		released := new([16]uint64) // To C, either struct with no release callback.
+		exported = weak.Make(released)
+		return unsafe.Pointer(released), unsafe.Pointer(released), func() { panic("done") }
+	}}
+	expect(t, panicOf(func() { _ = newResource(t, 1, nil).Add(batch) }), "done")
+	awaitCollection(exported)
+}
+
+func TestANilResourcePanicsOnItsCaller(t *testing.T) {
+	var resource *gbtkit.QuantileResource
+	_, isRuntimeError := panicOf(func() { _ = resource.AddAll(yielding()) }).(runtime.Error)
+	expect(t, isRuntimeError, true)
 }
 
 func residentBytes(t *testing.T) int {
@@ -189,10 +209,10 @@ func TestOneRowAllocatesNothing(t *testing.T) {
 	}}
 	if !raceDetector { // It makes sync.Pool drop what it is given.
 		calls["bucketizer"] = func() {
-			check(bucketizer.Bucketize(gbtkit.Matrix(values, 1, features), gbtkit.Matrix(ids, 1, features), nil))
+			check(bucketizer.Bucketize(gbtkit.Matrix(values[:features], 1, features), gbtkit.Matrix(ids, 1, features), nil))
 		}
 		calls["resource"] = func() {
-			check(resource.Bucketize(gbtkit.Matrix(values, 1, features), gbtkit.Matrix(ids, 1, features)))
+			check(resource.Bucketize(gbtkit.Matrix(values[:features], 1, features), gbtkit.Matrix(ids, 1, features)))
 		}
 	}
 	for name, call := range calls {

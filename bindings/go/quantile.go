@@ -163,6 +163,7 @@ func (r *QuantileResource) IsReady() bool {
 }
 
 // Bucketizer returns the boundaries as one snapshot, which may outlive the resource. Close it.
+// It does not inherit the limit on threads: see [BucketizeOptions].
 func (r *QuantileResource) Bucketizer() (*Bucketizer, error) {
 	return get(func(c *call) *Bucketizer {
 		var snapshot *C.gbt_bucketizer

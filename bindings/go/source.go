@@ -40,8 +40,12 @@ func (r *QuantileResource) AddAll(batches iter.Seq2[Batch, error]) error {
 
 // AddArrowStream adds every batch of a struct ArrowArrayStream, or none. The stream stays yours to
 // release. The column that weightColumn names, unless that is "", holds weights and is not a feature.
+// For a reader of arrow-go, give gbtarrow.Batches to [QuantileResource.AddAll].
 func (r *QuantileResource) AddArrowStream(stream unsafe.Pointer, weightColumn string) error {
 	return do(func(c *call) {
+		// Go does not follow a pointer to an incomplete C type. A stream left on the stack would move
+		// when its callbacks, if they are in Go, made the stack grow.
+		c.pin(stream)
 		c.check(C.gbt_quantile_resource_add_arrow_stream(
 			r.in(c), (*C.struct_ArrowArrayStream)(stream), c.optionalString(weightColumn), c.error))
 	})
@@ -58,14 +62,15 @@ type feed struct {
 
 func (r *QuantileResource) startFeed() *feed {
 	f := &feed{requests: make(chan *C.gbt_batch), answers: make(chan C.gbt_status)}
+	resource := &r.handle // A nil r panics here, where its caller can recover.
 	go func() {
 		defer close(f.requests)
 		f.err = do(func(c *call) {
 			context := one[cgo.Handle](c)
 			*context = cgo.NewHandle(f)
 			defer context.Delete()
-			c.check(C.gbt_quantile_resource_add_all(
-				r.in(c), C.gbt_batch_source(C.gbtkitNextBatch), unsafe.Pointer(context), c.error))
+			c.check(C.gbt_quantile_resource_add_all((*C.gbt_quantile_resource)(c.object(resource)),
+				C.gbt_batch_source(C.gbtkitNextBatch), unsafe.Pointer(context), c.error))
 		})
 	}()
 	f.wanted = <-f.requests

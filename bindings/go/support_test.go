@@ -43,6 +43,12 @@ func expect[T any](t *testing.T, got, want T) {
 	}
 }
 
+func panicOf(work func()) (cause any) {
+	defer func() { cause = recover() }()
+	work()
+	return nil
+}
+
 func expectError(t *testing.T, err, want error, words string) {
 	t.Helper()
 	if !errors.Is(err, want) || !strings.Contains(err.Error(), words) {
@@ -68,9 +74,8 @@ func fitted(t *testing.T, table gbtkit.Batch, features, buckets int) *gbtkit.Qua
 func boundariesOf[T gbtkit.Real](resource *gbtkit.QuantileResource) (lists [][]T) {
 	bucketizer := must(resource.Bucketizer())
 	defer bucketizer.Close()
-	for buckets, err := range bucketizer.Features() {
-		check(err)
-		lists = append(lists, must(gbtkit.Elements[T](buckets.Boundaries)))
+	for feature := range bucketizer.NumFeatures() {
+		lists = append(lists, must(gbtkit.Elements[T](must(bucketizer.Feature(feature)).Boundaries)))
 	}
 	return lists
 }

@@ -50,7 +50,7 @@ func TestViewsShareMemory(t *testing.T) {
 	expect(t, must(gbtkit.Elements[int32](corner.Slice(gbtkit.SliceOf(gbtkit.From(2))))), []int32{})
 }
 
-func TestViewsStayInsideTheirMemory(t *testing.T) {
+func TestViewsMustFitTheirMemory(t *testing.T) {
 	data := counting(12)[:6]
 	for name, test := range map[string]struct {
 		view gbtkit.View
@@ -59,6 +59,9 @@ func TestViewsStayInsideTheirMemory(t *testing.T) {
 		"too many rows":    {gbtkit.Matrix(data, 4, 2), gbtkit.ErrOutOfRange},
 		"too many columns": {gbtkit.ColumnMajor(data, 2, 4), gbtkit.ErrOutOfRange},
 		"too many planes":  {gbtkit.Tensor(data, 2, 2, 2), gbtkit.ErrOutOfRange},
+		"too few rows":     {gbtkit.Matrix(data, 2, 2), gbtkit.ErrShapeMismatch},
+		"too few columns":  {gbtkit.ColumnMajor(data, 2, 2), gbtkit.ErrShapeMismatch},
+		"too few planes":   {gbtkit.Tensor(data, 1, 1, 2), gbtkit.ErrShapeMismatch},
 		"before the start": {gbtkit.Strided(data, 1, []int{3, 2}, []int{-1, 1}), gbtkit.ErrOutOfRange},
 		"offset too large": {gbtkit.Strided(data, 7, []int{1, 2}, []int{1, 1}), gbtkit.ErrOutOfRange},
 		"offset negative":  {gbtkit.Strided(data, -1, []int{1, 2}, []int{1, 1}), gbtkit.ErrOutOfRange},

@@ -28,21 +28,21 @@ func Vector[T Element](data []T) View {
 	return v
 }
 
-// Matrix returns a view of a table whose rows follow one another in data.
+// Matrix views all of data as a table whose rows follow one another.
 func Matrix[T Element](data []T, rows, columns int) View {
-	return Strided(data, 0, []int{rows, columns}, []int{columns, 1})
+	return Strided(data, 0, []int{rows, columns}, []int{columns, 1}).covering(len(data))
 }
 
-// ColumnMajor returns a view of a table whose columns follow one another in data.
+// ColumnMajor views all of data as a table whose columns follow one another.
 func ColumnMajor[T Element](data []T, rows, columns int) View {
-	return Strided(data, 0, []int{rows, columns}, []int{1, rows})
+	return Strided(data, 0, []int{rows, columns}, []int{1, rows}).covering(len(data))
 }
 
-// Tensor returns a row-major view of data with any rank.
+// Tensor views all of data in row-major order, with any rank.
 func Tensor[T Element](data []T, shape ...int) View {
 	return deferringError(func(c *call) View {
 		return checked(c, c.contiguous(Vector(data), shape), data)
-	})
+	}).covering(len(data))
 }
 
 // Strided returns the view whose element (i, j, ...) is data[offset + i*strides[0] + j*strides[1]
@@ -175,6 +175,14 @@ func checked[T Element](c *call, view *C.tensor_view, data []T) View {
 	size := C.int64_t(len(data)) * C.int64_t(unsafe.Sizeof(data[0]))
 	c.check(C.tensor_view_check_bounds(view, unsafe.Pointer(&bytesAt(addressOf(data))[0]), size, c.error))
 	return viewOf(view, nil)
+}
+
+// covering refuses a view that leaves some of its data out, which a wrong count would do silently.
+func (v View) covering(length int) View {
+	if v.err == nil && v.Len() != length {
+		return View{err: errorf(ErrShapeMismatch, "the data has length %d, more than shape %v takes", length, v.Shape())}
+	}
+	return v
 }
 
 // viewOf takes a view that C has checked.

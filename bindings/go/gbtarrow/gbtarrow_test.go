@@ -106,6 +106,37 @@ func TestReadersAndStreams(t *testing.T) {
 	}
 }
 
+// A deepReader makes the stack of its goroutine grow, and so move.
+type deepReader struct{ array.RecordReader }
+
+func (reader deepReader) Next() bool { return descend(10_000) > 0 && reader.RecordReader.Next() }
+
+func descend(depth int) int {
+	if depth == 0 {
+		return 0
+	}
+	return descend(depth-1) + 1
+}
+
+func TestStreamInALocalVariable(t *testing.T) {
+	record := recordOf(t, mallocator.NewMallocator(), people, age)
+	reader := must(array.NewRecordReader(record.Schema(), []arrow.RecordBatch{record, record}))
+	defer reader.Release()
+	exported := new(cdata.CArrowArrayStream)
+	cdata.ExportRecordReader(deepReader{reader}, exported)
+	defer cdata.ReleaseCArrowArrayStream(exported)
+
+	resource, local := newResource(t, 1), *exported
+	before := uintptr(unsafe.Pointer(&local))
+	check(resource.AddArrowStream(unsafe.Pointer(&local), ""))
+	if uintptr(unsafe.Pointer(&local)) != before {
+		t.Error("the stream moved while C held its address")
+	}
+	if rows := must(resource.Stats(0)).Rows; rows != 8 {
+		t.Errorf("got %d rows, want 8", rows)
+	}
+}
+
 type failingReader struct {
 	array.RecordReader
 	err error

@@ -72,7 +72,8 @@ func printBoundaries(resource *gbtkit.QuantileResource) error {
 		return err
 	}
 	defer bucketizer.Close()
-	for buckets, err := range bucketizer.Features() {
+	for feature := range bucketizer.NumFeatures() {
+		buckets, err := bucketizer.Feature(feature)
 		if err != nil {
 			return err
 		}
