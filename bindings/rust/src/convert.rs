@@ -46,17 +46,20 @@ pub unsafe fn optional_name<'a>(name: *const c_char) -> Option<Cow<'a, str>> {
     (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy())
 }
 
-/// Lends `body` null, or one C string for each feature.
+pub fn check_names(names: Option<&[String]>, num_features: usize) -> Result<()> {
+    let length = names.map_or(num_features, <[_]>::len);
+    check_length("feature_names", length, "the number of features", num_features)
+}
+
+/// Lends `body` null, or a list of C strings. It ends in a null, which C refuses if it needs more.
 pub fn with_names<R>(
     names: Option<&[String]>,
-    num_features: usize,
     body: impl FnOnce(*const *const c_char) -> Result<R>,
 ) -> Result<R> {
     let Some(names) = names else { return body(ptr::null()) };
-    check_length("feature_names", names.len(), "the number of features", num_features)?;
     let strings: Vec<CString> =
         names.iter().map(|name| c_string(name, "the feature name")).collect::<Result<_>>()?;
-    let pointers: Vec<_> = strings.iter().map(|string| string.as_ptr()).collect();
+    let pointers: Vec<_> = strings.iter().map(|name| name.as_ptr()).chain([ptr::null()]).collect();
     body(pointers.as_ptr())
 }
 

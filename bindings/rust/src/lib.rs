@@ -82,6 +82,9 @@ pub fn simd_target() -> &'static str {
 }
 
 mod sealed {
-    /// Keeps other crates from implementing a trait that unsafe code relies on.
+    /// Keeps other crates from implementing a trait that unsafe code relies on, or that may grow.
     pub trait Sealed {}
+
+    impl Sealed for isize {}
+    impl Sealed for usize {}
 }

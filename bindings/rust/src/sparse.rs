@@ -48,8 +48,6 @@ impl SparseIndex for i64 {
     type Signed = i64;
 }
 
-impl Sealed for usize {}
-
 impl SparseIndex for usize {
     type Signed = i64;
 }

@@ -1,4 +1,7 @@
 //! The C API as it is, with a module for each header. The headers are its documentation.
+//!
+//! Later releases take new fields from `reserved`. Never name it: end a struct literal with
+//! `..Default::default()`.
 
 #![allow(missing_debug_implementations, missing_docs, non_camel_case_types)]
 

@@ -1,4 +1,4 @@
-//! Record batches, through the Arrow C data interface. No buffer is copied.
+//! Record batches, through the Arrow C data interface. No value is copied.
 
 use std::ffi::CString;
 use std::ptr;

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use crate::batch::with_batch;
-use crate::convert::{filled, optional_name, saturate, saved_bytes};
+use crate::convert::{check_names, filled, optional_name, saturate, saved_bytes};
 use crate::error::{call, fetch};
 use crate::tensor::Layout;
 use crate::{
@@ -64,6 +64,7 @@ pub struct FeatureBuckets<'a> {
 
 /// The ids of a sparse matrix, kept sparse.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SparseIds<I> {
     /// An id for each stored value, in their order.
     pub stored: Vec<I>,
@@ -84,8 +85,9 @@ impl Bucketizer {
         options: &BucketizerOptions,
     ) -> Result<Self> {
         let lists = raw_lists(boundaries);
-        // SAFETY: the lists are borrowed for `'b`, and any names are as many.
-        options.with_raw(lists.len(), |options| unsafe {
+        check_names(options.feature_names.as_deref(), lists.len())?;
+        // SAFETY: the lists are borrowed for `'b`.
+        options.with_raw(|options| unsafe {
             Self::fetch(|handle, error| {
                 ffi::gbt_bucketizer_create(
                     lists.as_ptr(),

@@ -20,7 +20,7 @@ pub struct QuantileOptions {
     max_threads: usize,
     exact: bool,
     missing_id: Option<i32>,
-    feature_names: Option<Vec<String>>,
+    pub(super) feature_names: Option<Vec<String>>,
 }
 
 impl QuantileOptions {
@@ -61,32 +61,29 @@ impl QuantileOptions {
         Self { feature_names: Some(names.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// Lends `body` the C struct, for a table of `num_features`.
+    /// Lends `body` the C struct.
     pub(super) fn with_raw<R>(
         &self,
-        num_features: usize,
         body: impl FnOnce(&ffi::gbt_quantile_options) -> Result<R>,
     ) -> Result<R> {
-        with_names(self.feature_names.as_deref(), num_features, |feature_names| {
-            body(&ffi::gbt_quantile_options { feature_names, ..self.nameless() })
+        with_names(self.feature_names.as_deref(), |feature_names| {
+            body(&ffi::gbt_quantile_options {
+                epsilon: self.epsilon,
+                max_buckets: self.max_buckets as i64,
+                max_threads: saturate(self.max_threads),
+                exact: self.exact,
+                has_missing_id: self.missing_id.is_some(),
+                missing_id: self.missing_id.unwrap_or(0),
+                feature_names,
+                ..Default::default()
+            })
         })
-    }
-
-    pub(super) fn nameless(&self) -> ffi::gbt_quantile_options {
-        ffi::gbt_quantile_options {
-            epsilon: self.epsilon,
-            max_buckets: self.max_buckets as i64,
-            max_threads: saturate(self.max_threads),
-            exact: self.exact,
-            has_missing_id: self.missing_id.is_some(),
-            missing_id: self.missing_id.unwrap_or(0),
-            ..Default::default()
-        }
     }
 }
 
 /// The id of a value x, for a feature with n boundaries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum Rule {
     /// The count of boundaries < x, at most n - 1, and 0 where n = 0. Missing is max(n, 1). This is
@@ -103,7 +100,7 @@ pub enum Rule {
 pub struct BucketizerOptions {
     rule: Rule,
     missing_id: Option<i32>,
-    feature_names: Option<Vec<String>>,
+    pub(super) feature_names: Option<Vec<String>>,
 }
 
 impl BucketizerOptions {
@@ -127,13 +124,12 @@ impl BucketizerOptions {
         Self { feature_names: Some(names.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// Lends `body` the C struct, for a table of `num_features`.
+    /// Lends `body` the C struct.
     pub(super) fn with_raw<R>(
         &self,
-        num_features: usize,
         body: impl FnOnce(&ffi::gbt_bucketizer_options) -> Result<R>,
     ) -> Result<R> {
-        with_names(self.feature_names.as_deref(), num_features, |feature_names| {
+        with_names(self.feature_names.as_deref(), |feature_names| {
             body(&ffi::gbt_bucketizer_options {
                 rule: self.rule as i32,
                 has_missing_id: self.missing_id.is_some(),
@@ -171,7 +167,7 @@ pub enum CutMode {
 /// assert_eq!(resource.bucketizer()?.boundaries::<f32>(0)?, [1.0, 5.0]);
 /// # Ok::<(), gbtkit::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Cuts<'a> {
     num_buckets: usize,
@@ -183,12 +179,12 @@ pub struct Cuts<'a> {
 impl<'a> Cuts<'a> {
     /// One count for all features.
     pub fn new(num_buckets: usize) -> Self {
-        Self { num_buckets, ..Self::default() }
+        Self { num_buckets, per_feature: None, mode: CutMode::default(), reset_streams: false }
     }
 
     /// One count for each feature.
     pub fn per_feature(num_buckets: &'a [usize]) -> Self {
-        Self { per_feature: Some(num_buckets), ..Self::default() }
+        Self { per_feature: Some(num_buckets), ..Self::new(0) }
     }
 
     /// Where the boundaries fall.

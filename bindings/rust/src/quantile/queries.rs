@@ -7,6 +7,7 @@ use crate::{QuantileResource, Result, View, ffi};
 /// A value in its feature's type.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Value {
     F32(f32),
     F64(f64),

@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::bucketizer::raw_lists;
 use crate::batch::with_batch;
-use crate::convert::{saturate, saved_bytes};
+use crate::convert::{check_names, saturate, saved_bytes};
 use crate::error::{call, fetch};
 use crate::tensor::Layout;
 use crate::{
@@ -42,8 +42,9 @@ impl QuantileResource {
 
     /// An empty resource.
     pub fn with_options(num_features: usize, options: &QuantileOptions) -> Result<Self> {
-        // SAFETY: any names are as many as the features.
-        let handle = options.with_raw(num_features, |options| unsafe {
+        check_names(options.feature_names.as_deref(), num_features)?;
+        // SAFETY: this reads the options.
+        let handle = options.with_raw(|options| unsafe {
             fetch(|handle, error| {
                 ffi::gbt_quantile_resource_create(num_features as i64, options, handle, error)
             })
@@ -193,7 +194,8 @@ impl QuantileResource {
         unsafe { ffi::gbt_quantile_resource_is_ready(self.handle) }
     }
 
-    /// The boundaries as one snapshot, which may outlive the resource. Nothing is copied.
+    /// The boundaries as one snapshot, which may outlive the resource. Nothing is copied, and the
+    /// limit on threads is not inherited: see [`Bucketizer::set_max_threads`].
     #[doc(alias = "get_bucket_boundaries")]
     pub fn bucketizer(&self) -> Result<Bucketizer> {
         // SAFETY: the handle is live.

@@ -2,6 +2,7 @@ use std::marker::PhantomData;
 use std::{fmt, slice};
 
 use crate::batch::with_batch;
+use crate::convert::check_names;
 use crate::error::{call, fetch};
 use crate::tensor::Layout;
 use crate::{AnyView, Batch, QuantileOptions, QuantileResource, Result, View, ffi};
@@ -112,15 +113,19 @@ unsafe impl Send for Summaries {}
 unsafe impl Sync for Summaries {}
 
 impl Summaries {
-    /// Summarizes one batch, as a new resource with these options would. Summaries have no names.
+    /// Summarizes one batch, as a new resource with these options would. If they name the features,
+    /// the summaries of an Arrow batch come in the order of those names.
     #[doc(alias = "make_quantile_summaries")]
     pub fn new(batch: &(impl Batch + ?Sized), options: &QuantileOptions) -> Result<Self> {
-        let options = options.nameless();
-        // SAFETY: the batch may be read.
-        let handle = with_batch(batch, |batch| unsafe {
-            fetch(|handle, error| ffi::gbt_make_quantile_summaries(batch, &options, handle, error))
+        let handle = options.with_raw(|raw| {
+            // SAFETY: the batch may be read.
+            with_batch(batch, |batch| unsafe {
+                fetch(|handle, error| ffi::gbt_make_quantile_summaries(batch, raw, handle, error))
+            })
         })?;
-        Ok(Self { handle })
+        let summaries = Self { handle };
+        check_names(options.feature_names.as_deref(), summaries.as_slice().len())?;
+        Ok(summaries)
     }
 
     /// The summaries, in the order of the features.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use crate::convert::{c_string, check_length, saturate};
 use crate::error::{call, fetch};
 use crate::ffi::TENSOR_MAX_SLICE_ENTRIES as MAX_ENTRIES;
+use crate::sealed::Sealed;
 use crate::{Error, MAX_RANK, Result, ffi};
 
 /// A NumPy index. Write it with [`slice!`](crate::slice!), build it an entry at a time, parse it
@@ -196,22 +197,28 @@ impl fmt::Debug for Slice {
 pub struct NewAxis;
 
 /// An index, a range or a [`NewAxis`].
-pub trait SliceEntry {
+pub trait SliceEntry: Sealed {
     #[doc(hidden)]
     fn append_to(self, slice: Slice) -> Slice;
 }
 
 /// An integer in a slice: `i32`, `i64`, `isize` or `usize`.
-pub trait SliceIndex {
+pub trait SliceIndex: Sealed {
     #[doc(hidden)]
     fn to_i64(self) -> i64;
 }
 
 /// `a..b`, `a..`, `..b` or `..`
-pub trait SliceRange {
+pub trait SliceRange: Sealed {
     #[doc(hidden)]
     fn bounds(self) -> (Option<i64>, Option<i64>);
 }
+
+impl Sealed for NewAxis {}
+impl<I> Sealed for Range<I> {}
+impl<I> Sealed for RangeFrom<I> {}
+impl<I> Sealed for RangeTo<I> {}
+impl Sealed for RangeFull {}
 
 impl SliceEntry for NewAxis {
     #[inline]

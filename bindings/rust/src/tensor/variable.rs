@@ -117,7 +117,12 @@ impl<'a, T: Element> Variable<'a, T> {
     }
 
     /// `result[...] = self[slice]`
-    pub fn read_into<'r>(
+    pub fn read_into<'r>(&self, slice: &Slice, result: impl Into<ViewMut<'r, T>>) -> Result<()> {
+        self.read_into_with(slice, result, CopyOptions::new())
+    }
+
+    /// [`read_into`](Self::read_into), with options.
+    pub fn read_into_with<'r>(
         &self,
         slice: &Slice,
         result: impl Into<ViewMut<'r, T>>,

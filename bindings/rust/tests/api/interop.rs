@@ -9,7 +9,7 @@ mod arrow {
         ArrayRef, BooleanArray, Float32Array, Int64Array, RecordBatch, RecordBatchIterator,
         StringArray,
     };
-    use gbtkit::{ErrorCode, QuantileResource, Result, WeightColumn};
+    use gbtkit::{ErrorCode, QuantileOptions, QuantileResource, Result, Summaries, WeightColumn};
 
     use crate::assert_refused;
 
@@ -33,6 +33,14 @@ mod arrow {
         let text: ArrayRef = Arc::new(StringArray::from(vec!["a"]));
         let batch = RecordBatch::try_from_iter([("city", text)]).unwrap();
         assert_refused(QuantileResource::new(1)?.add(&batch), ErrorCode::TypeMismatch, "city");
+        Ok(())
+    }
+
+    #[test]
+    fn summaries_come_in_the_order_of_the_names() -> Result<()> {
+        let options = QuantileOptions::new().feature_names(["weight", "flag", "count"]);
+        let summaries = Summaries::new(&table(), &options)?;
+        assert_eq!(*summaries.as_slice()[0].values().typed::<f32>()?.to_tensor()?, [1.0, 2.0, 4.0]);
         Ok(())
     }
 

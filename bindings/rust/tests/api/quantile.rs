@@ -79,6 +79,9 @@ fn lists_of_the_wrong_length_are_refused() -> Result<()> {
     let named = |names: &[&str]| QuantileOptions::new().feature_names(names.iter().copied());
     assert_refused(QuantileResource::with_options(2, &named(&["a"])), ShapeMismatch, "length 1");
     assert_refused(QuantileResource::with_options(1, &named(&["\0"])), InvalidArgument, "NUL");
+    let row = View::matrix(&[1.0, 2.0], 1, 2)?;
+    assert_refused(Summaries::new(&row, &named(&["a"])), InvalidArgument, "feature_names[1]");
+    assert_refused(Summaries::new(&row, &named(&["a", "b", "c"])), ShapeMismatch, "length 3");
     let resource = QuantileResource::new(2)?;
     assert_refused(resource.flush(Cuts::per_feature(&[4])), ShapeMismatch, "length 1");
     assert_refused(resource.add(&Vec::<AnyView>::new()), InvalidArgument, "0");

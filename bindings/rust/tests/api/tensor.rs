@@ -55,6 +55,17 @@ fn elements_that_share_memory_are_read_but_never_written() -> Result<()> {
 }
 
 #[test]
+fn a_read_broadcasts_only_when_asked() -> Result<()> {
+    let (mut one, mut three, stretch) = ([7], [0; 3], CopyOptions::new().broadcast(true));
+    assert_refused(View::from(&one).read_into(&Slice::ALL, &mut three), ShapeMismatch, "[3]");
+    View::from(&one).read_into_with(&Slice::ALL, &mut three[..2], stretch)?;
+    assert_eq!(three, [7, 7, 0]);
+    Variable::wrap(&mut one)?.read_into_with(&Slice::ALL, &mut three, stretch)?;
+    assert_eq!(three, [7; 3]);
+    Ok(())
+}
+
+#[test]
 fn the_macro_means_what_the_text_does() -> Result<()> {
     let tensor = Tensor::new((0..120).collect(), &[4, 5, 6])?;
     let (one, far) = (1usize, usize::MAX);
@@ -83,7 +94,7 @@ fn round_trip<T: Element + PartialEq + std::fmt::Debug>(name: &str, a: T, b: T) 
     let mut data = [a, a, a];
     Variable::wrap(&mut data)?.assign(&slice![..;-2], &[a, b])?;
     let mut reversed = [a; 3];
-    View::from(&data).read_into(&slice![..;-1], &mut reversed, CopyOptions::new())?;
+    View::from(&data).read_into(&slice![..;-1], &mut reversed)?;
     assert_eq!(reversed, [a, a, b]);
     Ok(())
 }
@@ -123,7 +134,7 @@ fn threads_never_see_half_of_an_assignment() -> Result<()> {
         });
         let mut row = [0; 2048];
         for n in 0..500 {
-            variable.read_into(&slice![n % 2], &mut row, CopyOptions::new()).unwrap();
+            variable.read_into(&slice![n % 2], &mut row).unwrap();
             assert_eq!(row, [row[0]; 2048]);
         }
     });
