@@ -28,7 +28,7 @@ go_programs = {}
 foreach name, folder : {
   'conformance': go_module / 'internal/conformance',
   'example': meson.project_source_root() / 'examples/go',
-  'runner': go_module / 'internal/bench',
+  'runner': meson.project_source_root() / 'tests/bench/go',
 }
   program = custom_target(
     'go-' + name,

@@ -19,7 +19,7 @@ cargo_env = {'GBTKIT_BUILD': meson.project_build_root(), 'CARGO': cargo.full_pat
 rust_builds = {}
 foreach name, arguments : {
   'tools': ['build', '--package=gbtkit-tools', '--bin=conformance', '--bin=example'],
-  'runner': ['build', '--package=gbtkit-tools', '--bin=runner', '--release'],
+  'runner': ['build', '--package=gbtkit-tools', '--bin=runner', '--features=arrow', '--release'],
   'tests': ['test', '--all-features', '--no-run'],
 }
   rust_builds += {

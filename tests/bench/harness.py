@@ -16,6 +16,9 @@ from tables import Spec, Table
 
 # How long a runner keeps repeating a job in search of its best time.
 BUDGET_SECONDS = 0.4
+# The same, where runners take turns at a job. A shared machine has slow spells of up to seconds,
+# which would otherwise fall on one runner alone.
+TURN_SECONDS = 0.02
 
 Workload = Callable[["Bench"], Iterator[Row]]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import oracles
 from harness import Bench
 from results import Row, Timing
-from runners import Reply
+from runners import Job, Reply
 from tables import Spec, Table
 
 # Off the reference table, a peer is timed on a prefix and its time is scaled up.
@@ -42,6 +42,9 @@ class Race:
         self._ours: dict[object, tuple[Reply, float | None]] = {}
         self._peers: dict[object, Timing | None] = {}
 
+    def job(self, task: Task) -> Job:
+        return self.table.job(task.job, task.layout, task.weighted)
+
     def reply(
         self, task: Task, interface: str = "c", threads: int = 1, target: str = "best"
     ) -> tuple[Reply, float | None]:
@@ -49,8 +52,7 @@ class Race:
         key = task, interface, threads, target
         if key not in self._ours:
             table, out = self.table, self.bench.out
-            job = table.job(task.job, task.layout, task.weighted)
-            reply, error = self.bench.ask(interface, job, threads, target), None
+            reply, error = self.bench.ask(interface, self.job(task), threads, target), None
             boundaries = oracles.check_boundaries(table, out)
             if task.job != "bucketize":
                 error = oracles.check_quantiles(table, out, task.weighted)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -15,7 +16,12 @@ Command = Sequence[str | Path]
 Job = Mapping[str, object]
 Reply = dict[str, str]
 
-JAVA: Command = ["java", f"@{BUILD}/tests/bench/java-arguments.txt"]
+# The other runners ask for huge pages themselves, as NumPy does.
+HUGE_PAGES = ["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []
+JAVA: Command = ["java", *HUGE_PAGES, f"@{BUILD}/tests/bench/java-arguments.txt"]
+
+# glibc raises its thresholds to these as a process frees large blocks. Every runner starts there.
+SETTLED_MALLOC = f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={64 << 20}"
 
 # The runner of each interface to gbtkit. Meson's `bench` target builds them.
 INTERFACES: dict[str, Callable[[], Command]] = {
@@ -40,7 +46,11 @@ def _command(runner: str) -> Command:
 
 
 class Runners(ExitStack):
-    """Keeps each runner alive between jobs, as some take seconds to start."""
+    """Keeps a peer's runner alive between jobs, as some take seconds to start.
+
+    An interface gets a new one for each job: what earlier jobs left in the heap would decide
+    whether malloc keeps the pages that a repeat frees.
+    """
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -62,6 +72,8 @@ class Runners(ExitStack):
             del self._processes[key]
             last_words = "\n".join(self._log.read_text(errors="replace").splitlines()[-8:])
             raise BenchError(f"the {runner} runner ended with code {process.wait()}\n{last_words}")
+        if runner in INTERFACES:
+            self._processes.pop(key).communicate()
         reply = dict(field.partition("=")[::2] for field in line.split("\t"))
         if "error" in reply:
             raise BenchError(reply["error"])
@@ -71,6 +83,7 @@ class Runners(ExitStack):
         # OPENBLAS_* settings can hold a peer's NumPy to an older instruction set.
         variables = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
         variables["OMP_NUM_THREADS"] = str(threads)
+        variables["GLIBC_TUNABLES"] = SETTLED_MALLOC
         if target != "best":
             variables["GBTKIT_SIMD"] = target
         try:

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "buffer.h"
 #include "core/table/arrow_abi.h"
 #include "gbtkit/gbtkit.h"
 
@@ -20,7 +21,7 @@ class ArrowColumns {
     for (int64_t feature = 0; feature < matrix.shape[1]; ++feature) {
       Column& column = columns_.emplace_back();
       column.name = std::to_string(feature);
-      column.values.resize(rows);
+      column.values = Buffer<float>(rows);
       column.valid.resize((rows + 7) / 8);
       const float* values = static_cast<const float*>(matrix.data) + feature * matrix.strides[1];
       for (int64_t row = 0; row < rows; ++row) {

@@ -32,7 +32,7 @@ tensor_dtype Job::Dtype(const std::string& name) const {
 }
 
 std::vector<std::byte> Job::Read(const std::string& name) const {
-  std::vector<std::byte> bytes(std::filesystem::file_size(Text(name)));
+  std::vector<std::byte> bytes = Buffer(std::filesystem::file_size(Text(name)));
   std::ifstream file(Text(name), std::ios::binary);
   file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
   if (!file) throw std::runtime_error("could not read " + Text(name));

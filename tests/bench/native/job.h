@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "buffer.h"
 #include "gbtkit/gbtkit.h"
 
 namespace bench {

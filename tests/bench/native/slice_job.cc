@@ -21,7 +21,6 @@ tensor_view ValueView(const Job& job, const tensor_view& part, const void* data)
 
 void Assign(Job& job) {
   const std::vector<int64_t> shape = job.Counts("shape");
-  // The same kind of memory as Eigen gets, since pages and alignment show in these times.
   std::vector<std::byte> tensor = job.Read("tensor");
   tensor_view whole;
   Check(tensor_view_contiguous, tensor.data(), job.Dtype("dtype"),

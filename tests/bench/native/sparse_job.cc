@@ -27,12 +27,13 @@ void FitBucketizeSparse(Job& job) {
   options.max_threads = static_cast<int32_t>(job.Count("threads"));
   const int64_t buckets = job.Count("buckets");
 
-  std::vector<std::byte> stored_ids(matrix.values.shape[0]);
+  std::vector<std::byte> stored_ids = Buffer(matrix.values.shape[0]);
   std::vector<std::byte> absent_ids(matrix.num_columns);
   const tensor_view stored_view = ViewOf(stored_ids, TENSOR_UINT8);
   const tensor_view absent_view = ViewOf(absent_ids, TENSOR_UINT8);
   Bucketizer bucketizer;
   job.Time([&] {
+    bucketizer.reset();
     const Resource resource = MakeResource(matrix.num_columns, options.max_threads);
     Check(gbt_quantile_resource_add, resource.get(), &batch);
     Check(gbt_quantile_resource_flush, resource.get(), buckets, nullptr);

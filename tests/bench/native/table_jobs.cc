@@ -40,7 +40,7 @@ class Matrix {
 Matrix MakeIds(const Job& job) {
   const tensor_dtype dtype = job.Dtype("ids_dtype");
   const int64_t size = job.Count("rows") * job.Count("features") * tensor_dtype_size(dtype);
-  return {job, dtype, std::vector<std::byte>(size)};
+  return {job, dtype, Buffer(size)};
 }
 
 double Element(const tensor_view& vector, int64_t i) {
@@ -178,7 +178,10 @@ class Table {
 void Sketch(Job& job) {
   Table table(job);
   Resource resource;
-  job.Time([&] { resource = table.Flushed(table.Sketch()); });
+  job.Time([&] {
+    resource.reset();
+    resource = table.Flushed(table.Sketch());
+  });
   table.WriteResults(job, resource);
 }
 
@@ -200,6 +203,7 @@ void FitBucketize(Job& job) {
   Matrix ids = MakeIds(job);
   Resource resource;
   job.Time([&] {
+    resource.reset();
     resource = table.Flushed(table.Sketch());
     table.Bucketize(Boundaries(resource), ids);
   });
@@ -212,9 +216,11 @@ void Exact(Job& job) {
   const gbt_cut_mode mode = job.Text("mode") == "balanced" ? GBT_CUT_BALANCED : GBT_CUT_QUANTILES;
   const gbt_flush_options cut{mode, false, nullptr, {}};
   Resource resource;
-  const auto fit = [&] { resource = table.Exact(cut); };
-  job.Time(fit);
-  job.Reply("bytes", WatchHeap(fit).peak_bytes);
+  job.Time([&] {
+    resource.reset();
+    resource = table.Exact(cut);
+  });
+  job.Reply("bytes", WatchHeap([&] { table.Exact(cut); }).peak_bytes);
   int passes = 0;
   int64_t most_saved = 0;
   table.InPasses(cut, [&](const Resource& state) {
@@ -236,6 +242,7 @@ void Merge(Job& job) {
   for (int64_t shard = 0; shard < kShards; ++shard) shards[shard] = table.Sketch(shard, kShards);
   Resource merged;
   job.Time([&] {
+    merged.reset();
     merged = table.Empty();
     for (const Resource& shard : shards) {
       Check(gbt_quantile_resource_merge, merged.get(), shard.get());
@@ -256,6 +263,7 @@ void SaveAndLoad(Job& job) {
     Check(gbt_quantile_resource_save, resource.get(), &bytes);
   };
   const auto load = [&] {
+    loaded.reset();
     loaded = Make<Resource>(gbt_quantile_resource_load, bytes.data, bytes.size);
   };
   if (job.Text("job") == "save") {

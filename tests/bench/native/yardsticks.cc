@@ -15,7 +15,7 @@ void Keep(const void* memory) { asm volatile("" : : "r"(memory) : "memory"); }
 template <class T>
 std::vector<T> ReadAs(const Job& job, const std::string& name) {
   const std::vector<std::byte> bytes = job.Read(name);
-  std::vector<T> items(bytes.size() / sizeof(T));
+  std::vector<T> items = Buffer<T>(bytes.size() / sizeof(T));
   std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
   return items;
 }
@@ -32,7 +32,7 @@ std::vector<std::vector<float>> ReadBoundaries(const Job& job) {
 
 void Memcpy(Job& job) {
   const std::vector<std::byte> from = job.Read("values");
-  std::vector<std::byte> to(from.size());
+  std::vector<std::byte> to = Buffer(from.size());
   const size_t threads = job.Count("threads");
   const auto copy_part = [&](size_t part) {
     const size_t begin = from.size() * part / threads;
@@ -52,7 +52,7 @@ void ScalarSearch(Job& job) {
   const std::vector<float> values = ReadAs<float>(job, "values");
   const std::vector<std::vector<float>> lists = ReadBoundaries(job);
   const size_t rows = job.Count("rows");
-  std::vector<uint8_t> ids(values.size());
+  std::vector<uint8_t> ids = Buffer<uint8_t>(values.size());
   job.Time([&] {
     const float* value = values.data();
     uint8_t* id = ids.data();
@@ -82,7 +82,7 @@ void LowerBound(Job& job) {
   for (size_t i = 0; i < values.size(); ++i) {
     values[i] = columns[i % lists.size() * rows + i / lists.size()];
   }
-  std::vector<uint8_t> ids(values.size());
+  std::vector<uint8_t> ids = Buffer<uint8_t>(values.size());
   job.Time([&] {
     const float* value = values.data();
     uint8_t* id = ids.data();

@@ -8,6 +8,7 @@ from harness import Bench
 from race import Race, Task
 from results import Row
 from tables import Table
+from workloads import bindings
 
 NULL_SHARE = 0.1
 JOBS = {"reference": "fit-bucketize", "sketch": "sketch", "bucketize": "bucketize"}
@@ -15,7 +16,8 @@ JOBS = {"reference": "fit-bucketize", "sketch": "sketch", "bucketize": "bucketiz
 
 def rows(bench: Bench) -> Iterator[Row]:
     cases = [case for case in JOBS if bench.wants("arrow", case)]
-    if not cases:
+    through = bindings.wanted(bench, "arrow", "reference")
+    if not cases and not through:
         return
     plain = bench.reference
     nulls = np.random.default_rng(bench.options.seed).random(plain.columns.shape) < NULL_SHARE
@@ -27,3 +29,6 @@ def rows(bench: Bench) -> Iterator[Row]:
             row.peer, row.peer_seconds = "plain columns", columns.seconds
             row.must_stay_near(row.peer, columns.seconds, 1.3)
             yield row
+    if through:
+        race, task = Race(bench, "reference", holed), Task(JOBS["reference"], "arrow")
+        yield from bindings.on_table(race, through, "arrow", task)

@@ -9,7 +9,7 @@ from environment import BenchError
 from harness import Bench
 from race import Peer, Race, Task
 from results import Goal, Row
-from runners import Reply
+from runners import Job, Reply
 from tables import Array, Table
 from workloads import bindings
 from workloads.table_jobs import CASES as TABLE_CASES
@@ -34,15 +34,18 @@ def rows(bench: Bench) -> Iterator[Row]:
                 yield _row(race, threads, target)
     if names := bindings.wanted(bench, "exact", "reference"):
         race = Race(bench, "reference", bench.reference)
-        yield from bindings.beside_c(bench, names, lambda interface: _timed(race, interface)[0])
+        yield from bindings.beside_c(bench, names, _job(race), lambda name: _timed(race, name)[0])
+
+
+def _job(race: Race) -> Job:
+    mode = "balanced" if race.case == "balanced" else "quantiles"
+    return race.table.job("exact", weighted=race.case == "weighted") | {"mode": mode}
 
 
 def _timed(race: Race, interface: str, threads: int = 1, target: str = "best") -> tuple[Row, Reply]:
     bench, table, case, spec = race.bench, race.table, race.case, race.table.spec
-    job = table.job("exact", weighted=case == "weighted")
-    mode = "balanced" if case == "balanced" else "quantiles"
-    reply = bench.ask(interface, job | {"mode": mode}, threads, target)
-    if mode == "balanced":
+    reply = bench.ask(interface, _job(race), threads, target)
+    if case == "balanced":
         oracles.check_boundaries(table, bench.out)
     else:
         found = oracles.read(bench.out / "boundaries", "float64", (spec.features, spec.buckets))

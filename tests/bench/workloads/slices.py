@@ -1,15 +1,17 @@
 """Assigning to slices, and reading them, beside NumPy, PyTorch and Eigen."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from statistics import geometric_mean
 
 import numpy as np
 
 from environment import BenchError
-from harness import BUDGET_SECONDS, Bench
+from harness import TURN_SECONDS, Bench
 from peers.assignment import parse_index, sides
 from results import Row, Timing
 from runners import Job
@@ -18,6 +20,7 @@ from workloads import bindings
 # The speedup over the fastest peer: on average for each target, and at worst.
 MEAN_SPEEDUPS = {"best": 3.0, "avx2": 2.0}
 LEAST_SPEEDUP = 0.95
+TURNS = 5
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class _Race:
         self.values = tensor[index].size
         self.job: Job = {
             "job": "assign",
-            "budget": BUDGET_SECONDS / 4 / bench.options.shrink,
+            "budget": TURN_SECONDS / bench.options.shrink,
             "action": pattern.action,
             "dtype": pattern.dtype,
             "shape": " ".join(map(str, pattern.shape)),
@@ -94,7 +97,11 @@ class _Race:
         target, source = sides(pattern.action, tensor[index], value)
         target[...] = source
         self._expected = (value if pattern.action == "read" else tensor).tobytes()
-        self._ranges = _eigen_ranges(pattern)
+        self._peers: dict[str, tuple[str, Job]] = {
+            "NumPy": ("numpy", self.job),
+            "PyTorch": ("torch", self.job),
+            "Eigen": ("c", {**self.job, **_eigen_ranges(pattern), "job": "eigen-assign"}),
+        }
 
     def ours(self, case: str, interface: str = "c", target: str = "best") -> Row:
         reply = self._bench.ask(interface, self.job, target=target)
@@ -103,15 +110,13 @@ class _Race:
         return Row("slice", case, interface, 1, reply["target"], seconds, values=self.values)
 
     def peers(self) -> Iterator[Timing]:
-        eigen = {**self.job, **self._ranges, "job": "eigen-assign"}
-        for name, runner, job in (
-            ("NumPy", "numpy", self.job),
-            ("PyTorch", "torch", self.job),
-            ("Eigen", "c", eigen),
-        ):
+        """One that gives no time is not asked again."""
+        for name, (runner, job) in list(self._peers.items()):
             if reply := self._bench.ask_peer(name, runner, job):
                 self._check(name)
                 yield Timing(f"{name} {reply['version']}", float(reply["seconds"]))
+            else:
+                del self._peers[name]
 
     def _check(self, name: str) -> None:
         if (self._bench.out / "result").read_bytes() != self._expected:
@@ -136,9 +141,16 @@ def _rows(bench: Bench, case: str, pattern: Pattern) -> Iterator[tuple[str, Row]
     if targets := [t for t in MEAN_SPEEDUPS if bench.wants("slice", case, target=t)]:
         with bench.attempt(f"slice {case}"):
             race = _Race(bench, pattern)
-            peers = list(race.peers())
-            for target in targets:
-                row = race.ours(case, target=target)
+            theirs: dict[str, list[Timing]] = defaultdict(list)
+            ours: dict[str, list[Row]] = defaultdict(list)
+            for _ in range(TURNS):
+                for timing in race.peers():
+                    theirs[timing.name].append(timing)
+                for target in targets:
+                    ours[target].append(race.ours(case, target=target))
+            peers = [min(turns, key=attrgetter("seconds")) for turns in theirs.values()]
+            for target, turns in ours.items():
+                row = min(turns, key=attrgetter("seconds"))
                 row.race(peers, LEAST_SPEEDUP)
                 yield target, row
 
@@ -162,4 +174,4 @@ def rows(bench: Bench) -> Iterator[Row]:
     for case in THROUGH_BINDINGS:
         if wanted := bindings.wanted(bench, "slice", case):
             race = _Race(bench, REFERENCE[case])
-            yield from bindings.beside_c(bench, wanted, partial(race.ours, case))
+            yield from bindings.beside_c(bench, wanted, race.job, partial(race.ours, case), TURNS)

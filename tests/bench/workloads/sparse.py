@@ -47,14 +47,14 @@ class Matrix:
             if layout == "rows"
             else (self.features, self.rows, spec.features)
         )
-        arrays = {
-            "offsets": np.r_[0, np.bincount(lines, minlength=count).cumsum()].astype(np.int32),
-            "indices": indices[order].astype(np.int32),
-            "values": self.values[order],
+        files = {
+            part: folder / f"sparse-{layout}-{part}" for part in ("offsets", "indices", "values")
         }
-        files = {name: folder / f"sparse-{layout}-{name}" for name in arrays}
-        for name, array in arrays.items():
-            array.tofile(files[name])
+        if not files["values"].exists():
+            offsets = np.r_[0, np.bincount(lines, minlength=count).cumsum()]
+            offsets.astype(np.int32).tofile(files["offsets"])
+            indices[order].astype(np.int32).tofile(files["indices"])
+            self.values[order].tofile(files["values"])
         shape = {"rows": spec.rows, "features": spec.features, "buckets": spec.buckets}
         return {"job": "fit-bucketize-sparse", "layout": layout, "absent": absent, **files, **shape}
 
@@ -96,7 +96,9 @@ def rows(bench: Bench) -> Iterator[Row]:
                 yield row
     if wanted := bindings.wanted(bench, "sparse", "reference"):
         matrix = matrix or Matrix(bench.shrunk(SHAPE), bench.options.seed)
-        yield from bindings.beside_c(bench, wanted, partial(_timed, bench, matrix, "reference"))
+        job = matrix.job(*CASES["reference"], bench.folder)
+        checked = partial(_timed, bench, matrix, "reference")
+        yield from bindings.beside_c(bench, wanted, job, checked)
 
 
 def _timed(bench: Bench, matrix: Matrix, case: str, interface: str, threads: int = 1) -> Row:

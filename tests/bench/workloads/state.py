@@ -6,6 +6,7 @@ from dataclasses import replace
 from harness import Bench
 from race import Race, Task
 from results import Row
+from workloads import bindings
 from workloads.table_jobs import KLL
 
 
@@ -17,3 +18,7 @@ def rows(bench: Bench) -> Iterator[Row]:
                 row = replace(race.row("sketch", Task(case)), values=None)
                 row.race(race.peers([KLL], Task(case)), 3)
                 yield row
+        if names := bindings.wanted(bench, "sketch", case):
+            race = Race(bench, case, bench.reference)
+            for row in bindings.on_table(race, names, "sketch", Task(case)):
+                yield replace(row, values=None)

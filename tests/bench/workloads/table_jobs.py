@@ -9,8 +9,8 @@ from environment import BenchError
 from harness import Bench
 from race import Peer, Race, Task
 from results import Goal, Row
-from runners import INTERFACES
 from tables import PATTERNS, Spec, Table
+from workloads import bindings
 
 KLL = Peer("DataSketches KLL", "datasketches")
 JAVA_KLL = Peer("DataSketches KLL for Java", "java-kll")
@@ -71,41 +71,49 @@ CASES = {
 LARGE_CALL_VALUES = 100_000
 
 
-def _settings(case: str) -> list[tuple[str, int, str]]:
-    """The interface, thread count and SIMD target of each of a case's rows."""
+def _settings(case: str) -> list[tuple[int, str]]:
+    """The thread count and SIMD target of each of a case's rows in C."""
     if case == "reference":
-        in_c = [("c", threads, target) for threads in (1, 2) for target in ("best", "avx2")]
-        return in_c + [(interface, 1, "best") for interface in INTERFACES if interface != "c"]
-    return [("c", threads, "best") for threads in ((1, 2) if case == "1-feature" else (1,))]
+        return [(threads, target) for threads in (1, 2) for target in ("best", "avx2")]
+    return [(threads, "best") for threads in ((1, 2) if case == "1-feature" else (1,))]
 
 
 def rows(bench: Bench) -> Iterator[Row]:
     reference = None
     for case, spec in CASES.items():
-        wanted = [
-            (name, setting)
-            for name in WORKLOADS
-            for setting in _settings(case)
-            if bench.wants(name, case, *setting)
-            and not (spec.batch_rows and name == "fit-bucketize")  # Trainers take whole tables.
-        ]
-        if not wanted:
-            continue
-        reference = reference or Race(bench, "reference", bench.reference)
-        race = reference if case == "reference" else Race(bench, case, bench.table(spec))
-        for name, (interface, threads, target) in wanted:
-            with bench.attempt(f"{name} {case} {interface} {threads} {target}"):
-                task = WORKLOADS[name].task
-                row = race.row(name, task, interface, threads, target)
-                if target != "best" and row.target == race.row(name, task, interface).target:
-                    continue  # This CPU has nothing better to be held back from.
-                if race is reference:
-                    _add_reference_goals(row, race)
-                else:
-                    _add_variation_goals(row, race, reference)
-                if threads > 1:
-                    _add_thread_goal(row, race, target)
-                yield row
+        race = None
+        for name, workload in WORKLOADS.items():
+            if spec.batch_rows and name == "fit-bucketize":
+                continue  # Trainers take whole tables.
+            settings = [s for s in _settings(case) if bench.wants(name, case, "c", *s)]
+            through = bindings.wanted(bench, name, case) if case == "reference" else []
+            if not settings and not through:
+                continue
+            reference = reference or Race(bench, "reference", bench.reference)
+            if race is None:
+                race = reference if case == "reference" else Race(bench, case, bench.table(spec))
+            for threads, target in settings:
+                with bench.attempt(f"{name} {case} {threads} {target}"):
+                    yield from _in_c(race, reference, name, threads, target)
+            if through:
+                with bench.attempt(f"{name} {case} through the bindings"):
+                    for row in bindings.on_table(race, through, name, workload.task):
+                        _add_reference_goals(row, race)
+                        yield row
+
+
+def _in_c(race: Race, reference: Race, name: str, threads: int, target: str) -> Iterator[Row]:
+    task = WORKLOADS[name].task
+    row = race.row(name, task, "c", threads, target)
+    if target != "best" and row.target == race.row(name, task).target:
+        return  # This CPU has nothing better to be held back from.
+    if race is reference:
+        _add_reference_goals(row, race)
+    else:
+        _add_variation_goals(row, race, reference)
+    if threads > 1:
+        _add_thread_goal(row, race, target)
+    yield row
 
 
 def _add_reference_goals(row: Row, race: Race) -> None:
@@ -118,8 +126,6 @@ def _add_reference_goals(row: Row, race: Race) -> None:
         for sampled in race.peers([SKLEARN_FIT], task, row.threads):
             row.others.append(replace(sampled, is_peer=False))
             row.must_beat(f"sampled {sampled.name}", sampled.seconds, 2)
-    if row.interface != "c":
-        row.must_stay_near("C", race.row(row.workload, task).seconds, 1.1)
     if row.threads == 1 and not race.bench.options.no_peers:
         row.others += race.peers([*workload.yardsticks, MEMCPY], task)
 

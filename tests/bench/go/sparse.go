@@ -5,16 +5,16 @@ import "gbtkit.invalid/gbtkit"
 func runSparse(j job) string {
 	features, threads, values := j.count("features"), j.count("threads"), read[float32](j, "values")
 	csr := gbtkit.CSR(j.count("rows"), features, read[int32](j, "offsets"), read[int32](j, "indices"), values)
-	stored, absent := make([]uint8, len(values)), make([]uint8, features)
+	stored, absent := buffer(len(values)), buffer(features)
 	options := &gbtkit.BucketizeOptions{MaxThreads: threads}
 	bucketizer := new(gbtkit.Bucketizer)
 	defer func() { bucketizer.Close() }()
 	reply := j.time(func() {
+		bucketizer.Close()
 		resource := must(gbtkit.NewQuantileResource(features, &gbtkit.QuantileOptions{MaxThreads: threads}))
 		defer resource.Close()
 		check(resource.Add(csr))
 		check(resource.Flush(j.count("buckets"), nil))
-		bucketizer.Close()
 		bucketizer = must(resource.Bucketizer())
 		check(bucketizer.BucketizeSparse(csr, gbtkit.Vector(stored), gbtkit.Vector(absent), options))
 	})

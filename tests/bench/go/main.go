@@ -1,9 +1,10 @@
-// Bench times jobs through the Go binding, by the protocol in tests/bench/README.md.
+// Bench times jobs through the Go binding, by the protocol in ../README.md.
 package main
 
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -26,6 +28,9 @@ var jobs = map[string]func(job) string{
 	"bucketize":            onTable((*table).timeBucketize),
 	"fit-bucketize":        onTable((*table).timeFitBucketize),
 	"exact":                onTable((*table).timeExact),
+	"merge":                onTable((*table).timeMerge),
+	"save":                 onTable((*table).timeSaveOrLoad),
+	"load":                 onTable((*table).timeSaveOrLoad),
 	"fit-bucketize-sparse": runSparse,
 	"assign":               runAssign,
 }
@@ -69,8 +74,22 @@ func (j job) time(work func()) string {
 	return fmt.Sprint("seconds=", best)
 }
 
+// buffer returns zeros in the kind of memory that NumPy gives an array of their size.
+func buffer(size int) []byte {
+	const hugePages = 14 // MADV_HUGEPAGE
+	memory := make([]byte, size)
+	if runtime.GOOS == "linux" && size >= 4<<20 {
+		syscall.Syscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(&memory[0])), uintptr(size), hugePages)
+	}
+	return memory
+}
+
 func read[T any](j job, name string) []T {
-	return reinterpret[T](must(os.ReadFile(j[name])))
+	file := must(os.Open(j[name]))
+	defer file.Close()
+	contents := buffer(int(must(file.Stat()).Size()))
+	must(io.ReadFull(file, contents))
+	return reinterpret[T](contents)
 }
 
 func (j job) write(name string, contents []byte) {
