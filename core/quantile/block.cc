@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <limits>
 
 #include "core/simd/search.h"
 #include "core/simd/sort.h"
+#include "core/simd/ties.h"
 
 namespace gbt {
 namespace {
@@ -74,18 +74,18 @@ Tally BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
 }
 
 template <class Key>
-RankedRows<Key> BlockCounter::Select(const Summary& summary, std::span<const int64_t> gaps,
+RankedRows<Key> BlockCounter::Select(const Summary& summary, std::span<const Gaps> ranges,
                                      RankedRows<Key> rows) {
-  // A gap is the keys above one edge and up to the next, so the keys inside have odd positions.
-  // The gap below the minimum has no lower edge, and flips that.
-  const bool open_below = gaps.front() == 0;
-  const int64_t size = 2 * std::ssize(gaps) - (open_below ? 1 : 0);
+  // A range is the keys above one edge and up to the next, so the keys inside have odd positions.
+  // One that starts below the minimum has no lower edge, and flips that.
+  const bool open_below = ranges.front().first == 0;
+  const int64_t size = 2 * std::ssize(ranges) - (open_below ? 1 : 0);
   Key* const memory = tree_.Reserve<Key>(simd::SearchTree<Key>::Footprint(size));
   Key* edge = memory;
-  for (const int64_t gap : gaps) {
-    if (gap > 0) *edge++ = static_cast<Key>(summary[gap - 1].key);
-    *edge++ = gap < std::ssize(summary) ? static_cast<Key>(summary[gap].key - 1)
-                                        : std::numeric_limits<Key>::max();
+  for (const auto [first, last] : ranges) {
+    if (first > 0) *edge++ = static_cast<Key>(summary[first - 1].key);
+    *edge++ = last < std::ssize(summary) ? static_cast<Key>(summary[last].key - 1)
+                                         : std::numeric_limits<Key>::max();
   }
   auto* indices = indices_.Reserve<int32_t>(rows.size);
   const int64_t count = simd::IndicesWithParity(simd::SearchTree<Key>(memory, size), rows.keys,
@@ -104,44 +104,47 @@ template <class Key>
 DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
   auto* keys = distinct_keys_.Reserve<int64_t>(rows.size);
   auto* weights = distinct_weights_.Reserve<double>(rows.size);
-  const auto join_ties = [=](auto key_at, auto weight_at) -> DistinctKeys {
+  // Tables often arrive ordered by a column.
+  const simd::Order order = simd::OrderOf(rows.keys, rows.size);
+  const std::span given(rows.keys, rows.size);
+  if (rows.weights == nullptr) {
+    if (order != simd::Order::kAscending) {
+      Key* sorted = sorted_.Reserve<Key>(rows.size);
+      std::ranges::reverse_copy(given, sorted);
+      if (order == simd::Order::kNone) simd::Sort(sorted, rows.size);
+      rows.keys = sorted;
+    }
+    const int64_t size = simd::CountTies(rows.keys, rows.size, keys, weights);
+    return {{keys, keys + size}, {weights, weights + size}};
+  }
+
+  const auto join_ties = [=](auto key_at, auto row_at) -> DistinctKeys {
     size_t size = 0;
     for (int64_t i = 0; i < rows.size; ++size) {
       const int64_t key = keys[size] = key_at(i);
-      double weight = weight_at(i);
-      for (++i; i < rows.size && key_at(i) == key; ++i) weight += weight_at(i);
+      double weight = rows.weights[row_at(i)];
+      for (++i; i < rows.size && key_at(i) == key; ++i) weight += rows.weights[row_at(i)];
       weights[size] = weight;
     }
     return {{keys, size}, {weights, size}};
   };
-  // Tables often arrive ordered by a column, and on any other these checks end at once.
-  const auto row_weight = [=](int64_t row) {
-    return rows.weights != nullptr ? rows.weights[row] : 1;
-  };
-  const std::span given(rows.keys, rows.size);
-  if (std::ranges::is_sorted(given))
-    return join_ties([=](int64_t i) { return given[i]; }, row_weight);
-  if (std::ranges::is_sorted(given, std::greater())) {
-    return join_ties([=](int64_t i) { return given[rows.size - 1 - i]; },
-                     [=](int64_t i) { return row_weight(rows.size - 1 - i); });
-  }
-  if (rows.weights == nullptr) {
-    Key* sorted = sorted_.Reserve<Key>(rows.size);
-    std::ranges::copy(given, sorted);
-    simd::Sort(sorted, rows.size);
-    return join_ties([=](int64_t i) { return sorted[i]; }, [](int64_t) { return 1.0; });
+  if (order != simd::Order::kNone) {
+    const int64_t first = order == simd::Order::kAscending ? 0 : rows.size - 1;
+    const int64_t step = order == simd::Order::kAscending ? 1 : -1;
+    const auto row_at = [=](int64_t i) { return first + i * step; };
+    return join_ties([=](int64_t i) { return given[row_at(i)]; }, row_at);
   }
   auto* sorted = sorted_.Reserve<decltype(Pack(Key{}, 0))>(rows.size);
   for (int64_t row = 0; row < rows.size; ++row) sorted[row] = Pack(given[row], row);
   simd::Sort(sorted, rows.size);
   return join_ties([=](int64_t i) { return KeyIn(sorted[i]); },
-                   [=](int64_t i) { return rows.weights[RowIn(sorted[i])]; });
+                   [=](int64_t i) { return RowIn(sorted[i]); });
 }
 
-#define GBT_INSTANTIATE(Key)                                                              \
-  template Tally BlockCounter::Count(const Summary&, RankedRows<Key>);                    \
-  template RankedRows<Key> BlockCounter::Select(const Summary&, std::span<const int64_t>, \
-                                                RankedRows<Key>);                         \
+#define GBT_INSTANTIATE(Key)                                                           \
+  template Tally BlockCounter::Count(const Summary&, RankedRows<Key>);                 \
+  template RankedRows<Key> BlockCounter::Select(const Summary&, std::span<const Gaps>, \
+                                                RankedRows<Key>);                      \
   template DistinctKeys BlockCounter::Sort(RankedRows<Key>);
 GBT_INSTANTIATE(int32_t)
 GBT_INSTANTIATE(int64_t)

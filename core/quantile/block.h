@@ -17,15 +17,21 @@ struct Tally {
   std::span<double> on_key;
 };
 
+// Adjacent gaps, numbered as in a Tally, with the entries between them.
+struct Gaps {
+  int64_t first;
+  int64_t last;
+};
+
 // Owns the memory of its results, which last until the next call of the same function.
 class BlockCounter {
  public:
   template <class Key>
   Tally Count(const Summary& summary, RankedRows<Key> rows);
 
-  // The rows that fall in the listed gaps, which are in increasing order.
+  // The rows that fall in these ranges, which are in increasing order.
   template <class Key>
-  RankedRows<Key> Select(const Summary& summary, std::span<const int64_t> gaps,
+  RankedRows<Key> Select(const Summary& summary, std::span<const Gaps> ranges,
                          RankedRows<Key> rows);
 
   template <class Key>

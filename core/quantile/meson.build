@@ -5,6 +5,7 @@ core_sources += files(
   'bucketize_forms.cc',
   'bucketizer.cc',
   'budget.cc',
+  'common_key.cc',
   'cuts.cc',
   'exchange.cc',
   'format.cc',

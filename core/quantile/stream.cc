@@ -7,6 +7,7 @@
 
 #include "core/base/checked.h"
 #include "core/simd/sums.h"
+#include "core/simd/ties.h"
 
 namespace gbt {
 namespace {
@@ -22,15 +23,18 @@ int64_t BlockRows(const Summary& summary) {
   return std::max<int64_t>(4096, 2 * std::ssize(summary));
 }
 
-// Whether all keys lie past one end of the summary, as in ordered input, so none can be counted.
+// Whether no key lies between the ends of the summary, as in ordered input, so none can be counted.
 template <class Key>
-bool LieBeyond(const Summary& summary, std::span<const Key> keys) {
+bool LieBeyond(const Summary& summary, RankedRows<Key> rows) {
   if (summary.empty()) return true;
-  const int64_t min = summary.front().key;
-  const int64_t max = summary.back().key;
-  return std::ranges::all_of(keys, [=](Key key) { return key > max; }) ||
-         std::ranges::all_of(keys, [=](Key key) { return key < min; });
+  const auto beyond = [&](std::ranges::minmax_result<Key> ends) {
+    return ends.min >= summary.back().key || ends.max <= summary.front().key;
+  };
+  return beyond({rows.keys[0], rows.keys[0]}) && beyond(simd::EndsOf(rows.keys, rows.size));
 }
+
+// How far rounding may move the sum of so many weights, or any sums of parts of them.
+double SumError(int64_t count, double sum) { return kRoundoff * static_cast<double>(count) * sum; }
 
 }  // namespace
 
@@ -69,8 +73,16 @@ void Stream::CountRows(int64_t rows, int64_t missing_rows) {
 
 template <class Key>
 void Stream::Add(RankedRows<Key> rows, Workspace& workspace) {
-  if (rows.size >= BlockRows(summary_)) return Absorb(rows, workspace);
-  Wait(rows.keys, rows.weights, rows.size, workspace);
+  const auto is_block = [&] { return rows.size >= BlockRows(summary_); };
+  const auto common = is_block() ? workspace.filter.Remove(rows) : std::nullopt;
+  if (is_block()) {
+    Absorb(rows, workspace);
+  } else {
+    Wait(rows.keys, rows.weights, rows.size, workspace);
+  }
+  if (!common) return;
+  const double rounding = rows.weights != nullptr ? SumError(common->rows, common->weight) : 0;
+  AddTie(common->key, common->weight, rounding, workspace);
 }
 
 template void Stream::Add(RankedRows<int32_t>, Workspace&);
@@ -100,12 +112,13 @@ void Stream::Merge(Stream other, Workspace& workspace) {
   if (summary_.empty()) {
     summary_ = std::move(other.summary_);
   } else if (!other.summary_.empty()) {
-    // Ties are known only once the two are side by side, so pruning takes a second pass.
-    gbt::Merge(summary_, other.summary_, Pruning{}, workspace.merged);
-    summary_.swap(workspace.merged);
-    const Water water = Measure({}, workspace);
-    ChargeRounding(0, water.total, std::ssize(summary_), workspace.budget);
-    MergeAndPrune(Summary{}, water, workspace);
+    // Together their level is at least the sum of the two, whichever keys they share.
+    const Water ours = Measure({}, workspace);
+    const Water theirs = other.Measure({}, workspace);
+    const Water water{ours.total + theirs.total, ours.level + theirs.level};
+    ChargeRounding(0, water.total, std::ssize(summary_) + std::ssize(other.summary_),
+                   workspace.budget);
+    MergeAndPrune(other.summary_, water, workspace);
   }
   Wait(other.waiting_keys_.data(),
        other.waiting_weights_.empty() ? nullptr : other.waiting_weights_.data(),
@@ -163,57 +176,72 @@ void Stream::AbsorbWaiting(Workspace& workspace) {
 template <class Key>
 void Stream::Absorb(RankedRows<Key> rows, Workspace& workspace) {
   const int64_t entries = std::ssize(summary_) + rows.size;
-  const double sums = rows.weights == nullptr
-                          ? 0
-                          : kRoundoff * static_cast<double>(rows.size) *
-                                simd::SumOf({rows.weights, rows.weights + rows.size});
-  Water water{};
-  if (!LieBeyond(summary_, std::span(rows.keys, rows.size))) {
+  const auto sum_error = [rows](std::span<const double> sums) {
+    return rows.weights != nullptr ? SumError(rows.size, simd::SumOf(sums)) : 0;
+  };
+  double rounding = 0;
+  if (!LieBeyond(summary_, rows)) {
     const Tally tally = workspace.counter.Count(summary_, rows);
+    rounding = sum_error(tally.in_gap) + sum_error(tally.on_key);
     for (size_t i = 0; i < summary_.size(); ++i) summary_[i].weight += tally.on_key[i];
     // What fell in one gap may be one new tie, so it is measured as a point.
-    water = Measure(tally.in_gap, workspace);
+    const Water water = Measure(tally.in_gap, workspace);
     const bool may_forget = std::ssize(summary_) >= workspace.budget.min_entries();
     CountIn(tally, may_forget ? Limit(water, workspace.budget) : 0, workspace.full_gaps);
     if (workspace.full_gaps.empty()) {
-      return ChargeRounding(sums, water.total, entries, workspace.budget);
+      return ChargeRounding(rounding, water.total, entries, workspace.budget);
     }
     rows = workspace.counter.Select(summary_, workspace.full_gaps, rows);
   }
   const DistinctKeys distinct = workspace.counter.Sort(rows);
-  water = Measure(distinct.weights, workspace);
-  ChargeRounding(sums, water.total, entries, workspace.budget);
+  // A tally has charged for all of the rows already.
+  if (rounding == 0) rounding = sum_error(distinct.weights);
+  const Water water = Measure(distinct.weights, workspace);
+  ChargeRounding(rounding, water.total, entries, workspace.budget);
   MergeAndPrune(distinct, water, workspace);
 }
 
 // Adds each gap's tally to it, or else lists it as full. Nothing may lie beyond the two ends.
-void Stream::CountIn(Tally tally, double limit, std::vector<int64_t>& full_gaps) {
-  full_gaps.clear();
-  if (tally.in_gap.front() > 0) full_gaps.push_back(0);
+void Stream::CountIn(Tally tally, double limit, std::vector<Gaps>& full) {
+  full.clear();
+  // Full gaps with no counted row between them are one range, which shortens the search for them.
+  const auto list = [&](int64_t i) {
+    if (tally.in_gap[i] == 0) return;
+    if (full.empty() || full.back().last < i - 1 || tally.on_key[i - 1] > 0) full.push_back({i, i});
+    full.back().last = i;
+  };
+  list(0);
   for (int64_t i = 1; i < std::ssize(summary_); ++i) {
     const double gap = summary_[i].gap + tally.in_gap[i];
     if (gap + summary_[i].slack <= limit) {
       summary_[i].gap = gap;
-    } else if (tally.in_gap[i] > 0) {
-      full_gaps.push_back(i);
+    } else {
+      list(i);
     }
   }
-  if (tally.in_gap.back() > 0) full_gaps.push_back(std::ssize(summary_));
+  list(std::ssize(summary_));
 }
 
-// `other` shares no key with the summary, and `water` measures both.
+// `water` measures both.
 template <class Other>
 void Stream::MergeAndPrune(const Other& other, Water water, Workspace& workspace) {
-  const auto entries = static_cast<int64_t>(summary_.size() + other.size());
-  const Pruning pruning{Limit(water, workspace.budget), entries - workspace.budget.min_entries()};
-  gbt::Merge(summary_, other, pruning, workspace.merged);
+  const auto merge = [&](int64_t distinct_keys) {
+    const Pruning pruning{Limit(water, workspace.budget),
+                          distinct_keys - workspace.budget.min_entries()};
+    return gbt::Merge(summary_, other, pruning, workspace.merged);
+  };
+  // Only a merge shows how many keys the two share, and so whether it has dropped too many.
+  Merged merged = merge(std::ssize(summary_) + std::ssize(other));
+  if (merged.dropped > 0 && std::ssize(merged.entries) < workspace.budget.min_entries()) {
+    merged = merge(std::ssize(merged.entries) + merged.dropped);
+  }
   // The stream keeps a little room to grow into, and no more.
-  const size_t size = workspace.merged.size();
+  const size_t size = merged.entries.size();
   if (size > summary_.capacity() || 2 * size < summary_.capacity()) {
     summary_ = Summary();
     summary_.reserve(size + size / 16);
   }
-  summary_ = workspace.merged;
+  summary_.assign(merged.entries.begin(), merged.entries.end());
 }
 
 Water Stream::Measure(std::span<const double> more_points, Workspace& workspace) const {

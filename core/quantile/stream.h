@@ -7,6 +7,7 @@
 #include "core/base/scratch.h"
 #include "core/quantile/block.h"
 #include "core/quantile/budget.h"
+#include "core/quantile/common_key.h"
 #include "core/quantile/format.h"
 #include "core/quantile/summary.h"
 #include "core/table/domain.h"
@@ -19,11 +20,12 @@ struct Workspace {
   explicit Workspace(const Budget& stream_budget) : budget(stream_budget) {}
 
   Budget budget;
+  CommonKeyFilter filter;
   BlockCounter counter;
   Scratch keys;
   Scratch weights;
-  std::vector<int64_t> full_gaps;
-  Summary merged;
+  std::vector<Gaps> full_gaps;
+  Scratch merged;
 };
 
 // Rows wait until there are enough to pay for a pass over the summary. They are then counted into
@@ -82,7 +84,7 @@ class Stream {
   void AbsorbWaiting(Workspace& workspace);
   template <class Key>
   void Absorb(RankedRows<Key> rows, Workspace& workspace);
-  void CountIn(Tally tally, double limit, std::vector<int64_t>& full_gaps);
+  void CountIn(Tally tally, double limit, std::vector<Gaps>& full);
   template <class Other>
   void MergeAndPrune(const Other& other, Water water, Workspace& workspace);
   Water Measure(std::span<const double> more_points, Workspace& workspace) const;

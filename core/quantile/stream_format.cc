@@ -6,6 +6,7 @@
 #include "core/quantile/field.h"
 #include "core/quantile/stream.h"
 #include "core/simd/sums.h"
+#include "core/simd/ties.h"
 
 namespace gbt {
 namespace {
@@ -36,13 +37,6 @@ class KeyField {
   Field field_;
   uint64_t least_;
 };
-
-// Unlike std::minmax, this has no branch that depends on the keys.
-std::ranges::minmax_result<int64_t> EndsOf(std::span<const int64_t> keys) {
-  std::ranges::minmax_result<int64_t> ends{keys[0], keys[0]};
-  for (const int64_t key : keys) ends = {std::min(ends.min, key), std::max(ends.max, key)};
-  return ends;
-}
 
 // `ends` are the least and greatest of the keys that key_of gives for `items`.
 template <class Items, class KeyOf>
@@ -124,7 +118,7 @@ double CheckSummary(std::span<const Entry> summary, Holders holders) {
 void SaveWaitingKeys(Writer& writer, std::span<const int64_t> keys) {
   writer.Varint(keys.size());
   if (keys.empty()) return;
-  const auto [least, most] = EndsOf(keys);
+  const auto [least, most] = simd::EndsOf(keys.data(), std::ssize(keys));
   const KeyField field = KeyField::Save(writer, least, most);
   uint8_t* out = writer.Append(keys.size() * field.width());
   for (const int64_t key : keys) out = field.Put(key, out);
@@ -136,7 +130,7 @@ std::vector<int64_t> LoadWaitingKeys(Reader& reader, Holders holders) {
   const KeyField field = KeyField::Load(reader);
   const uint8_t* in = reader.Bytes(keys.size() * field.width()).data();
   for (int64_t& key : keys) key = field.Get(std::exchange(in, in + field.width()));
-  CheckKeys(holders, EndsOf(keys), keys, std::identity());
+  CheckKeys(holders, simd::EndsOf(keys.data(), std::ssize(keys)), keys, std::identity());
   return keys;
 }
 

@@ -12,32 +12,73 @@ constexpr double kFill = 0.7;
 // Takes entries in order, and folds each into the gap of the next where that has room.
 class Pruner {
  public:
-  Pruner(Pruning pruning, Summary& kept) : pruning_(pruning), kept_(kept) { kept_.clear(); }
+  Pruner(Pruning pruning, Entry* kept) : pruning_(pruning), first_(kept), end_(kept) {}
 
+  // Whether there is room is a toss-up, so this does not branch on it.
   void Push(Entry entry) {
-    const double joined = last_.gap + (last_.weight + entry.gap);
-    if (joined <= kFill * (pruning_.limit - entry.slack) && pruning_.spare > 0 && pushed_ > 1) {
-      entry.gap = joined;
-      --pruning_.spare;
-    } else {
-      Finish();
-    }
-    last_ = entry;
-    ++pushed_;
+    const double room = Room(entry, 1);
+    const int64_t folds = last_ <= room ? 1 : 0;
+    const double folded = last_ <= room ? last_ : 0;
+    last_ = folded + (entry.gap + entry.weight);
+    entry.gap += folded;
+    dropped_ += folds;
+    end_ -= folds;
+    *end_++ = entry;
   }
 
-  void Finish() {
-    // A copy, since a reference to `last_` would force it out of registers.
-    const Entry last = last_;
-    if (pushed_ > 0) kept_.push_back(last);
+  // Pushes `count` entries that are already folded into one, if the last would fold into it too.
+  bool PushFolded(Entry entry, int64_t count) {
+    if (last_ > Room(entry, count)) return false;
+    Push(entry);
+    dropped_ += count - 1;
+    return true;
   }
+
+  Merged result() const { return {{first_, end_}, dropped_}; }
 
  private:
+  // The weight that may join the entry's gap, if that drops so many. The minimum always stays.
+  double Room(Entry entry, int64_t drops) const {
+    if (dropped_ + drops > pruning_.spare || end_ - first_ < 2) [[unlikely]]
+      return -1;
+    return kFill * (pruning_.limit - entry.slack) - entry.gap;
+  }
+
   Pruning pruning_;
-  Summary& kept_;
-  Entry last_{};
-  int64_t pushed_ = 0;
+  Entry* first_;
+  Entry* end_;
+  double last_ = 0;  // The gap and weight of the last entry.
+  int64_t dropped_ = 0;
 };
+
+// Pushes the entries of `other` from `next` on whose keys are at most `last_key`, and returns where
+// they end. They lie in a gap of the first input, and so anywhere in its `uncertainty`.
+size_t PushRun(const Summary& other, size_t next, int64_t last_key, double uncertainty,
+               Pruner& pruner) {
+  for (; next < other.size() && other[next].key <= last_key; ++next) {
+    Entry entry = other[next];
+    entry.slack += uncertainty;
+    pruner.Push(entry);
+  }
+  return next;
+}
+
+size_t PushRun(const DistinctKeys& other, size_t next, int64_t last_key, double uncertainty,
+               Pruner& pruner) {
+  const auto has = [&](size_t i) { return i < other.size() && other.keys[i] <= last_key; };
+  while (has(next)) {
+    // Most keys of a long run are dropped, so they go eight at a time.
+    for (; has(next + 7); next += 8) {
+      const double* w = &other.weights[next];
+      const double gap = ((w[0] + w[1]) + (w[2] + w[3])) + ((w[4] + w[5]) + w[6]);
+      if (!pruner.PushFolded({other.keys[next + 7], w[7], gap, uncertainty}, 8)) break;
+    }
+    for (const size_t end = next + 8; next < end && has(next); ++next) {
+      pruner.Push({other.keys[next], other.weights[next], 0, uncertainty});
+    }
+  }
+  return next;
+}
 
 }  // namespace
 
@@ -54,33 +95,28 @@ double WorstUncertainty(const Summary& summary) {
 }
 
 template <class Other>
-[[gnu::flatten]] void Merge(const Summary& summary, const Other& other, Pruning pruning,
-                            Summary& merged) {
-  Pruner pruner(pruning, merged);
-  // An entry that falls in a gap of the other input may lie anywhere in that gap's weight.
-  const auto push_into_gap = [&](Entry entry, double uncertainty) {
-    entry.slack += uncertainty;
-    pruner.Push(entry);
-  };
-  const size_t size = other.size();
+[[gnu::flatten]] Merged Merge(const Summary& summary, const Other& other, Pruning pruning,
+                              Scratch& memory) {
+  Pruner pruner(pruning, memory.Reserve<Entry>(std::ssize(summary) + std::ssize(other)));
   size_t next = 0;
-  for (const Entry& entry : summary) {
-    for (; next < size && other[next].key < entry.key; ++next) {
-      push_into_gap(other[next], entry.uncertainty());
+  for (Entry entry : summary) {
+    if (next < other.size() && other[next].key < entry.key) {
+      next = PushRun(other, next, entry.key - 1, entry.uncertainty(), pruner);
     }
-    if (next < size && other[next].key == entry.key) {
+    if (next < other.size() && other[next].key == entry.key) {
       const Entry twin = other[next++];
-      pruner.Push(
-          {entry.key, entry.weight + twin.weight, entry.gap + twin.gap, entry.slack + twin.slack});
-    } else {
-      push_into_gap(entry, next < size ? other[next].uncertainty() : 0);
+      entry = {entry.key, entry.weight + twin.weight, entry.gap + twin.gap,
+               entry.slack + twin.slack};
+    } else if (next < other.size()) {
+      entry.slack += other[next].uncertainty();
     }
+    pruner.Push(entry);
   }
-  for (; next < size; ++next) pruner.Push(other[next]);
-  pruner.Finish();
+  PushRun(other, next, INT64_MAX, 0, pruner);
+  return pruner.result();
 }
 
-template void Merge(const Summary&, const Summary&, Pruning, Summary&);
-template void Merge(const Summary&, const DistinctKeys&, Pruning, Summary&);
+template Merged Merge(const Summary&, const Summary&, Pruning, Scratch&);
+template Merged Merge(const Summary&, const DistinctKeys&, Pruning, Scratch&);
 
 }  // namespace gbt

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/base/scratch.h"
+
 namespace gbt {
 
 // Ranks are kept as differences, so that every update adds weights and none subtracts them. With C
@@ -38,14 +40,19 @@ struct DistinctKeys {
   Entry operator[](size_t i) const { return {keys[i], weights[i], 0, 0}; }
 };
 
-// How far a merge may thin its result. The default drops nothing.
+// How far a merge may thin its result.
 struct Pruning {
-  double limit = 0;   // No entry's uncertainty is raised past this.
-  int64_t spare = 0;  // At most this many entries are dropped.
+  double limit;   // No entry's uncertainty is raised past this.
+  int64_t spare;  // At most this many entries are dropped.
 };
 
-// Writes the summary of both inputs to `merged`. Other is Summary or DistinctKeys.
+struct Merged {
+  std::span<const Entry> entries;
+  int64_t dropped;
+};
+
+// The summary of both inputs, in `memory`. Other is Summary or DistinctKeys.
 template <class Other>
-void Merge(const Summary& summary, const Other& other, Pruning pruning, Summary& merged);
+Merged Merge(const Summary& summary, const Other& other, Pruning pruning, Scratch& memory);
 
 }  // namespace gbt

@@ -15,4 +15,5 @@ core_sources += files(
   'sort.cc',
   'sums.cc',
   'target.cc',
+  'ties.cc',
 )

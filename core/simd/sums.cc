@@ -22,25 +22,32 @@ WeightSplit SplitWeights(std::span<const double> weights, double level) {
   constexpr size_t kSums = 16;
   const hn::ScalableTag<double> d;
   constexpr size_t kLanes = hn::MaxLanes(d);
-  HWY_ALIGN std::array<double, kSums> sums{};
-  auto light_max = hn::Zero(d);
-  size_t heavy_count = 0;
+  std::array<hn::Vec<decltype(d)>, kSums / kLanes> sums;
+  sums.fill(hn::Zero(d));
+  auto maxima = sums;
+  const hn::ScalableTag<int64_t> di;
+  auto heavy_count = hn::Zero(di);
   const auto take = [&](const double* group) HWY_ATTR {
-    for (size_t lane = 0; lane < kSums; lane += kLanes) {
-      const auto loaded = hn::LoadU(d, group + lane);
+#pragma GCC unroll 16
+    for (size_t v = 0; v < sums.size(); ++v) {
+      const auto loaded = hn::LoadU(d, group + v * kLanes);
       const auto heavy = hn::Gt(loaded, hn::Set(d, level));
       const auto light = hn::IfThenZeroElse(heavy, loaded);
-      hn::Store(hn::Add(hn::Load(d, &sums[lane]), light), d, &sums[lane]);
-      light_max = hn::Max(light_max, light);
-      heavy_count += hn::CountTrue(d, heavy);
+      sums[v] = hn::Add(sums[v], light);
+      maxima[v] = hn::Max(maxima[v], light);
+      heavy_count = hn::Sub(heavy_count, hn::VecFromMask(di, hn::RebindMask(di, heavy)));
     }
   };
   for (; weights.size() >= kSums; weights = weights.subspan(kSums)) take(weights.data());
-  std::array<double, kSums> tail{};
-  std::ranges::copy(weights, tail.begin());
-  take(tail.data());
-  return {std::accumulate(sums.begin(), sums.end(), 0.0), hn::ReduceMax(d, light_max),
-          static_cast<int64_t>(heavy_count)};
+  std::array<double, kSums> group{};
+  std::ranges::copy(weights, group.begin());
+  take(group.data());
+  for (size_t v = 0; v < sums.size(); ++v) {
+    hn::StoreU(sums[v], d, &group[v * kLanes]);
+    maxima[0] = hn::Max(maxima[0], maxima[v]);
+  }
+  return {std::accumulate(group.begin(), group.end(), 0.0), hn::ReduceMax(d, maxima[0]),
+          hn::ReduceSum(di, heavy_count)};
 }
 
 }  // namespace

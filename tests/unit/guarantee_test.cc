@@ -54,6 +54,49 @@ TEST_CASE("weights that rise or fall by 12 orders of magnitude along the stream"
   }
 }
 
+TEST_CASE_TEMPLATE("a value that fills part of a batch, and changes between them", T, float,
+                   int64_t) {
+  constexpr int64_t kBatches = 12;
+  constexpr int64_t kRowsEach = 6000;
+  std::mt19937_64 random(3);
+  auto table = SampleTable<T>(kBatches * kRowsEach);
+  for (int64_t batch = 0; batch < kBatches; ++batch) {
+    // The value is a new minimum, one from the batch, or zero, and takes up to all of the rows.
+    const auto rows = std::span(table).subspan(batch * kRowsEach * kOrders, kRowsEach * kOrders);
+    const T common =
+        std::array<T, 3>{std::numeric_limits<T>::lowest(), rows[0], 0}[(batch + 1) % 3];
+    const uint64_t percent = std::array{20, 35, 90, 100}[batch % 4];
+    for (T& value : rows) value = random() % 100 < percent ? common : value;
+  }
+  for (const bool weighted : {false, true}) {
+    CAPTURE(weighted);
+    const std::vector<double> weights = Weights(weighted, kBatches * kRowsEach);
+    const Resource resource = Create(kOrders, {.epsilon = 0.005});
+    for (int64_t row = 0; row < kBatches * kRowsEach; row += kRowsEach) {
+      AddRows(resource, table, weights, row, row + kRowsEach);
+    }
+    CheckGuarantee(resource, TruthsOf(table, weights));
+  }
+}
+
+TEST_CASE("ordered batches whose ends are tied") {
+  constexpr int64_t kRows = 50'000;
+  auto table = SampleTable<float>(kRows);
+  for (float& value : table) value = std::floor(3 * value);
+  for (const bool weighted : {false, true}) {
+    const std::vector<double> weights = Weights(weighted, kRows);
+    // Ordered columns have about 600 values: more than the first keeps, and fewer than the second.
+    for (const double epsilon : {0.02, 0.001}) {
+      INFO("epsilon ", epsilon, ", weighted ", weighted);
+      const Resource resource = Create(kOrders, {.epsilon = epsilon});
+      for (int64_t row = 0; row < kRows; row += 5000) {
+        AddRows(resource, table, weights, row, row + 5000);
+      }
+      CheckGuarantee(resource, TruthsOf(table, weights));
+    }
+  }
+}
+
 TEST_CASE("a random mix of weighted, unweighted and merged batches, with missing values") {
   constexpr int64_t kRows = 60'000;
   for (uint64_t seed = 1; seed <= 4; ++seed) {

@@ -12,6 +12,7 @@ kernel_tests = [
   'resource',
   'saving',
   'slice',
+  'ties',
   'value_types',
 ]
 
