@@ -12,6 +12,8 @@ core_sources += files(
   'partition.cc',
   'queries.cc',
   'resource.cc',
+  'resource_format.cc',
+  'resource_queries.cc',
   'sketch_rows.cc',
   'sketches.cc',
   'stream.cc',

@@ -1,10 +1,8 @@
 #include "core/quantile/resource.h"
 
-#include <cmath>
 #include <utility>
 
 #include "core/base/float_mode.h"
-#include "core/quantile/queries.h"
 
 namespace gbt {
 namespace {
@@ -12,54 +10,6 @@ namespace {
 [[noreturn]] void RefuseBroken() {
   Fail(GBT_OUT_OF_MEMORY,
        "this resource ran out of memory in the middle of an update, and can only be destroyed");
-}
-
-gbt_value ValueFor(int64_t key, Domain domain) {
-  gbt_value value{.dtype = DtypeOf(domain), .as = {}};
-  simd::VisitDomain(domain, [&]<class T>(T) {
-    if constexpr (std::is_floating_point_v<T>) value.as.real = simd::ValueOf<T>(key);
-    if constexpr (std::is_same_v<T, int64_t>) value.as.int64 = simd::ValueOf<T>(key);
-    if constexpr (std::is_same_v<T, uint64_t>) value.as.uint64 = simd::ValueOf<T>(key);
-  });
-  return value;
-}
-
-// Both leave out the name.
-gbt_feature_stats StatsOf(const Sketches& sketches, int64_t feature) {
-  const Stream stream = sketches.Settled(feature);
-  const Summary& summary = stream.summary();
-  const gbt_value none{.dtype = DtypeOf(stream.domain()), .as = {}};
-  return {
-      .rows = stream.rows(),
-      .missing_rows = stream.missing_rows(),
-      .total_weight = TotalWeight(summary),
-      .min = summary.empty() ? none : ValueFor(summary.front().key, stream.domain()),
-      .max = summary.empty() ? none : ValueFor(summary.back().key, stream.domain()),
-      .certified_error = stream.CertifiedError(),
-      .summary_size = std::ssize(summary),
-      .is_exact = WorstUncertainty(summary) == 0,
-      .name = nullptr,
-      .reserved = {},
-  };
-}
-
-gbt_feature_stats StatsOf(const exact::Passes& passes, int64_t feature) {
-  CheckFeatureIndex(feature, passes.features());
-  const exact::Profile profile = passes.Describe(feature);
-  const Domain domain = passes.feature(feature).domain();
-  const gbt_value none{.dtype = DtypeOf(domain), .as = {}};
-  return {
-      .rows = passes.rows(),
-      .missing_rows = passes.feature(feature).missing_rows(),
-      .total_weight = profile.total_weight,
-      .min = profile.cells == 0 ? none : ValueFor(profile.min_key, domain),
-      .max = profile.cells == 0 ? none : ValueFor(profile.max_key, domain),
-      .certified_error = 0,
-      .summary_size = profile.cells,
-      .is_exact = profile.is_exact,
-      .name = nullptr,
-      .reserved = {},
-  };
 }
 
 }  // namespace
@@ -173,74 +123,6 @@ std::shared_ptr<const Bucketizer> Resource::CurrentBucketizer() const {
   return bucketizer_;
 }
 
-gbt_feature_stats Resource::Stats(int64_t feature) const {
-  const auto lock = Lock();
-  gbt_feature_stats stats =
-      std::visit([&](const auto& streams) { return StatsOf(streams, feature); }, state_.streams);
-  stats.name = state_.names[feature];
-  return stats;
-}
-
-void Resource::Quantiles(int64_t feature, std::span<const double> fractions,
-                         gbt_value* values) const {
-  for (size_t i = 0; i < fractions.size(); ++i) {
-    if (std::isnan(fractions[i]) || fractions[i] < 0 || fractions[i] > 1) {
-      Fail(GBT_INVALID_ARGUMENT, "fractions[", i, "] is ", fractions[i], ", outside 0 to 1");
-    }
-  }
-  const Stream stream = Settled(feature, "quantile queries");
-  if (stream.summary().empty()) {
-    Fail(GBT_FAILED_PRECONDITION, "feature ", feature, " has no ranked rows, and so no quantiles");
-  }
-  const RankIndex index(stream.summary());
-  for (const double fraction : fractions) {
-    *values++ = ValueFor(index.Quantile(fraction, 1), stream.domain());
-  }
-}
-
-void Resource::Ranks(int64_t feature, const tensor_view& values, double* ranks) const {
-  const Stream stream = Settled(feature, "rank queries");
-  const RankIndex index(stream.summary());
-  const Comparison comparison(values.dtype, stream.domain());
-  for (int64_t i = 0; i < values.shape[0]; ++i) {
-    const auto key = ReadKey(values.data, values.dtype, i * values.strides[0], comparison.domain());
-    ranks[i] = key ? index.Rank(*key, comparison) : NAN;
-  }
-}
-
-gbt_buffer Resource::Save() const {
-  Writer writer(SavedKind::kResource);
-  writer.Varint(settings_.features);
-  writer.Fixed(settings_.budget.epsilon());
-  writer.MissingId(settings_.missing_id);
-  writer.Flag(settings_.exact);
-  const auto lock = Lock();
-  writer.Names(state_.names, settings_.features);
-  std::visit([&](const auto& streams) { streams.Save(writer); }, state_.streams);
-  writer.Flag(bucketizer_ != nullptr);
-  if (bucketizer_ != nullptr) bucketizer_->Save(writer);
-  return std::move(writer).Finish();
-}
-
-std::unique_ptr<Resource> Resource::Load(std::span<const uint8_t> bytes) {
-  return LoadAll(bytes, SavedKind::kResource, [](Reader& reader) {
-    const Settings settings{reader.Count(8), Budget(reader.Fixed<double>()), reader.MissingId(),
-                            reader.Flag()};
-    CheckFeatureCount(settings.features);
-    auto resource = std::make_unique<Resource>(settings, reader.Names(settings.features));
-    if (settings.exact) {
-      resource->state_.streams = exact::Passes::Load(reader, settings.features);
-    } else {
-      resource->state_.streams = Sketches::Load(reader, settings.features, settings.budget);
-    }
-    if (reader.Flag()) {
-      resource->bucketizer_ = std::make_shared<const Bucketizer>(Bucketizer::Load(reader));
-      resource->CheckFeatures(resource->bucketizer_->features(), "lists of boundaries");
-    }
-    return resource;
-  });
-}
-
 std::unique_lock<std::mutex> Resource::Lock() const {
   std::unique_lock lock(state_mutex_);
   if (broken_) RefuseBroken();
@@ -319,12 +201,6 @@ Resource::Streams Resource::EmptyStreams() const {
 Resource::State Resource::Snapshot() const {
   const auto lock = Lock();
   return state_;
-}
-
-Stream Resource::Settled(int64_t feature, const char* what) const {
-  CheckSketching(what);
-  const auto lock = Lock();
-  return std::get<Sketches>(state_.streams).Settled(feature);
 }
 
 }  // namespace gbt
