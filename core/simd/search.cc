@@ -177,17 +177,56 @@ int32_t Position(const SearchTree<Key>& tree, Key key) {
   return static_cast<int32_t>(position);
 }
 
+// NodeStep for a vector of keys. Without mask registers, counting in the vectors is faster than
+// moving each key's mask out of them.
+template <class Key, class D>
+HWY_INLINE void PackedNodeSteps(D d, const Key* level, const Key* keys, int32_t* positions) {
+  const hn::ScalableTag<Key> d_key;
+  const hn::Repartition<int16_t, D> d16;
+  const hn::Repartition<int8_t, D> d8;
+  // Its lanes sum to -1 for every 32 bits of the node's keys that are below key i.
+  const auto one = [&](int i) HWY_ATTR {
+    const Key* node =
+        level + size_t{static_cast<uint32_t>(positions[i])} * SearchTree<Key>::kNodeSize;
+    auto sum = hn::Zero(d);
+    for (int j = 0; j < SearchTree<Key>::kNodeSize; j += kLanes<Key>) {
+      const auto below = hn::Lt(hn::Load(d_key, node + j), hn::Set(d_key, keys[i]));
+      sum = hn::Add(sum, hn::BitCast(d, hn::VecFromMask(d_key, below)));
+    }
+    return sum;
+  };
+  // Packing keeps the order within 16 bytes, so each key gets four bytes of every 16.
+  const auto two = [&](int i) HWY_ATTR { return hn::ReorderDemote2To(d16, one(i), one(i + 1)); };
+  const auto four = [&](int i) HWY_ATTR { return hn::ReorderDemote2To(d8, two(i), two(i + 2)); };
+  auto bytes = four(0);
+  if constexpr (hn::MaxLanes(d) == 8) {
+    const auto upper = four(4);
+    bytes = hn::Add(hn::ConcatUpperLower(d8, upper, bytes), hn::ConcatLowerUpper(d8, upper, bytes));
+  }
+  // The product's top byte is the sum of all four.
+  const auto sums = hn::Mul(hn::BitCast(d, hn::Neg(bytes)), hn::Set(d, 0x01010101));
+  const auto below = hn::ShiftRight<24 + sizeof(Key) / 8>(sums);
+  hn::StoreU(hn::Add(hn::ShiftLeft<4>(hn::LoadU(d, positions)), below), d, positions);
+}
+
+// `count` is a multiple of the vector's length.
 template <class Key>
 HWY_NOINLINE void NodeSteps(const Key* HWY_RESTRICT level, const Key* HWY_RESTRICT keys,
                             int64_t count, int32_t* HWY_RESTRICT positions) {
   const hn::ScalableTag<int32_t> d;
-  for (int64_t i = 0; i < count; i += kLanes<int32_t>) {
-    hn::StoreU(hn::ShiftLeft<4>(hn::LoadU(d, positions + i)), d, positions + i);
-  }
-  for (int64_t i = 0; i < count; i += 4) {
-    for (int64_t v = 0; v < 4; ++v) {
-      const auto first = static_cast<uint32_t>(positions[i + v]);
-      positions[i + v] = static_cast<int32_t>(NodeStep(level, first, keys[i + v]));
+  if constexpr (kIsAvx512) {
+    for (int64_t i = 0; i < count; i += kLanes<int32_t>) {
+      hn::StoreU(hn::ShiftLeft<4>(hn::LoadU(d, positions + i)), d, positions + i);
+    }
+    for (int64_t i = 0; i < count; i += 4) {
+      for (int64_t v = 0; v < 4; ++v) {
+        const auto first = static_cast<uint32_t>(positions[i + v]);
+        positions[i + v] = static_cast<int32_t>(NodeStep(level, first, keys[i + v]));
+      }
+    }
+  } else {
+    for (int64_t i = 0; i < count; i += kLanes<int32_t>) {
+      PackedNodeSteps(d, level, keys + i, positions + i);
     }
   }
 }
@@ -195,8 +234,9 @@ HWY_NOINLINE void NodeSteps(const Key* HWY_RESTRICT level, const Key* HWY_RESTRI
 template <class Key>
 void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, int64_t count,
                     int32_t* HWY_RESTRICT positions) {
+  count = RoundUp(count, kLanes<int32_t>);
   if (BestCrownShape<Key>().trunk == 0 || tree.crown_depth() == 0) {
-    std::fill_n(positions, RoundUp(count, 4), 0);
+    std::fill_n(positions, count, 0);
   } else if constexpr (std::is_same_v<Key, int32_t>) {
     DescendCrown(tree, keys, count, positions);
   } else {
