@@ -242,11 +242,12 @@ void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, i
   } else {
     HWY_ALIGN Key indices[kSearchChunk];
     DescendCrown(tree, keys, count, indices);
-    const hn::ScalableTag<Key> d;
-    const hn::Rebind<uint32_t, decltype(d)> narrow;
-    for (int64_t i = 0; i < count; i += kLanes<Key>) {
-      const auto wide = hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), hn::Load(d, indices + i));
-      hn::StoreU(hn::TruncateTo(narrow, wide), narrow, reinterpret_cast<uint32_t*>(positions + i));
+    const hn::ScalableTag<int32_t> d;
+    const auto halves = [&](int64_t i) HWY_ATTR {
+      return hn::BitCast(d, hn::Load(hn::ScalableTag<Key>(), indices + i));
+    };
+    for (int64_t i = 0; i < count; i += kLanes<int32_t>) {
+      hn::StoreU(hn::ConcatEven(d, halves(i + kLanes<Key>), halves(i)), d, positions + i);
     }
   }
   for (int height = tree.crown_level() - 1; height >= 0; --height) {
