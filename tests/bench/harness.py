@@ -23,6 +23,10 @@ TURN_SECONDS = 0.02
 Workload = Callable[["Bench"], Iterator[Row]]
 
 
+def is_avx512(target: str) -> bool:
+    return target.startswith("avx512")
+
+
 class Options(argparse.Namespace):
     only: list[str] | None
     case: list[str] | None
@@ -62,7 +66,14 @@ class Bench:
             and interface in (options.interface or INTERFACES)
             and threads in (options.threads or [threads])
             and target in (options.target or [target])
+            # Unless it is asked for, a row held to AVX2 would repeat the best on any other CPU.
+            and (target == "best" or options.target is not None or self._has_avx512)
         )
+
+    @cached_property
+    def _has_avx512(self) -> bool:
+        table = self.table(Spec(rows=1000))
+        return is_avx512(self.ask("c", table.job("memcpy") | {"budget": 0})["target"])
 
     def ask(self, runner: str, job: Job, threads: int = 1, target: str = "best") -> Reply:
         """Has a runner time one job. It writes its results in `self.out`, which starts empty."""

@@ -11,14 +11,16 @@ from statistics import geometric_mean
 import numpy as np
 
 from environment import BenchError
-from harness import TURN_SECONDS, Bench
+from harness import TURN_SECONDS, Bench, is_avx512
 from peers.assignment import parse_index, sides
 from results import Row, Timing
 from runners import Job
 from workloads import bindings
 
-# The speedup over the fastest peer: on average for each target, and at worst.
-MEAN_SPEEDUPS = {"best": 3.0, "avx2": 2.0}
+TARGETS = "best", "avx2"
+# The speedup over the fastest peer: on average with AVX-512 and without, and at worst.
+MEAN_SPEEDUP_AVX512 = 3.0
+MEAN_SPEEDUP_OTHERWISE = 2.0
 LEAST_SPEEDUP = 0.95
 TURNS = 5
 
@@ -138,7 +140,7 @@ def _eigen_ranges(pattern: Pattern) -> Job:
 
 
 def _rows(bench: Bench, case: str, pattern: Pattern) -> Iterator[tuple[str, Row]]:
-    if targets := [t for t in MEAN_SPEEDUPS if bench.wants("slice", case, target=t)]:
+    if targets := [t for t in TARGETS if bench.wants("slice", case, target=t)]:
         with bench.attempt(f"slice {case}"):
             race = _Race(bench, pattern)
             theirs: dict[str, list[Timing]] = defaultdict(list)
@@ -156,18 +158,19 @@ def _rows(bench: Bench, case: str, pattern: Pattern) -> Iterator[tuple[str, Row]
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    raced: dict[str, list[Row]] = {target: [] for target in MEAN_SPEEDUPS}
+    raced: dict[str, list[Row]] = {target: [] for target in TARGETS}
     for case, pattern in REFERENCE.items():
         for target, row in _rows(bench, case, pattern):
             raced[target].append(row)
             yield row
-    for target, own in raced.items():
+    for own in raced.values():
         peer_times = [row.peer_seconds for row in own if row.peer_seconds]
         if len(peer_times) == len(REFERENCE):
             seconds = geometric_mean(row.seconds for row in own)
             mean = Row("slice", "geometric-mean", "c", 1, own[0].target, seconds)
             fastest = Timing("the fastest on each", geometric_mean(peer_times))
-            mean.race([fastest], MEAN_SPEEDUPS[target])
+            speedup = MEAN_SPEEDUP_AVX512 if is_avx512(mean.target) else MEAN_SPEEDUP_OTHERWISE
+            mean.race([fastest], speedup)
             yield mean
     for case, pattern in VARIATIONS.items():
         yield from (row for _, row in _rows(bench, case, pattern))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from environment import BenchError
-from harness import Bench
+from harness import Bench, is_avx512
 from race import Peer, Race, Task
 from results import Goal, Row
 from tables import PATTERNS, Spec, Table
@@ -94,7 +94,7 @@ def rows(bench: Bench) -> Iterator[Row]:
                 race = reference if case == "reference" else Race(bench, case, bench.table(spec))
             for threads, target in settings:
                 with bench.attempt(f"{name} {case} {threads} {target}"):
-                    yield from _in_c(race, reference, name, threads, target)
+                    yield _in_c(race, reference, name, threads, target)
             if through:
                 with bench.attempt(f"{name} {case} through the bindings"):
                     for row in bindings.on_table(race, through, name, workload.task):
@@ -102,23 +102,21 @@ def rows(bench: Bench) -> Iterator[Row]:
                         yield row
 
 
-def _in_c(race: Race, reference: Race, name: str, threads: int, target: str) -> Iterator[Row]:
+def _in_c(race: Race, reference: Race, name: str, threads: int, target: str) -> Row:
     task = WORKLOADS[name].task
     row = race.row(name, task, "c", threads, target)
-    if target != "best" and row.target == race.row(name, task).target:
-        return  # This CPU has nothing better to be held back from.
     if race is reference:
         _add_reference_goals(row, race)
     else:
         _add_variation_goals(row, race, reference)
     if threads > 1:
         _add_thread_goal(row, race, target)
-    yield row
+    return row
 
 
 def _add_reference_goals(row: Row, race: Race) -> None:
     workload = WORKLOADS[row.workload]
-    task, has_avx512 = workload.task, row.target.startswith("avx512")
+    task, has_avx512 = workload.task, is_avx512(row.target)
     speedup = workload.speedup_avx512 if has_avx512 else workload.speedup_otherwise
     in_java = [JAVA_KLL] if (row.workload, row.interface) == ("sketch", "java") else []
     row.race(race.peers(workload.peers + in_java, task, row.threads), speedup)
