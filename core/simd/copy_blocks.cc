@@ -20,8 +20,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int64_t kVector = HWY_MAX_BYTES;
 // Up to this many turns, setting up an unrolled loop takes longer than it saves.
 constexpr int64_t kShortLoop = 12;
-// Past this, the C library's start-up cost is repaid.
-constexpr int64_t kLibraryBytes = 2048;
+// Below this, the C library is no faster, and at some alignments takes half as long again.
+constexpr int64_t kLibraryBytes = int64_t{64} << 10;
 // From this on, the two sides of a copy would not stay in cache anyway.
 constexpr int64_t kStreamingBytes = int64_t{16} << 20;
 
