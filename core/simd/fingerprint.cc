@@ -2,7 +2,8 @@
 
 #include "core/simd/fingerprint.h"
 
-#include <algorithm>
+#include <bit>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/fingerprint.cc"
@@ -36,7 +37,7 @@ HWY_INLINE uint64_t WordOf(KeyFor<T> key) {
   }
 }
 
-// The compiler vectorizes the loops that follow for the target.
+// The compiler vectorizes this loop for the target.
 template <class T, class WeightOf>
 HWY_INLINE uint64_t SumHashes(const KeyFor<T>* keys, int64_t count, const WeightOf& weight_of) {
   uint64_t sum = 0;
@@ -56,13 +57,6 @@ uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Dom
   });
 }
 
-template <class Key>
-Key MinKey(const Key* keys, int64_t count) {
-  Key least = std::numeric_limits<Key>::max();
-  for (int64_t i = 0; i < count; ++i) least = std::min(least, keys[i]);
-  return least;
-}
-
 }  // namespace
 }  // namespace gbt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -73,14 +67,6 @@ namespace gbt::simd {
 uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain) {
   return GBT_DISPATCH(Fingerprint)(keys, weights, count, domain);
 }
-
-template <class Key>
-Key MinKey(const Key* keys, int64_t count) {
-  return GBT_DISPATCH(MinKey<Key>)(keys, count);
-}
-
-template int32_t MinKey(const int32_t*, int64_t);
-template int64_t MinKey(const int64_t*, int64_t);
 
 }  // namespace gbt::simd
 #endif

@@ -1,4 +1,4 @@
-// Facts about a set of rows that do not depend on their order.
+// A hash of a set of rows that does not depend on their order.
 #pragma once
 
 #include <cstdint>
@@ -12,9 +12,5 @@ namespace gbt::simd {
 // since a sparse matrix does not list them. `keys` are the domain's, and `weights` is null where
 // each is 1.
 uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain);
-
-// The largest Key if there are none.
-template <class Key>
-Key MinKey(const Key* keys, int64_t count);
 
 }  // namespace gbt::simd

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/quantile/exact/changed.h"
-#include "core/simd/fingerprint.h"
+#include "core/simd/ties.h"
 #include "core/tensor/dtype.h"
 
 namespace gbt::exact {
@@ -52,7 +52,7 @@ void Feature::Witness(Census rows) {
 template <class Key>
 void Feature::Add(RankedRows<Key> rows, Scale scale, Workspace& workspace) {
   if (rows.size == 0 || final_plan() != nullptr) return;
-  if (!first_) min_key_ = std::min<int64_t>(min_key_, simd::MinKey(rows.keys, rows.size));
+  if (!first_) min_key_ = std::min<int64_t>(min_key_, simd::EndsOf(rows.keys, rows.size).min);
   tally_.Add(plan_ ? plan_->selector().Select(rows, workspace) : rows, scale, workspace);
 }
 
