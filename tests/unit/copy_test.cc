@@ -93,7 +93,7 @@ TEST_CASE_FIXTURE(CopyChecker, "blocks of every size") {
     Check(TENSOR_UINT8, {67, width}, {width, 1}, {-width, 1});
     Check(TENSOR_UINT8, {5, width}, {4096, 1}, {width, 1});
   }
-  for (const int64_t width : {1023, 2048, 2049, 8192, 8193, 70001}) {
+  for (const int64_t width : {1023, 2049, 8193, 65536, 65537, 70001}) {
     Check(TENSOR_UINT8, {3, width}, {width + 5, 1}, {width + 2, 1});
   }
 }
