@@ -120,10 +120,11 @@ def _add_reference_goals(row: Row, race: Race) -> None:
     speedup = workload.speedup_avx512 if has_avx512 else workload.speedup_otherwise
     in_java = [JAVA_KLL] if (row.workload, row.interface) == ("sketch", "java") else []
     row.race(race.peers(workload.peers + in_java, task, row.threads), speedup)
-    if row.workload == "sketch" and has_avx512:
+    if row.workload == "sketch":
         for sampled in race.peers([SKLEARN_FIT], task, row.threads):
             row.others.append(replace(sampled, is_peer=False))
-            row.must_beat(f"sampled {sampled.name}", sampled.seconds, 2)
+            if has_avx512:
+                row.must_beat(f"sampled {sampled.name}", sampled.seconds, 2)
     if row.threads == 1 and not race.bench.options.no_peers:
         row.others += race.peers([*workload.yardsticks, MEMCPY], task)
 
