@@ -1,8 +1,6 @@
 // Bucketizing a dense table: a value at a time if it is small, else a tile at a time.
 #include <algorithm>
 #include <ranges>
-#include <tuple>
-#include <utility>
 
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
@@ -113,13 +111,15 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
   ParallelFor(tasks, threads, [&](int64_t task, int worker) {
     const int64_t end = std::min(table.rows(), (task + 1) * task_rows);
     const auto tile_at = [&](int64_t row, int64_t feature) {
-      if (feature == features()) std::tie(row, feature) = std::pair(row + tile_rows, 0);
       return Tile{row, std::min(tile_rows, end - row), feature,
                   std::min(Tile::kMaxWidth, features() - feature)};
     };
     for (Tile tile = tile_at(task * task_rows, 0); tile.rows > 0;) {
-      const Tile next = tile_at(tile.first_row, tile.first_feature + tile.width);
-      bucketize_tile(std::exchange(tile, next), next, buffers[worker]);
+      const int64_t feature = tile.first_feature + tile.width;
+      const Tile next = feature < features() ? tile_at(tile.first_row, feature)
+                                             : tile_at(tile.first_row + tile_rows, 0);
+      bucketize_tile(tile, next, buffers[worker]);
+      tile = next;
     }
   });
 }

@@ -57,14 +57,10 @@ bool KeysOf(const T* values, int64_t count, Key* keys, uint64_t* present) {
   if (IsValueKey<T>(hn::ReduceMax(d, largest))) return false;
 
   const auto infinity = hn::Set(d, KeyOf(std::numeric_limits<T>::infinity()));
-  for (int64_t first = 0; first < count; first += 64) {
-    uint64_t missing = 0;
-    for (int64_t lane = 0; lane < 64 && first + lane < count; lane += kLanes) {
-      const auto is_nan = hn::Gt(hn::Abs(hn::LoadU(d, keys + first + lane)), infinity);
-      missing |= hn::BitsFromMask(d, is_nan) << lane;
-    }
-    present[first / 64] = ~missing;
-  }
+  const auto not_nan = [&](int64_t first) HWY_ATTR {
+    return hn::Le(hn::Abs(hn::LoadU(d, keys + first)), infinity);
+  };
+  StoreMarks(d, count, not_nan, present);
   return true;
 }
 

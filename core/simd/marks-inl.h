@@ -22,6 +22,18 @@ HWY_INLINE hn::Mask<D> LoadMarks(D d, const uint64_t* marks, int64_t first) {
   return hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&word));
 }
 
+// Writes the bits that mask_at(first) gives for each vector of items, on to a whole word.
+template <class D, class MaskAt>
+HWY_INLINE void StoreMarks(D d, int64_t count, const MaskAt& mask_at, uint64_t* marks) {
+  for (int64_t first = 0; first < count; first += 64) {
+    uint64_t word = 0;
+    for (int64_t lane = 0; lane < 64; lane += hn::MaxLanes(d)) {
+      word |= hn::BitsFromMask(d, mask_at(first + lane)) << lane;
+    }
+    marks[first / 64] = word;
+  }
+}
+
 }  // namespace gbt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -7,11 +7,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/simd/marks-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace gbt::simd::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 // The low half of key >> shift, for a vector of keys.
 template <class D, class Key>
@@ -48,16 +48,12 @@ template <class Key>
 void Sift(const Sieve& sieve, const Key* HWY_RESTRICT keys, int64_t count,
           uint64_t* HWY_RESTRICT marks) {
   const hn::ScalableTag<uint32_t> d;
-  for (int64_t first = 0; first < count; first += 64) {
-    uint64_t admitted = 0;
-    for (size_t lane = 0; lane < 64; lane += hn::MaxLanes(d)) {
-      const auto cells = LoadCells(d, keys + first + lane, sieve.shift);
-      const auto bit = hn::Shl(hn::Set(d, 1), hn::And(cells, hn::Set(d, 31)));
-      admitted |= hn::BitsFromMask(d, hn::TestBit(WordsOf(d, sieve.words.data(), cells), bit))
-                  << lane;
-    }
-    marks[first / 64] = admitted;
-  }
+  const auto admitted = [&](int64_t first) HWY_ATTR {
+    const auto cells = LoadCells(d, keys + first, sieve.shift);
+    const auto bit = hn::Shl(hn::Set(d, 1), hn::And(cells, hn::Set(d, 31)));
+    return hn::TestBit(WordsOf(d, sieve.words.data(), cells), bit);
+  };
+  StoreMarks(d, count, admitted, marks);
 }
 
 }  // namespace

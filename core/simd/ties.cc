@@ -7,11 +7,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/simd/marks-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace gbt::simd::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 template <class Key>
 Order OrderOf(const Key* keys, int64_t count) {
@@ -45,15 +45,9 @@ std::ranges::minmax_result<Key> EndsOf(const Key* keys, int64_t count) {
 template <class Key>
 void MarkOthers(const Key* keys, int64_t count, Key key, uint64_t* marks) {
   const hn::ScalableTag<Key> d;
-  constexpr int64_t kLanes = hn::MaxLanes(d);
-  for (int64_t first = 0; first < count; first += 64) {
-    uint64_t equal = 0;
-    for (int64_t lane = 0; lane < 64; lane += kLanes) {
-      equal |= hn::BitsFromMask(d, hn::Eq(hn::LoadU(d, keys + first + lane), hn::Set(d, key)))
-               << lane;
-    }
-    marks[first / 64] = ~equal;
-  }
+  const auto others = [=](int64_t first)
+                          HWY_ATTR { return hn::Ne(hn::LoadU(d, keys + first), hn::Set(d, key)); };
+  StoreMarks(d, count, others, marks);
 }
 
 template <class Key>
