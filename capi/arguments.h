@@ -7,8 +7,8 @@
 
 #include "capi/call.h"
 #include "core/base/float_mode.h"
-#include "core/quantile/bucketizer.h"
-#include "core/quantile/resource.h"
+#include "core/buckets/bucketizer.h"
+#include "core/resource/resource.h"
 #include "gbtkit/quantile.h"
 
 struct gbt_bucketizer {

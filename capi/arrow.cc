@@ -3,7 +3,7 @@
 
 #include "capi/arguments.h"
 #include "core/table/arrow_abi.h"
-#include "core/table/quote.h"
+#include "core/base/quote.h"
 #include "gbtkit/quantile.h"
 
 using namespace gbt;

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "capi/arguments.h"
-#include "core/table/quote.h"
+#include "core/base/quote.h"
 
 using namespace gbt;
 using namespace gbt::capi;

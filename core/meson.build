@@ -2,8 +2,14 @@ core_sources = files()
 subdir('base')
 subdir('simd')
 subdir('tensor')
+subdir('schema')
 subdir('table')
-subdir('quantile')
+subdir('format')
+subdir('cuts')
+subdir('buckets')
+subdir('sketch')
+subdir('exact')
+subdir('resource')
 
 core_dependency = declare_dependency(
   include_directories: include_directories('..', '../capi/include'),

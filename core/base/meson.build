@@ -1,1 +1,5 @@
-core_sources += files('crc32c.cc', 'parallel.cc')
+core_sources += files(
+  'crc32c.cc',
+  'parallel.cc',
+  'quote.cc',
+)

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/table/quote.h"
+#include "core/base/quote.h"
 #include "core/table/table.h"
 
 namespace gbt {

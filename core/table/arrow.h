@@ -9,7 +9,7 @@
 
 #include "core/table/arrow_type.h"
 #include "core/table/bitmap.h"
-#include "core/table/names.h"
+#include "core/schema/names.h"
 #include "gbtkit/batch.h"
 
 namespace gbt {

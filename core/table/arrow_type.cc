@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/base/error.h"
-#include "core/table/quote.h"
+#include "core/base/quote.h"
 #include "core/tensor/dtype.h"
 
 namespace gbt {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/table/arrow_abi.h"
-#include "core/table/names.h"
+#include "core/schema/names.h"
 #include "gbtkit/tensor.h"
 
 namespace gbt {

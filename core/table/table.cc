@@ -1,7 +1,7 @@
 #include "core/table/table.h"
 
 #include "core/base/error.h"
-#include "core/table/domain.h"
+#include "core/schema/domain.h"
 #include "core/tensor/view.h"
 
 namespace gbt {

@@ -10,7 +10,7 @@
 
 #include "core/table/arrow.h"
 #include "core/table/column.h"
-#include "core/table/names.h"
+#include "core/schema/names.h"
 #include "core/table/sparse.h"
 #include "gbtkit/batch.h"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "core/base/scratch.h"
-#include "core/table/domain.h"
+#include "core/schema/domain.h"
 #include "core/table/table.h"
 
 namespace gbt {

@@ -1,5 +1,5 @@
 // The checksum, the forms of a weight, and what load asks of a stream's fields.
-#include "core/quantile/format.h"
+#include "core/format/format.h"
 
 #include <cfloat>
 

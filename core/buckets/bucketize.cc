@@ -1,0 +1,127 @@
+// Bucketizing a dense table: a value at a time if it is small, else a tile at a time.
+#include <algorithm>
+#include <ranges>
+
+#include "core/base/checked.h"
+#include "core/base/parallel.h"
+#include "core/buckets/bucketizer.h"
+#include "core/buckets/id_buffers.h"
+#include "core/tensor/copy.h"
+#include "core/tensor/view.h"
+
+namespace gbt {
+namespace {
+
+// Below this many rows, setting up tiles costs more than it saves.
+constexpr int64_t kMinTileRows = 16;
+// A transposed tile and its ids stay in the second level of cache. Contiguous columns are not
+// copied, and longer runs of them suit the CPU's prefetcher.
+constexpr int64_t kTransposedTileRows = 1024;
+constexpr int64_t kContiguousTileRows = 1 << 16;
+constexpr int64_t kValuesPerTask = 1 << 17;
+
+}  // namespace
+
+void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_threads) const {
+  table.CheckFeatures(features());
+  CheckIds(ids, 2, "ids");
+  if (ids.shape[0] != table.rows() || ids.shape[1] != features()) {
+    Fail(GBT_SHAPE_MISMATCH, "ids has shape ", ShapeText(ids), ", but the batch has [",
+         table.rows(), ", ", features(), "]");
+  }
+  table.CheckApartFrom(ids, "ids");
+  if (table.sparse() != nullptr) return BucketizeToDense(*table.sparse(), ids, max_threads);
+  if (table.rows() < kMinTileRows) return BucketizeEachValue(table, ids);
+
+  const auto input_type = [&](int64_t feature) { return table.column(feature).dtype; };
+  const bool native = std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
+    return Comparison(input_type(i), lists_[i].domain()).domain() == lists_[i].domain();
+  });
+  if (native) return BucketizeTiles(table, thresholds_, ids, max_threads);
+  // Thresholds for other types take time in proportion to the boundaries.
+  if (table.rows() * 16 < lists_[widest_feature_].size()) return BucketizeEachValue(table, ids);
+  BucketizeTiles(table, ThresholdSet(lists_, rule_, input_type), ids, max_threads);
+}
+
+int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype,
+                         int64_t index) const {
+  const Thresholds& thresholds = thresholds_[feature];
+  const Comparison comparison(dtype, thresholds.domain);
+  const std::optional<int64_t> key = ReadKey(values, dtype, index, comparison.domain());
+  if (!key) return MissingId(feature);
+  if (comparison.domain() == thresholds.domain) {
+    const auto position = [&]<class Key>(const simd::SearchTree<Key>& tree) {
+      return simd::Position(tree, static_cast<Key>(*key));
+    };
+    return thresholds.first_id + std::visit(position, thresholds.tree);
+  }
+  const auto ids = std::views::iota(0, NumBuckets(feature) - 1);
+  const auto passed = [&](int32_t i) {
+    return HasPassed(comparison(lists_[feature].key(i)), *key, rule_);
+  };
+  return static_cast<int32_t>(std::ranges::partition_point(ids, passed) - ids.begin());
+}
+
+[[gnu::flatten]] void Bucketizer::BucketizeEachValue(const Table& table,
+                                                     const tensor_view& ids) const {
+  const auto fill = [&]<class Id>(Id* out) {
+    for (int64_t row = 0; row < table.rows(); ++row) {
+      for (int64_t feature = 0; feature < features(); ++feature) {
+        const Column column = table.column(feature);
+        out[row * ids.strides[0] + feature * ids.strides[1]] =
+            static_cast<Id>(IdOf(feature, column.data, column.dtype, row * column.stride));
+      }
+    }
+  };
+  VisitIds(ids, fill);
+  if (table.arrow() != nullptr) ApplyBitmaps(*table.arrow(), ids);
+}
+
+void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,
+                                const tensor_view& ids, int max_threads) const {
+  const int64_t id_size = SizeOf(ids.dtype);
+  const auto bucketize_tile = [&](const Tile& tile, const Tile& next, IdBuffers& buffers) {
+    buffers.reader.Read(table, tile);
+    const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
+    std::byte* const out = static_cast<std::byte*>(ids.data) + offset * id_size;
+    // Contiguous columns of whole vectors take their ids directly, and others through a buffer.
+    const bool direct = ids.strides[0] == 1 && tile.rows % Scratch::kPadding == 0;
+    const int64_t pitch = direct ? ids.strides[1] : TilePitch(tile.rows, id_size);
+    auto* tile_ids = direct ? out : buffers.ids.Reserve<std::byte>(tile.width * pitch * id_size);
+    for (int64_t i = 0; i < tile.width; ++i) {
+      const int64_t feature = tile.first_feature + i;
+      Prefetch(table, next, i, tile.width);
+      buffers.WriteIds(i, thresholds[feature], MissingId(feature), id_size,
+                       tile_ids + i * pitch * id_size);
+    }
+    if (direct) return;
+    CopyElements({out, ids.dtype, 2, {tile.rows, tile.width}, {ids.strides[0], ids.strides[1]}},
+                 {tile_ids, ids.dtype, 2, {tile.rows, tile.width}, {1, pitch}});
+  };
+
+  // A task is a band of whole rows, so that no two threads write the same cache lines.
+  const int64_t tile_rows = table.column(0).stride == 1 ? kContiguousTileRows : kTransposedTileRows;
+  const int64_t least_rows =
+      RoundUp(DivideRoundingUp(kValuesPerTask, features()), Scratch::kPadding);
+  const int threads = ThreadsFor(table.rows() / least_rows, max_threads);
+  const int64_t even_rows = RoundUp(DivideRoundingUp(table.rows(), threads), Scratch::kPadding);
+  const int64_t task_rows = std::min(RoundUp(least_rows, tile_rows), even_rows);
+  const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);
+  std::vector<IdBuffers> buffers(threads);
+  ParallelFor(tasks, threads, [&](int64_t task, int worker) {
+    const int64_t end = std::min(table.rows(), (task + 1) * task_rows);
+    const auto tile_at = [&](int64_t row, int64_t feature) {
+      return Tile{row, std::min(tile_rows, end - row), feature,
+                  std::min(Tile::kMaxWidth, features() - feature)};
+    };
+    for (Tile tile = tile_at(task * task_rows, 0); tile.rows > 0;) {
+      const int64_t feature = tile.first_feature + tile.width;
+      const Tile next = feature < features() ? tile_at(tile.first_row, feature)
+                                             : tile_at(tile.first_row + tile_rows, 0);
+      bucketize_tile(tile, next, buffers[worker]);
+      tile = next;
+    }
+  });
+}
+
+}  // namespace gbt

@@ -1,0 +1,7 @@
+core_sources += files(
+  'boundaries.cc',
+  'bucketize.cc',
+  'bucketize_forms.cc',
+  'bucketizer.cc',
+  'thresholds.cc',
+)

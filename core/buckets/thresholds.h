@@ -1,0 +1,47 @@
+// Boundaries restated so that, for either rule and any input type, an id is one search.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "core/base/function_ref.h"
+#include "core/base/scratch.h"
+#include "core/buckets/boundaries.h"
+#include "core/simd/search.h"
+#include "gbtkit/bucketizer.h"
+
+namespace gbt {
+
+// The boundaries that a value can pass. The last upper edge is not one: all above it stay below.
+inline int64_t PassableBoundaries(const Boundaries& boundaries, gbt_rule rule) {
+  return boundaries.size() - (rule == GBT_UPPER_EDGE && boundaries.size() > 0 ? 1 : 0);
+}
+
+// Whether the input with this key has passed the boundary at `place`.
+inline bool HasPassed(Place place, int64_t key, gbt_rule rule) {
+  return rule == GBT_UPPER_EDGE ? place < key : place <= key;
+}
+
+// The id of a key in `domain` is first_id plus its position in the tree.
+struct Thresholds {
+  std::variant<simd::SearchTree<int32_t>, simd::SearchTree<int64_t>> tree;
+  Domain domain;
+  int32_t first_id;
+};
+
+// Every feature's thresholds, in one allocation.
+class ThresholdSet {
+ public:
+  ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
+               FunctionRef<tensor_dtype(int64_t feature)> input_type);
+
+  const Thresholds& operator[](int64_t feature) const { return features_[feature]; }
+
+ private:
+  Scratch memory_;
+  std::vector<Thresholds> features_;
+};
+
+}  // namespace gbt

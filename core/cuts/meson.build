@@ -1,0 +1,5 @@
+core_sources += files(
+  'cuts.cc',
+  'partition.cc',
+  'water_level.cc',
+)

@@ -1,0 +1,190 @@
+// The cost of a run is convex in its mass, so costs have the Monge property. The count of runs can
+// then be traded for a price per run, and each price solved in about linear time. Its solution
+// bounds the cost of every count, and is mended to the right count until that is near the bound.
+#include "core/cuts/partition.h"
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "core/simd/entropy.h"
+
+namespace gbt {
+namespace {
+
+int64_t RunsOf(const Edges& edges) { return std::ssize(edges) - 1; }
+
+class Partitioner {
+ public:
+  explicit Partitioner(std::span<const double> masses)
+      : size_(std::ssize(masses)),
+        below_(size_ + 1 + simd::kRunPadding),
+        best_(below_.size()),
+        start_of_(below_.size()) {
+    std::partial_sum(masses.begin(), masses.end(), below_.begin() + 1);
+    std::fill(below_.begin() + size_ + 1, below_.end(), below_[size_]);
+  }
+
+  double Cost(const Edges& edges) const {
+    std::vector<double> masses(RunsOf(edges));
+    for (size_t i = 0; i < masses.size(); ++i) masses[i] = Mass(edges[i], edges[i + 1]);
+    return simd::TotalEntropyCost(masses);
+  }
+
+  // The cheapest partition, of any length, when each run also costs `price`.
+  Edges Cheapest(double price) {
+    if (!simd::CutIntoShortRuns(below_.data(), size_, price, best_.data(), start_of_.data())) {
+      CutIntoLongRuns(price);
+    }
+    Edges edges(size_ + 1);
+    auto first = edges.end();
+    for (int64_t end = size_; end > 0; end = start_of_[end]) *--first = end;
+    edges.erase(edges.begin() + 1, first);
+    return edges;
+  }
+
+  // Drops the edge that seems to cost least in each of `count` stretches.
+  Edges Joined(const Edges& edges, int64_t count) const {
+    const int64_t inner = RunsOf(edges) - 1;
+    Edges kept = edges;
+    for (int64_t stretch = 0, i = 1; stretch < count; ++stretch) {
+      int64_t chosen = i;
+      double least = std::numeric_limits<double>::infinity();
+      for (const int64_t last = inner * (stretch + 1) / count; i <= last; ++i) {
+        const double worth = Worth(edges[i - 1], edges[i], edges[i + 1]);
+        if (worth < least) std::tie(least, chosen) = std::pair(worth, i);
+      }
+      kept[chosen] = kDropped;
+    }
+    std::erase(kept, kDropped);
+    return kept;
+  }
+
+  // Adds the edge that seems to gain most in each of `count` stretches, where there is room.
+  Edges Split(const Edges& edges, int64_t count) const {
+    Edges added;
+    for (int64_t stretch = 0, i = 0; stretch < count; ++stretch) {
+      int64_t chosen = 0;
+      double most = 0;
+      for (const int64_t last = RunsOf(edges) * (stretch + 1) / count; i < last; ++i) {
+        const double half = Mass(edges[i], edges[i + 1]) / 2;
+        if (half * half <= most) continue;
+        for (int64_t edge = edges[i] + 1; edge < edges[i + 1]; ++edge) {
+          const double worth = Worth(edges[i], edge, edges[i + 1]);
+          if (worth > most) std::tie(most, chosen) = std::pair(worth, edge);
+        }
+      }
+      if (chosen > 0) added.push_back(chosen);
+    }
+    Edges all(edges.size() + added.size());
+    std::ranges::merge(edges, added, all.begin());
+    return all;
+  }
+
+ private:
+  static constexpr int64_t kDropped = -1;
+
+  // From `first_end` until the next reign, the last run is best begun at `start`.
+  struct Reign {
+    int64_t start;
+    int64_t first_end;
+  };
+
+  double Mass(int64_t start, int64_t end) const { return below_[end] - below_[start]; }
+  double CostVia(int64_t start, int64_t end) const {
+    return best_[start] + simd::EntropyCost(Mass(start, end));
+  }
+
+  // An edge between masses a and b adds about 2 sqrt(a b) to the entropy, so this ranks edges.
+  double Worth(int64_t start, int64_t edge, int64_t end) const {
+    return Mass(start, edge) * Mass(edge, end);
+  }
+
+  // As simd::CutIntoShortRuns, in O(n log n) time for runs of any length.
+  void CutIntoLongRuns(double price) {
+    reigns_.assign(1, {0, 1});
+    size_t current = 0;
+    for (int64_t end = 1; end <= size_; ++end) {
+      while (current + 1 < reigns_.size() && reigns_[current + 1].first_end <= end) ++current;
+      start_of_[end] = reigns_[current].start;
+      best_[end] = CostVia(start_of_[end], end) + price;
+      if (end < size_) Challenge(end, current);
+    }
+  }
+
+  // Once a later start beats an earlier one, it does so for every later end.
+  void Challenge(int64_t start, size_t current) {
+    const auto wins = [&](int64_t end) {
+      return end > size_ || CostVia(start, end) <= CostVia(reigns_.back().start, end);
+    };
+    while (reigns_.size() > current + 1 && wins(reigns_.back().first_end)) reigns_.pop_back();
+    int64_t loses = reigns_.size() > current + 1 ? reigns_.back().first_end : start;
+    int64_t step = 1;
+    for (; !wins(loses + step); step *= 2) loses += step;
+    while ((step /= 2) > 0) loses += wins(loses + step) ? 0 : step;
+    if (loses < size_) reigns_.push_back({start, loses + 1});
+  }
+
+  int64_t size_;
+  std::vector<double> below_;
+  std::vector<double> best_;
+  std::vector<int64_t> start_of_;
+  std::vector<Reign> reigns_;
+};
+
+// Follows `more` and then `fewer`, crossing over where a run of one lies inside a run of the other.
+// If both are cheapest at some price, so is the result.
+Edges Splice(const Edges& fewer, const Edges& more, int64_t runs) {
+  const int64_t extra = runs - RunsOf(fewer);
+  int64_t next = 1;
+  while (more[next + extra] > fewer[next]) ++next;
+  Edges edges(more.begin(), more.begin() + next + extra);
+  edges.insert(edges.end(), fewer.begin() + next, fewer.end());
+  return edges;
+}
+
+}  // namespace
+
+Edges BestPartition(std::span<const double> masses, int64_t runs, double level, double tolerance) {
+  Partitioner partitioner(masses);
+  Edges fewer = {0, std::ssize(masses)};
+  Edges more(masses.size() + 1);
+  std::iota(more.begin(), more.end(), 0);
+  bool found_fewer = false;
+  bool found_more = false;
+  double lower_bound = -std::numeric_limits<double>::infinity();
+  // At this price a run of mass `level` is the cheapest for its mass.
+  double price = level * std::numbers::log2e;
+  double factor = 1.1;
+  for (int round = 0; round < 100; ++round) {
+    Edges edges = partitioner.Cheapest(price);
+    const int64_t found = RunsOf(edges);
+    if (found == runs) return edges;
+    if (found_fewer && found_more && (found <= RunsOf(fewer) || found >= RunsOf(more))) break;
+    lower_bound =
+        std::max(lower_bound, partitioner.Cost(edges) + price * static_cast<double>(found - runs));
+    const auto will_do = [&](const Edges& candidate) {
+      return RunsOf(candidate) == runs && partitioner.Cost(candidate) <= lower_bound + tolerance;
+    };
+    Edges mended = found < runs ? partitioner.Split(edges, runs - found)
+                                : partitioner.Joined(edges, found - runs);
+    if (will_do(mended)) return mended;
+    (found < runs ? found_fewer : found_more) = true;
+    (found < runs ? fewer : more) = std::move(edges);
+    if (will_do(Splice(fewer, more, runs))) break;
+    if (found_fewer && found_more) {
+      // The price at which the two tie. Whatever is cheaper there has a length between theirs.
+      price = (partitioner.Cost(fewer) - partitioner.Cost(more)) /
+              static_cast<double>(RunsOf(more) - RunsOf(fewer));
+    } else {
+      price = found < runs ? price / factor : price * factor;
+      factor = std::min(factor * factor, 1e6);
+    }
+  }
+  return Splice(fewer, more, runs);
+}
+
+}  // namespace gbt

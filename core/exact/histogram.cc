@@ -1,0 +1,133 @@
+#include "core/exact/histogram.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <type_traits>
+
+namespace gbt::exact {
+
+bool Histogram::Fits(int64_t first_key, int64_t last_key, int64_t pages, int shift) {
+  return shift <= MaxShift() && pages <= kMaxPages &&
+         (last_key >> (shift + kPageBits)) - (first_key >> (shift + kPageBits)) < kMaxSpan;
+}
+
+Histogram::Histogram(const Cells& cells, int shift, bool plain)
+    : scale_(cells.scale()),
+      shift_(shift),
+      // The margins let the extremes move, as they do in sorted data.
+      origin_((cells.key(0) >> (shift + kPageBits)) - kMaxPages) {
+  const int64_t end = (cells.key(cells.size() - 1) >> (shift + kPageBits)) + kMaxPages;
+  starts_.assign(end - origin_ + 1, kNoPage);
+  if (const Word rows = cells.Total()[0]; plain && scale_ == Scale{} && rows < UINT32_MAX / 2) {
+    table_.emplace<std::vector<uint32_t>>();
+    plain_rows_ = rows;
+  }
+  const auto fill = [&]<class Unit>(std::vector<Unit>& table) {
+    for (int64_t i = 0; i < cells.size(); ++i) {
+      const int64_t first = int64_t{SlotFor(cells.key(i), table)} * (scale_.words + 1);
+      table[first] = static_cast<Unit>(cells.key(i));
+      std::copy_n(cells.weight(i), scale_.words, &table[first + 1]);
+    }
+  };
+  std::visit(fill, table_);
+}
+
+bool Histogram::Takes(bool weighted, Scale scale) const {
+  const bool is_plain = std::holds_alternative<std::vector<uint32_t>>(table_);
+  return scale == scale_ && (!is_plain || (!weighted && plain_rows_ + kChunk <= UINT32_MAX));
+}
+
+template <class Unit>
+int32_t Histogram::SlotFor(int64_t key, std::vector<Unit>& table) {
+  const auto run = static_cast<uint64_t>((key >> (shift_ + kPageBits)) - origin_);
+  if (run >= starts_.size() - 1) return kNoPage;
+  if (starts_[run] == kNoPage) {
+    const int64_t stride = scale_.words + 1;
+    const int64_t slots = std::ssize(table) / stride;
+    if (slots == kMaxPages * kPageSize) return kNoPage;
+    table.reserve(kMaxPages * kPageSize * stride);
+    table.resize((slots + kPageSize) * stride);
+    for (int64_t slot = slots; slot < slots + kPageSize; ++slot) {
+      table[slot * stride] = std::numeric_limits<std::make_signed_t<Unit>>::min();
+    }
+    starts_[run] = static_cast<int32_t>(slots);
+  }
+  return starts_[run] + static_cast<int32_t>(key >> shift_ & (kPageSize - 1));
+}
+
+// Counting takes half the time if no load from a cell has to wait to learn where the stores before
+// it go. So the slots are found first, and read a group at a time.
+template <class Key, class Unit, class AddRow>
+int64_t Histogram::Count(RankedRows<Key> rows, int32_t* refused, std::vector<Unit>& table,
+                         int64_t stride, const AddRow& add_row) {
+  constexpr int kGroup = 8;
+  const auto add = [=, keys = rows.keys](Unit* cell, int64_t row) {
+    using Signed = std::make_signed_t<Unit>;
+    cell[0] = std::max(static_cast<Signed>(cell[0]), static_cast<Signed>(keys[row]));
+    add_row(cell + 1, row);
+  };
+  alignas(64) std::array<int32_t, kChunk> slots;
+  const simd::Directory directory{starts_.data(), std::ssize(starts_) - 1, origin_, shift_};
+  if (!simd::Slots(directory, rows.keys, rows.size, slots.data()) || rows.size % kGroup != 0) {
+    int64_t count = 0;
+    for (int32_t row = 0; row < rows.size; ++row) {
+      const int64_t slot = slots[row] >= 0 ? slots[row] : SlotFor(rows.keys[row], table);
+      if (slot >= 0) add(&table[slot * stride], row);
+      if (slot < 0) refused[count++] = row;
+    }
+    return count;
+  }
+  Unit* const units = table.data();
+  for (int64_t first = 0, size = rows.size; first < size; first += kGroup) {
+    std::array<Unit*, kGroup> cells;
+#pragma GCC unroll 8
+    for (int i = 0; i < kGroup; ++i) cells[i] = units + slots[first + i] * stride;
+    asm volatile("" : : : "memory");  // Or the compiler moves those loads among the stores.
+#pragma GCC unroll 8
+    for (int i = 0; i < kGroup; ++i) add(cells[i], first + i);
+  }
+  return 0;
+}
+
+template <class Key>
+[[gnu::flatten]] int64_t Histogram::Count(RankedRows<Key> rows, int32_t* refused) {
+  const auto increment = [](auto* sum, int64_t) { ++*sum; };
+  if (auto* plain = std::get_if<std::vector<uint32_t>>(&table_)) {
+    plain_rows_ += rows.size;
+    return Count(rows, refused, *plain, 2, increment);
+  }
+  auto& table = std::get<std::vector<Word>>(table_);
+  if (rows.weights == nullptr && scale_ == Scale{})
+    return Count(rows, refused, table, 2, increment);
+  return VisitWords(scale_.words, [&](auto words) {
+    const auto add = [weights = rows.weights, words, low = scale_.low](Word* sum, int64_t row) {
+      AddWeight(sum, {low, words}, weights != nullptr ? weights[row] : 1);
+    };
+    return Count(rows, refused, table, words + 1, add);
+  });
+}
+
+template int64_t Histogram::Count(RankedRows<int32_t>, int32_t*);
+template int64_t Histogram::Count(RankedRows<int64_t>, int32_t*);
+
+Cells Histogram::ToCells() const {
+  const auto list = [&]<class Unit>(const std::vector<Unit>& table) {
+    return VisitWords(scale_.words, [&](auto words) {
+      Cells cells(scale_, std::ssize(table) / (words + 1));
+      WideSum weight{};
+      for (const int64_t start : starts_) {
+        for (int64_t slot = start; start != kNoPage && slot < start + kPageSize; ++slot) {
+          const Unit* cell = &table[slot * (words + 1)];
+          std::copy_n(cell + 1, int{words}, weight.data());
+          if (IsZero(weight.data(), words)) continue;
+          cells.Push(static_cast<std::make_signed_t<Unit>>(cell[0]), weight.data());
+        }
+      }
+      return cells;
+    });
+  };
+  return std::visit(list, table_);
+}
+
+}  // namespace gbt::exact

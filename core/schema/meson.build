@@ -1,0 +1,4 @@
+core_sources += files(
+  'domain.cc',
+  'names.cc',
+)

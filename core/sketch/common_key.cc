@@ -1,0 +1,59 @@
+#include "core/sketch/common_key.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "core/base/checked.h"
+#include "core/simd/keys.h"
+#include "core/simd/sums.h"
+#include "core/simd/ties.h"
+
+namespace gbt {
+namespace {
+
+// A key that about a quarter of the rows have. A wrong guess costs time and no accuracy.
+template <class Key>
+std::optional<Key> GuessCommonKey(RankedRows<Key> rows) {
+  constexpr int64_t kProbes = 32;
+  std::array<Key, kProbes> probes;
+  for (int64_t i = 0; i < kProbes; ++i) probes[i] = rows.keys[i * (rows.size - 1) / (kProbes - 1)];
+  std::optional<Key> commonest;
+  int64_t most = kProbes / 4 - 1;
+  for (const Key key : probes) {
+    const int64_t count = std::ranges::count(probes, key);
+    if (count <= most) continue;
+    commonest = key;
+    most = count;
+  }
+  return commonest;
+}
+
+}  // namespace
+
+template <class Key>
+std::optional<CommonKey> CommonKeyFilter::Remove(RankedRows<Key>& rows) {
+  const std::optional<Key> key = GuessCommonKey(rows);
+  if (!key) return std::nullopt;
+  const int64_t words = DivideRoundingUp(rows.size, 64);
+  auto* marks = marks_.Reserve<uint64_t>(words);
+  simd::MarkOthers(rows.keys, rows.size, *key, marks);
+  Key* keys = keys_.Reserve<Key>(rows.size);
+  const int64_t others = simd::KeepMarked(rows.keys, marks, rows.size, keys);
+  CommonKey common{*key, rows.size - others, static_cast<double>(rows.size - others)};
+  double* weights = nullptr;
+  if (rows.weights != nullptr) {
+    weights = weights_.Reserve<double>(rows.size);
+    simd::KeepMarked(rows.weights, marks, rows.size, weights);
+    for (uint64_t& word : std::span(marks, words)) word = ~word;
+    simd::KeepMarked(rows.weights, marks, rows.size, weights + others);
+    common.weight = simd::SumOf({weights + others, weights + rows.size});
+  }
+  rows = {keys, weights, others};
+  return common;
+}
+
+template std::optional<CommonKey> CommonKeyFilter::Remove(RankedRows<int32_t>&);
+template std::optional<CommonKey> CommonKeyFilter::Remove(RankedRows<int64_t>&);
+
+}  // namespace gbt
