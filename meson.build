@@ -2,13 +2,13 @@ project(
   'gbtkit',
   'c',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=1.4',
   default_options: [
     'buildtype=release',
     'b_ndebug=if-release',
-    'c_std=c99',
-    'cpp_std=c++20',
+    'c_std=c23',
+    'cpp_std=c++23',
     'warning_level=3',
   ],
 )

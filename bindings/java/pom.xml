@@ -4,7 +4,7 @@
 
   <groupId>io.gbtkit</groupId>
   <artifactId>gbtkit</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>gbtkit</name>
   <description>Quantile sketches, bucket boundaries and strided tensors</description>
 

@@ -93,7 +93,7 @@ fn meson(command: &mut Command) {
         Ok(status) if status.success() => {}
         Ok(status) => give_up(&format!("{command:?} failed with {status}")),
         Err(error) => give_up(&format!(
-            "building it needs Meson 1.4, Ninja and a C++20 compiler, but Meson did not start: {error}"
+            "building it needs Meson 1.4, Ninja and a C++23 compiler, but Meson did not start: {error}"
         )),
     }
 }

@@ -4,7 +4,7 @@
 
   <groupId>io.gbtkit</groupId>
   <artifactId>gbtkit-spark</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>gbtkit-spark</name>
   <description>Spark ML stages that cut columns into weighted, reproducible buckets</description>
 

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(quickstart C)
 
-find_package(gbtkit 0.1 REQUIRED)
+find_package(gbtkit 0.2 REQUIRED)
 
 add_executable(quickstart quickstart.c)
 target_link_libraries(quickstart PRIVATE gbtkit::gbtkit)

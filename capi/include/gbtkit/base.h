@@ -69,7 +69,7 @@ GBT_API void gbt_buffer_free(gbt_buffer* buffer);
 
 /* ---- The library ---- */
 
-#define GBT_VERSION "0.1.0"
+#define GBT_VERSION "0.2.0"
 
 /* The version of the library that is running. The string is static. */
 GBT_API const char* gbt_version(void);

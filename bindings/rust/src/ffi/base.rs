@@ -14,7 +14,7 @@ pub const GBT_OUT_OF_MEMORY: gbt_status = 9;
 pub const GBT_SOURCE_FAILED: gbt_status = 10;
 pub const GBT_INTERNAL: gbt_status = 11;
 
-pub const GBT_VERSION: &str = "0.1.0";
+pub const GBT_VERSION: &str = "0.2.0";
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

@@ -141,7 +141,7 @@ fn assertions(rust: &str) -> String {
 fn compile(code: &str) -> Result<(), String> {
     let compiler = env::var("CXX").unwrap_or("c++".into());
     let mut child = Command::new("sh")
-        .args(["-c", &format!("{compiler} -I\"$0\" -std=c++20 -fsyntax-only -xc++ -"), INCLUDE])
+        .args(["-c", &format!("{compiler} -I\"$0\" -std=c++23 -fsyntax-only -xc++ -"), INCLUDE])
         .stdin(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
