@@ -24,6 +24,7 @@ plain_tests = [
   'cuts',
   'exact_state',
   'format',
+  'locks',
   'refusals',
   'slice_text',
   'summaries',
