@@ -2,8 +2,8 @@
 channels:
   - conda-forge
 dependencies:
-  - gxx_impl_linux-64=14
-  - gxx_impl_linux-aarch64=14
+  - gxx_impl_linux-64=16
+  - gxx_impl_linux-aarch64>=15
   - sysroot_linux-64=2.28
   - sysroot_linux-aarch64=2.28
   - libhwy=1.4

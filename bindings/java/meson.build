@@ -7,12 +7,12 @@ java = find_program('java', required: java_option)
 maven = find_program('mvn', required: java_option)
 jni = dependency('', required: false)
 if maven.found() and add_languages('java', native: false, required: java_option)
-  jni = dependency('jni', version: '>=17', include_type: 'system', required: java_option)
+  jni = dependency('jni', version: '>=25', include_type: 'system', required: java_option)
 endif
 
 if not jni.found()
   if java_tested
-    skip = ['-c', 'echo "it needs a JDK (17 or later), Maven and -Djava=enabled or auto"; exit 77']
+    skip = ['-c', 'echo "it needs a JDK (25 or later), Maven 3.10 and -Djava=enabled or auto"; exit 77']
     test('java', find_program('sh'), args: skip, suite: 'java')
   endif
   subdir_done()
@@ -65,7 +65,11 @@ if java_tested
   test(
     'java example',
     java,
-    args: ['-cp', java_jar[0], files('../../examples/java/Buckets.java')],
+    args: [
+      '--enable-native-access=ALL-UNNAMED',
+      ['-cp', java_jar[0]],
+      files('../../examples/java/Buckets.java'),
+    ],
     suite: 'java',
     timeout: 900,
   )

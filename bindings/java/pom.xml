@@ -13,10 +13,10 @@
     <gbtkit.native>${project.basedir}/../../build/bindings/java</gbtkit.native>
     <gbtkit.target>${project.basedir}/target</gbtkit.target>
     <gbtkit.arch>${os.arch}</gbtkit.arch>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>1980-02-01T00:00:00Z</project.build.outputTimestamp>
-    <arrow.version>18.3.0</arrow.version>
+    <arrow.version>19.0.0</arrow.version>
   </properties>
 
   <dependencies>
@@ -35,13 +35,13 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.11.0</version>
+      <version>2.15.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.11.4</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -60,7 +60,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.5.0</version>
+        <version>3.7.0</version>
         <executions>
           <execution>
             <phase>process-resources</phase>
@@ -69,6 +69,9 @@
             </goals>
             <configuration>
               <rules>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
                 <requireFilesExist>
                   <files>
                     <file>${project.build.outputDirectory}/io/gbtkit/libgbtkit-jni-linux-${gbtkit.arch}.so</file>
@@ -82,11 +85,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
         <configuration>
           <failOnWarning>true</failOnWarning>
           <compilerArgs>
@@ -99,9 +102,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.2</version>
+        <version>3.6.1</version>
         <configuration>
-          <argLine>-Xcheck:jni -XX:+DisplayVMOutputToStderr -Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-Xcheck:jni -XX:+DisplayVMOutputToStderr -Xmx1g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
           </systemPropertyVariables>
@@ -109,7 +112,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <configuration>
           <archive>
             <manifestEntries>
@@ -120,25 +123,25 @@
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.3</version>
+        <version>3.2.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
         <configuration>
           <outputFile>${project.build.directory}/classpath.txt</outputFile>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.4.0</version>
         <configuration>
           <excludeResources>true</excludeResources>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
+        <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>

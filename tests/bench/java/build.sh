@@ -10,4 +10,8 @@ mkdir -p "$classes"
   -Dmdep.outputFile="$classes/peers.txt"
 path=$classes:$(<"$2"):$(<"$classes/peers.txt")
 javac -Xlint:all,-classfile,-path -Werror -proc:none -cp "$path" -d "$classes" "$here"/*.java
-echo "--add-opens=java.base/java.nio=ALL-UNNAMED -cp \"$path\"" >"$3"
+cat >"$3" <<END
+--enable-native-access=ALL-UNNAMED
+--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+-cp "$path"
+END

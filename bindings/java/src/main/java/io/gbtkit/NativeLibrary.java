@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** Finds and loads the native library. */
+@SuppressWarnings("restricted")
 final class NativeLibrary {
   private NativeLibrary() {}
 
