@@ -2,12 +2,12 @@ rust_option = get_option('rust').disable_auto_if(meson.is_subproject()).require(
   not meson.is_cross_build() and get_option('b_sanitize') == 'none' and dlpack.found(),
   error_message: 'it is tested in native builds with the dlpack option and no sanitizers',
 )
-cargo = find_program('cargo', version: '>=1.88', required: rust_option)
+cargo = find_program('cargo', version: '>=1.100', required: rust_option)
 rust_tested = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 
 if not cargo.found()
   if rust_tested
-    skip = ['-c', 'echo "it needs Rust 1.88 or later and -Drust=enabled or auto"; exit 77']
+    skip = ['-c', 'echo "it needs Rust 1.100 or later and -Drust=enabled or auto"; exit 77']
     test('rust', find_program('sh'), args: skip, suite: 'rust')
   endif
   subdir_done()
