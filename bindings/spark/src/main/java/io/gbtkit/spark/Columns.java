@@ -1,12 +1,13 @@
 package io.gbtkit.spark;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.spark.ml.param.Param;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
-/** A stage's inputs and the names of its outputs, checked against a schema. */
+/** A stage's inputs and its outputs' names, checked against a schema by the active session. */
 record Columns(List<Input> inputs, List<String> outputs) {
   static void setDefaults(ColumnParams<?> stage) {
     stage.setDefault(stage.outputCol(), stage.uid() + "__output");
@@ -29,7 +30,9 @@ record Columns(List<Input> inputs, List<String> outputs) {
         "there are %s inputCols, but %s outputCols",
         inputs.size(),
         outputs.size());
-    Set<String> taken = new HashSet<>(List.of(schema.fieldNames()));
+    boolean caseSensitive = SQLConf.get().caseSensitiveAnalysis();
+    Set<String> taken = new TreeSet<>(caseSensitive ? null : String.CASE_INSENSITIVE_ORDER);
+    taken.addAll(List.of(schema.fieldNames()));
     outputs.forEach(name -> require(taken.add(name), "output column \"%s\" already exists", name));
     return new Columns(inputs.stream().map(name -> Input.of(schema, name)).toList(), outputs);
   }

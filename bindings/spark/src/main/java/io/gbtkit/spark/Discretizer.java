@@ -179,7 +179,8 @@ public final class Discretizer extends Estimator<DiscretizerModel>
   }
 
   DiscretizerModel fit(Dataset<?> dataset, Pass.Loader loader) {
-    List<Input> inputs = checkedColumns(dataset.schema()).inputs();
+    List<Input> inputs =
+        dataset.sparkSession().withActive(() -> checkedColumns(dataset.schema())).inputs();
     int[] counts = bucketCounts(inputs.size());
     var fit =
         new Fit(inputs, counts, weightColumn(), options(counts), getAggregationDepth(), loader);

@@ -92,7 +92,7 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
 
   @Override
   public Dataset<Row> transform(Dataset<?> dataset) {
-    List<Output> outputs = outputs(dataset.schema());
+    List<Output> outputs = dataset.sparkSession().withActive(() -> outputs(dataset.schema()));
     List<Column> columns = new ArrayList<>(List.of(col("*")));
     // Under "skip" too, as Spark may move the function ahead of the filter.
     boolean allowsMissing = !getHandleInvalid().equals("error");

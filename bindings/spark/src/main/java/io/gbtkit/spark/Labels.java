@@ -24,6 +24,7 @@ final class Labels {
       labels.add(edges.get(id) + ", " + edges.get(id + 1));
     }
     if (keepsMissing && buckets.missingId() == labels.size()) labels.add("missing");
+    if (labels.size() == 1) labels.add("unused"); // OneHotEncoder refuses a lone category.
 
     // A fixed missing id can lie past a gap of unused ids, which leaves only a count to state.
     boolean gap = keepsMissing && buckets.missingId() >= labels.size();

@@ -3,11 +3,15 @@ package io.gbtkit.spark;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import io.gbtkit.Bucketizer;
+import io.gbtkit.BucketizerOptions;
 import io.gbtkit.FeatureBuckets;
 import io.gbtkit.TensorView;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.ml.attribute.Attribute;
+import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -53,8 +57,23 @@ final class Support {
 
   /** Gives column x the output x_id. */
   static <T extends ColumnParams<T>> T over(T stage, String... columns) {
-    String[] outputs = Arrays.stream(columns).map(name -> name + "_id").toArray(String[]::new);
-    return stage.setInputCols(columns).setOutputCols(outputs);
+    return stage.setInputCols(columns).setOutputCols(suffixed(columns, "_id"));
+  }
+
+  static String[] suffixed(String[] names, String suffix) {
+    return Arrays.stream(names).map(name -> name + suffix).toArray(String[]::new);
+  }
+
+  /** A model of column x with these boundaries. */
+  static DiscretizerModel model(BucketizerOptions options, double... boundaries) {
+    try (var bucketizer = Bucketizer.of(List.of(TensorView.of(boundaries)), options)) {
+      return over(DiscretizerModel.fromBytes(bucketizer.save()), "x");
+    }
+  }
+
+  /** The metadata of x_id. */
+  static NominalAttribute attribute(Dataset<Row> rows) {
+    return (NominalAttribute) Attribute.fromStructField(rows.schema().apply("x_id"));
   }
 
   static List<Integer> ids(Dataset<Row> rows, String column) {

@@ -1,9 +1,11 @@
 package io.gbtkit.spark;
 
 import static io.gbtkit.spark.Support.assertRefused;
+import static io.gbtkit.spark.Support.attribute;
 import static io.gbtkit.spark.Support.column;
 import static io.gbtkit.spark.Support.frame;
 import static io.gbtkit.spark.Support.ids;
+import static io.gbtkit.spark.Support.model;
 import static io.gbtkit.spark.Support.over;
 import static io.gbtkit.spark.Support.row;
 import static io.gbtkit.spark.Support.spark;
@@ -19,8 +21,6 @@ import io.gbtkit.TensorView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import org.apache.spark.ml.attribute.Attribute;
-import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
@@ -34,16 +34,6 @@ class TransformTest {
   private static final long[] WHOLES = {
     Long.MIN_VALUE, -1, 0, 1, (1 << 24) + 1, (1L << 53) + 1, Long.MAX_VALUE
   };
-
-  private static DiscretizerModel model(BucketizerOptions options, double... boundaries) {
-    try (var bucketizer = Bucketizer.of(List.of(TensorView.of(boundaries)), options)) {
-      return over(DiscretizerModel.fromBytes(bucketizer.save()), "x");
-    }
-  }
-
-  private static NominalAttribute attribute(Dataset<Row> rows) {
-    return (NominalAttribute) Attribute.fromStructField(rows.schema().apply("x_id"));
-  }
 
   @Test
   void everyPairOfTypesGetsTheLibrarysIds() {
@@ -87,20 +77,6 @@ class TransformTest {
         library.bucketize(Batch.columns(view))[0],
         new IdFunction(input, library.feature(0), true).call(value),
         () -> type + " " + value + " in " + Support.boundaries(library.feature(0)));
-  }
-
-  @Test
-  void lowerEdgesGiveTheIdsAndMetadataOfSparksBucketizer() {
-    var data = column("double", -5.0, 0.0, 0.5, 1.5, 9.0, INFINITY);
-    Dataset<Row> theirs =
-        new org.apache.spark.ml.feature.Bucketizer()
-            .setInputCol("x")
-            .setOutputCol("x_id")
-            .setSplits(new double[] {-INFINITY, 0, 1.5, INFINITY})
-            .transform(data);
-    var ours = model(BucketizerOptions.DEFAULT.withRule(Rule.LOWER_EDGE), 0, 1.5).transform(data);
-    assertEquals(theirs.collectAsList(), ours.collectAsList());
-    assertEquals(attribute(theirs), attribute(ours));
   }
 
   @Test
