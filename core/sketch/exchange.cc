@@ -1,6 +1,7 @@
 #include "core/sketch/exchange.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "core/base/checked.h"
@@ -10,7 +11,17 @@
 namespace gbt {
 namespace {
 
+// The largest relative error of one addition.
+constexpr double kFloat32Roundoff = 0x1p-24;
+constexpr double kFloat64Roundoff = 0x1p-53;
+
 struct RankedValue {
+  // As Entry's gap and slack, but negative where the ranks are at odds.
+  double GapAfter(const RankedValue& previous) const {
+    return min_rank - (previous.min_rank + previous.weight);
+  }
+  double Slack() const { return max_rank - (min_rank + weight); }
+
   int64_t key;
   double weight;
   double min_rank;
@@ -56,32 +67,69 @@ std::vector<RankedValue> ReadRows(const gbt_summary& summary, const std::string&
   return rows;
 }
 
-// Refuses ranks that disagree by more than `tolerance` of their size. Returns whether they leave no
-// more than that uncertain, and so are those of an exact summary.
-bool CheckRanks(const std::vector<RankedValue>& rows, double tolerance, const std::string& name) {
-  bool exact = true;
+double TotalOf(const std::vector<RankedValue>& rows) {
+  return rows.empty() ? 0 : rows.back().max_rank;
+}
+
+// The share of their scale by which rounding may set a summary's ranks at odds. It goes by the
+// numbers and not by their type, because TensorFlow's float32 ranks may have been widened.
+double ToleranceFor(const std::vector<RankedValue>& rows) {
+  const auto all_numbers = [&](auto test) {
+    return std::ranges::all_of(rows, [&](const RankedValue& row) {
+      return test(row.weight) && test(row.min_rank) && test(row.max_rank);
+    });
+  };
+  // Sums of this size keep four bits of fraction even in float32, so whole ones were not rounded.
+  if (TotalOf(rows) < 0x1p20 && all_numbers([](double x) { return x == std::floor(x); })) return 0;
+  // Each merge rounds every rank again, and with equal weights the errors lean the same way.
+  constexpr double kMerges = 8192;
+  const bool is_float32 =
+      all_numbers([](double x) { return std::abs(x) <= FLT_MAX && x == static_cast<float>(x); });
+  return kMerges * (is_float32 ? kFloat32Roundoff : kFloat64Roundoff);
+}
+
+// Refuses ranks that disagree by more than merging and the summary's stated `rounding` explain.
+//
+// A min rank is a sum of earlier weights, so it rounds on its own scale. TensorFlow's merge gets a
+// max rank by subtracting from that of a later entry, so it rounds on the scale of the total.
+void CheckRanks(const std::vector<RankedValue>& rows, double rounding, const std::string& name) {
+  const double tolerance = ToleranceFor(rows);
+  const auto noise_at = [&](double scale) { return tolerance * scale + 2 * rounding; };
   RankedValue previous{};
   for (size_t i = 0; i < rows.size(); ++i) {
     const RankedValue& row = rows[i];
-    const double noise = tolerance * row.max_rank;
-    const double gap = row.min_rank - (previous.min_rank + previous.weight);
-    const double slack = row.max_rank - (row.min_rank + row.weight);
+    const double noise = noise_at(i == 0 ? row.weight : TotalOf(rows));
     const char* problem = nullptr;
-    if (gap < -noise) problem = "its min rank is below the previous min rank plus weight";
-    if (slack < -noise) problem = "its max rank is below its min rank plus weight";
+    if (row.GapAfter(previous) < -noise_at(row.min_rank)) {
+      problem = "its min rank is below the previous min rank plus weight";
+    }
+    if (row.Slack() < -noise || row.max_rank < row.weight - noise_at(row.weight)) {
+      problem = "its max rank is below its min rank plus weight";
+    }
     if (row.max_rank < previous.max_rank - noise) problem = "its max rank is below the previous";
     if (i == 0 && row.min_rank > 0) problem = "the first must be the minimum, with min rank 0";
-    if ((i == 0 || i + 1 == rows.size()) && slack > noise) {
+    if ((i == 0 || i + 1 == rows.size()) && row.Slack() > noise) {
       problem = "at either end, max rank must be min rank plus weight";
     }
     if (problem != nullptr) {
       Fail(GBT_INVALID_ARGUMENT, name, " is inconsistent at entry ", i, " (weight ", row.weight,
            ", min rank ", row.min_rank, ", max rank ", row.max_rank, "): ", problem);
     }
-    exact = exact && gap <= noise && slack <= noise;
     previous = row;
   }
-  return exact;
+}
+
+// Whether the ranks leave only their last few bits uncertain. A larger gap may be rounding too, but
+// it cannot be told from a value that was dropped.
+bool IsExact(const std::vector<RankedValue>& rows, double roundoff) {
+  const double tolerance = 32 * roundoff;
+  RankedValue previous{};
+  for (const RankedValue& row : rows) {
+    if (row.GapAfter(previous) > tolerance * row.min_rank) return false;
+    if (row.Slack() > tolerance * TotalOf(rows)) return false;
+    previous = row;
+  }
+  return true;
 }
 
 }  // namespace
@@ -115,15 +163,17 @@ Stream ImportSummary(const gbt_summary& summary, int64_t feature, Workspace& wor
     Fail(GBT_INVALID_ARGUMENT, name, " has ", rows.size(), " values and ", summary.missing_rows,
          " missing rows, but ", summary.rows, " rows");
   }
-  const double total = rows.empty() ? 0 : rows.back().max_rank;
+  const double total = TotalOf(rows);
   if (std::isnan(summary.rounding) || summary.rounding < 0 || summary.rounding > total) {
     Fail(GBT_INVALID_ARGUMENT, name, ".rounding is ", summary.rounding,
          ", outside 0 to its total weight");
   }
-  const double roundoff = summary.ranks.dtype == TENSOR_FLOAT32 ? 0x1p-24 : 0x1p-53;
-  const bool exact = CheckRanks(rows, 32 * roundoff, name);
+  CheckRanks(rows, summary.rounding, name);
+  const double roundoff =
+      summary.ranks.dtype == TENSOR_FLOAT32 ? kFloat32Roundoff : kFloat64Roundoff;
+  const bool exact = IsExact(rows, roundoff);
 
-  // Where rounding left the ranks at odds, ours differ from the given ones, and that is owed.
+  // Ranks that rounding left at odds are moved until they agree. The largest move is certified.
   Summary entries;
   double sum = 0;
   double moved = 0;
@@ -139,7 +189,7 @@ Stream ImportSummary(const gbt_summary& summary, int64_t feature, Workspace& wor
     for (const double number : {row.weight, gap, slack})
       whole = whole && number == std::floor(number);
   }
-  if (!(sum <= kMaxTotalWeight))
+  if (!(sum <= kMaxTotalWeight) || !std::isfinite(summary.rounding + moved))
     Fail(GBT_LIMIT_EXCEEDED, "the total weight of ", name, " overflows");
   // No more can lie at or below a key than lies below the next.
   for (size_t i = entries.size(); i > 1; --i) {

@@ -84,6 +84,17 @@ class Stats(c.Structure):
     )
 
 
+class Summary(c.Structure):
+    _fields_ = (
+        ("values", View),
+        ("ranks", View),
+        ("rows", c.c_int64),
+        ("missing_rows", c.c_int64),
+        ("rounding", c.c_double),
+        ("reserved", c.c_uint64 * 4),
+    )
+
+
 def call(name: str, *arguments: object) -> None:
     """Passes a struct by pointer and an int as 64 bits, and adds the error."""
 
@@ -122,6 +133,12 @@ class Resource:
     def add(self, batch: Batch) -> None:
         call("gbt_quantile_resource_add", self.handle, batch)
 
+    def add_summary(self, matrix: Array, rounding: float) -> None:
+        summary = Summary()
+        call("gbt_summary_view_matrix", view_of(matrix), summary)
+        summary.rounding = rounding
+        call("gbt_quantile_resource_add_summaries", self.handle, summary, 1)
+
     def flush(self, buckets: int) -> None:
         call("gbt_quantile_resource_flush", self.handle, buckets, None)
         call("gbt_quantile_resource_get_bucket_boundaries", self.handle, c.byref(self.bucketizer))
@@ -130,6 +147,12 @@ class Resource:
         stats = Stats()
         call("gbt_quantile_resource_stats", self.handle, feature, stats)
         return stats
+
+    def ranks(self, feature: int, values: Array) -> Array:
+        ranks = np.empty(len(values))
+        out = c.c_void_p(ranks.ctypes.data)
+        call("gbt_quantile_resource_ranks", self.handle, feature, view_of(values), out)
+        return ranks
 
     def bucketize(self, batch: Batch, rows: int) -> Array:
         ids = np.empty((rows, self.features), np.uint8)
@@ -153,9 +176,6 @@ class Resource:
         true_ranks = np.bincount(place, weights[~missing]).cumsum()
         total = weights[~missing].sum()
         np.testing.assert_allclose(stats.total_weight, total, rtol=1e-12)
-        ranks = np.empty(len(points))
-        out = c.c_void_p(ranks.ctypes.data)
-        call("gbt_quantile_resource_ranks", self.handle, feature, view_of(points), out)
         assert stats.certified_error <= 0.0005
         bound = (stats.certified_error + 1e-12) * total
-        np.testing.assert_allclose(ranks, true_ranks, rtol=0, atol=bound)
+        np.testing.assert_allclose(self.ranks(feature, points), true_ranks, rtol=0, atol=bound)

@@ -1,13 +1,14 @@
 # Real producers of each input form feed the shared library, through ctypes.
-foreach package : ['numpy', 'pyarrow', 'scipy']
-  args = ['-B', files('run_or_skip.py'), package]
+packages = {'numpy': 'numpy', 'pyarrow': 'pyarrow', 'scipy': 'scipy', 'merged_summaries': 'numpy'}
+foreach name, package : packages
+  args = ['-B', files('run_or_skip.py'), name, package]
   if get_option('b_sanitize') not in ['none', '', []]
     args = ['-c', 'print("skipped: Python cannot load a sanitized library"); exit(77)']
-  elif package == 'numpy' and not dlpack.found()
+  elif name == 'numpy' and not dlpack.found()
     args = ['-c', 'print("skipped: it needs DLPack"); exit(77)']
   endif
   test(
-    package,
+    name,
     python,
     args: args,
     env: {'GBTKIT_LIBRARY': libgbtkit.get_shared_lib().full_path()},

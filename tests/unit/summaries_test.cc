@@ -123,6 +123,51 @@ TEST_CASE("TensorFlow's float32 form is taken with its rounding, which is certif
   }
 }
 
+TEST_CASE("a max rank may be off on the scale of a heavy later entry") {
+  const Floats merged = {1, 0.1, 0, 0.1, 2, 0.1, 0.1, 0.19997558, 3, 1000, 0.2, 1000.19995};
+  const Resource resource = Create();
+  AddSummaries(resource, std::array{SummaryOf(merged)});
+  const Truth truth(Floats{1, 2, 3}, {0.1, 0.1, 1000});
+  CHECK(Stats(resource).is_exact);
+  CHECK(TrueError(resource, truth, 0) <= Stats(resource).certified_error);
+  CHECK(Stats(resource).certified_error < 1e-6);
+}
+
+TEST_CASE("a light value that was dropped before a heavy one leaves a summary inexact") {
+  const Floats compressed = {1, 1, 0, 1, 3, 1e6, 2, 1e6 + 2};
+  const Resource resource = Create();
+  AddSummaries(resource, std::array{SummaryOf(compressed)});
+  CHECK_FALSE(Stats(resource).is_exact);
+}
+
+TEST_CASE("a heavy entry excuses only what rounding can do") {
+  const Resource resource = Create();
+  const auto refuses = [&](const Floats& matrix, const char* cause) {
+    const gbt_summary summary = SummaryOf(matrix);
+    CHECK_REFUSED(gbt_quantile_resource_add_summaries(resource, &summary, 1, error),
+                  GBT_INVALID_ARGUMENT, "inconsistent", cause);
+  };
+  // A min rank, which no later entry touches.
+  refuses({1, 0.1, 0, 0.1, 2, 0.1, 0.099, 0.2, 3, 1000, 0.2, 1000.2}, "entry 1");
+  // The first entry's max rank, likewise.
+  refuses({1, 0.1, 0, 0.101, 2, 0.1, 0.1, 0.2, 3, 1000, 0.2, 1000.2}, "entry 0");
+  // Small whole numbers, which add exactly.
+  refuses({1, 1, 0, 1, 2, 1, 1, 1, 3, 500'000, 2, 500'002}, "entry 1");
+  // A max rank below the entry's own weight.
+  refuses({1, 0.1, 0, 0.1, 2, 0.1, 0.1, 0.09, 3, 1000, 0.2, 1000.2}, "entry 1");
+}
+
+TEST_CASE("a summary's stated rounding excuses as much, and is certified") {
+  const Floats drifted = {1, 10.5, 0, 10.5, 2, 10.5, 10.5, 20};
+  gbt_summary summary = SummaryOf(drifted);
+  const Resource resource = Create();
+  CHECK_REFUSED(gbt_quantile_resource_add_summaries(resource, &summary, 1, error),
+                GBT_INVALID_ARGUMENT, "inconsistent at entry 1");
+  summary.rounding = 0.5;
+  AddSummaries(resource, std::array{summary});
+  CHECK(Stats(resource).certified_error >= 1.5 / 21);
+}
+
 TEST_CASE("a coarse summary raises the certified error, and finer rows dilute it") {
   Floats values(1001);
   std::iota(values.begin(), values.end(), 0.0F);
