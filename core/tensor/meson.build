@@ -1,5 +1,4 @@
 core_sources += files(
-  'access_lock.cc',
   'assign.cc',
   'copy.cc',
   'overlap.cc',

@@ -6,11 +6,6 @@
 #include "core/tensor/slice.h"
 
 namespace gbt {
-namespace {
-
-bool IsBrief(const tensor_view& part) { return NumElements(part) <= 256; }
-
-}  // namespace
 
 Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
     : view_(RowMajorLayout(dtype, shape, "variable")) {
@@ -30,15 +25,20 @@ Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
 
 void Variable::Read(const tensor_slice& slice, const Operand& result, CopyOptions options) const {
   const tensor_view part = SliceView(view_, slice);
+  const auto copy = [&] { Assign(result, {part, addresses_, "the slice"}, options); };
   // A read into the variable's own memory is also a write.
-  const bool writes = result.within.Meets(addresses_) && MayOverlap(result.view, view_);
-  const AccessLock::Guard guard(lock_, {.writes = writes, .is_brief = IsBrief(result.view)});
-  Assign(result, {part, addresses_, "the slice"}, options);
+  if (result.within.Meets(addresses_) && MayOverlap(result.view, view_)) {
+    const std::scoped_lock lock(mutex_);
+    copy();
+  } else {
+    const std::shared_lock lock(mutex_);
+    copy();
+  }
 }
 
 void Variable::Write(const tensor_slice& slice, const Operand& value, CopyOptions options) {
   const tensor_view part = SliceView(view_, slice);
-  const AccessLock::Guard guard(lock_, {.writes = true, .is_brief = IsBrief(part)});
+  const std::scoped_lock lock(mutex_);
   Assign({part, addresses_, "the slice"}, value, options);
 }
 

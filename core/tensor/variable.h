@@ -4,14 +4,14 @@
 #include <memory>
 #include <span>
 
-#include "core/tensor/access_lock.h"
+#include "core/base/read_write_mutex.h"
 #include "core/tensor/assign.h"
 #include "core/tensor/view.h"
 #include "gbtkit/tensor.h"
 
 namespace gbt {
 
-// A tensor whose reads and assignments are atomic to one another. Long reads run side by side.
+// A tensor whose reads and assignments are atomic to one another. Reads run side by side.
 class Variable {
  public:
   // Owns row-major memory, filled with zeros.
@@ -35,7 +35,7 @@ class Variable {
   tensor_view view_;
   AddressRange addresses_{};
   std::shared_ptr<void> memory_;
-  mutable AccessLock lock_;
+  mutable ReadWriteMutex mutex_;
 };
 
 }  // namespace gbt

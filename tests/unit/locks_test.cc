@@ -3,10 +3,13 @@
 
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
+#include <string>
 #include <thread>
 #include <vector>
 
 #include "core/base/fair_mutex.h"
+#include "core/base/read_write_mutex.h"
 
 namespace gbt::test {
 namespace {
@@ -69,6 +72,53 @@ TEST_CASE("the last user of a fair mutex may destroy it at once") {
     waiter.join();
     REQUIRE(owner == nullptr);
   }
+}
+
+TEST_CASE("readers share a read-write mutex") {
+  ReadWriteMutex mutex;
+  const std::shared_lock first(mutex);
+  bool entered = false;
+  std::jthread([&] {
+    const std::shared_lock second(mutex);
+    entered = true;
+  }).join();
+  CHECK(entered);
+}
+
+// Threads that each note their turn with a letter.
+struct Turns {
+  void Read() {
+    const std::shared_lock lock(mutex);
+    order += 'r';
+  }
+  void Write() {
+    const std::scoped_lock lock(mutex);
+    order += 'w';
+  }
+
+  ReadWriteMutex mutex;
+  std::string order;
+};
+
+TEST_CASE_FIXTURE(Turns, "a waiting writer goes before a later reader") {
+  mutex.lock_shared();
+  std::jthread writer = StartWaiter(mutex, [this] { Write(); });
+  std::jthread reader = StartWaiter(mutex, [this] { Read(); });
+  CHECK(order.empty());
+  mutex.unlock_shared();
+  writer.join();
+  reader.join();
+  CHECK(order == "wr");
+}
+
+TEST_CASE_FIXTURE(Turns, "a waiting reader goes before a writer that locks again") {
+  mutex.lock();
+  std::jthread reader = StartWaiter(mutex, [this] { Read(); });
+  CHECK(order.empty());
+  mutex.unlock();
+  Write();
+  reader.join();
+  CHECK(order == "rw");
 }
 
 }  // namespace

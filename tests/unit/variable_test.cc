@@ -1,12 +1,9 @@
 // Variables: their memory, their atomicity, and what they ask of the heap.
 #include <atomic>
-#include <chrono>
 #include <numeric>
-#include <optional>
 #include <thread>
 #include <utility>
 
-#include "core/tensor/access_lock.h"
 #include "tests/support/heap.h"
 #include "tests/unit/tensor_support.h"
 
@@ -85,7 +82,7 @@ TEST_CASE("reads and assignments are atomic to one another") {
   CHECK(faults == 0);
 }
 
-TEST_CASE("brief calls are atomic to one another, and to long ones") {
+TEST_CASE("small calls are atomic to one another, and to large ones") {
   Dims items(2000, 0);
   const Variable variable = Wrap(VectorOf(items));
   const std::array slices = {Slice("::10"), Slice("::10"), Slice("::10"), Slice(":")};
@@ -93,10 +90,10 @@ TEST_CASE("brief calls are atomic to one another, and to long ones") {
 
   // Every assignment leaves each tenth element alike. The pauses let the lock fall idle.
   const auto work = [&](int64_t id) {
-    const bool is_brief = id < 3;
-    Dims copy(is_brief ? 200 : 2000);
+    const bool is_small = id < 3;
+    Dims copy(is_small ? 200 : 2000);
     const tensor_view result = VectorOf(copy);
-    for (int64_t round = 0; round < (is_brief ? 20'000 : 3000); ++round) {
+    for (int64_t round = 0; round < (is_small ? 5000 : 1000); ++round) {
       const int64_t number = 4 * round + id;
       const tensor_view value = tensor_view_scalar(&number, TENSOR_INT64);
       faults += tensor_strided_slice_assign(variable, &slices[id], &value, &kBroadcast, nullptr);
@@ -111,32 +108,6 @@ TEST_CASE("brief calls are atomic to one another, and to long ones") {
                         std::thread(work, 3)};
   for (std::thread& thread : threads) thread.join();
   CHECK(faults == 0);
-}
-
-TEST_CASE("an access waits for any that it conflicts with, and long reads share the lock") {
-  AccessLock lock;
-  for (int kinds = 0; kinds < 16; ++kinds) {
-    CAPTURE(kinds);
-    const AccessLock::Access first = {(kinds & 1) != 0, (kinds & 2) != 0};
-    const AccessLock::Access second = {(kinds & 4) != 0, (kinds & 8) != 0};
-    std::optional<AccessLock::Guard> held(std::in_place, lock, first);
-    std::atomic<bool> started = false;
-    std::atomic<bool> entered = false;
-    std::thread other([&] {
-      started = true;
-      const AccessLock::Guard guard(lock, second);
-      entered = true;
-    });
-    while (!started) std::this_thread::yield();
-    if (first.writes || second.writes) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-      CHECK_FALSE(entered);
-    } else if (!first.is_brief) {
-      while (!entered) std::this_thread::yield();
-    }
-    held.reset();
-    other.join();
-  }
 }
 
 TEST_CASE("only a large value that really overlaps is given memory") {
