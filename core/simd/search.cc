@@ -28,14 +28,14 @@ constexpr int kLanes = hn::MaxLanes(hn::ScalableTag<Key>());
 
 // The keys that one lookup can index.
 template <class Key>
-constexpr int kReach = kLanes<Key> * (kIsAvx512 ? 2 : 1);
+constexpr int kKeysPerLookup = kLanes<Key> * (kIsAvx512 ? 2 : 1);
 
-// Each depth past the trunk doubles the lookups, while a node step does four depths at a fixed
+// Each lower depth doubles the lookups, while a node step does four depths at a fixed
 // price. SSE2 has no permute by index.
 template <class Key>
-constexpr CrownShape BestCrownShape() {
+constexpr BinaryShape BestBinaryShape() {
   if (HWY_TARGET == HWY_SSE2 || kLanes<Key> < 4) return {0, 0};
-  return {std::countr_zero(unsigned{kReach<Key>}), kLanes<Key> > 4 ? 4 : 3};
+  return {std::countr_zero(unsigned{kKeysPerLookup<Key>}), kLanes<Key> > 4 ? 4 : 3};
 }
 
 template <class D, class V = hn::Vec<D>>
@@ -45,10 +45,10 @@ HWY_INLINE V ChildOf(D d, V index, hn::Mask<D> right) {
   return hn::Sub(left, hn::VecFromMask(d, right));
 }
 
-// Each step of a key waits for its last, so several vectors go down together.
+// Each step of a key depends on the one before, so several vectors go down together.
 template <class Key>
-void DescendTrunk(const Key* HWY_RESTRICT crown, int depths, const Key* HWY_RESTRICT keys,
-                  int64_t count, Key* HWY_RESTRICT indices) {
+void DescendUpperDepths(const Key* HWY_RESTRICT pivots, int depths, const Key* HWY_RESTRICT keys,
+                        int64_t count, Key* HWY_RESTRICT indices) {
   const hn::ScalableTag<Key> d;
   constexpr int64_t kVectors = 8;
   static_assert(kVectors * kLanes<Key> <= Scratch::kPadding);
@@ -63,10 +63,10 @@ void DescendTrunk(const Key* HWY_RESTRICT crown, int depths, const Key* HWY_REST
       }
     };
     index.fill(hn::Zero(d));
-    step([&](auto /*root*/) HWY_ATTR { return hn::Set(d, crown[1]); });
+    step([&](auto /*root*/) HWY_ATTR { return hn::Set(d, pivots[1]); });
     for (int depth = 1; depth < depths; ++depth) {
       step([&](auto at) HWY_ATTR {
-        return hn::TableLookupLanes(hn::LoadU(d, crown + (1 << depth)), hn::IndicesFromVec(d, at));
+        return hn::TableLookupLanes(hn::LoadU(d, pivots + (1 << depth)), hn::IndicesFromVec(d, at));
       });
     }
 #pragma GCC unroll 8
@@ -75,11 +75,11 @@ void DescendTrunk(const Key* HWY_RESTRICT crown, int depths, const Key* HWY_REST
   }
 }
 
-// The pivots that these turns lead to from the trunk's end. They choose among lookups that need not
-// wait for them.
+// Each lane's pivot, given its subtree and the turns (true for right) that it has taken within it.
+// Every path is looked up and the turns select among the results, so no lookup waits for a turn.
 template <class D, class Key>
-HWY_INLINE hn::Vec<D> BranchPivots(D d, const Key* table, hn::Vec<D> branch) {
-  const auto lanes = hn::IndicesFromVec(d, branch);
+HWY_INLINE hn::Vec<D> SubtreePivots(D d, const Key* table, hn::Vec<D> subtree) {
+  const auto lanes = hn::IndicesFromVec(d, subtree);
   if constexpr (kIsAvx512) {
     return hn::TwoTablesLookupLanes(d, hn::Load(d, table), hn::Load(d, table + kLanes<Key>), lanes);
   }
@@ -87,46 +87,46 @@ HWY_INLINE hn::Vec<D> BranchPivots(D d, const Key* table, hn::Vec<D> branch) {
 }
 
 template <class D, class Key, class... Turns>
-HWY_INLINE hn::Vec<D> BranchPivots(D d, const Key* table, hn::Vec<D> branch, hn::Mask<D> first,
-                                   Turns... later) {
+HWY_INLINE hn::Vec<D> SubtreePivots(D d, const Key* table, hn::Vec<D> subtree, hn::Mask<D> first,
+                                    Turns... later) {
   return hn::IfThenElse(
-      first, BranchPivots(d, table + (kReach<Key> << sizeof...(Turns)), branch, later...),
-      BranchPivots(d, table, branch, later...));
+      first, SubtreePivots(d, table + (kKeysPerLookup<Key> << sizeof...(Turns)), subtree, later...),
+      SubtreePivots(d, table, subtree, later...));
 }
 
 template <int kDepths, class D, class Key, class V, class... Turns>
-HWY_INLINE V DescendBranch(D d, const Key* crown, V keys, V branch, V index, Turns... turns) {
+HWY_INLINE V DescendSubtree(D d, const Key* pivots, V keys, V subtree, V index, Turns... turns) {
   if constexpr (sizeof...(Turns) == kDepths) {
     return index;
   } else {
-    const Key* table = crown + (kReach<Key> << sizeof...(Turns));
-    const auto right = hn::Lt(BranchPivots(d, table, branch, turns...), keys);
-    return DescendBranch<kDepths>(d, crown, keys, branch, ChildOf(d, index, right), turns...,
-                                  right);
+    const Key* table = pivots + (kKeysPerLookup<Key> << sizeof...(Turns));
+    const auto right = hn::Lt(SubtreePivots(d, table, subtree, turns...), keys);
+    return DescendSubtree<kDepths>(d, pivots, keys, subtree, ChildOf(d, index, right), turns...,
+                                   right);
   }
 }
 
-template <class Key, int kDepths = BestCrownShape<Key>().branches>
-HWY_NOINLINE void DescendBranches(const Key* HWY_RESTRICT crown, int depths,
-                                  const Key* HWY_RESTRICT keys, int64_t count,
-                                  Key* HWY_RESTRICT indices) {
+template <class Key, int kDepths = BestBinaryShape<Key>().lower_depths>
+HWY_NOINLINE void DescendLowerDepths(const Key* HWY_RESTRICT pivots, int depths,
+                                     const Key* HWY_RESTRICT keys, int64_t count,
+                                     Key* HWY_RESTRICT indices) {
   if constexpr (kDepths > 0) {
     if (depths < kDepths)
-      return DescendBranches<Key, kDepths - 1>(crown, depths, keys, count, indices);
+      return DescendLowerDepths<Key, kDepths - 1>(pivots, depths, keys, count, indices);
     const hn::ScalableTag<Key> d;
     for (int64_t i = 0; i < count; i += kLanes<Key>) {
-      const auto branch = hn::LoadU(d, indices + i);
-      hn::StoreU(DescendBranch<kDepths>(d, crown, hn::LoadU(d, keys + i), branch, branch), d,
+      const auto subtree = hn::LoadU(d, indices + i);
+      hn::StoreU(DescendSubtree<kDepths>(d, pivots, hn::LoadU(d, keys + i), subtree, subtree), d,
                  indices + i);
     }
   }
 }
 
 template <class Key>
-void DescendCrown(const SearchTree<Key>& tree, const Key* keys, int64_t count, Key* indices) {
-  const int trunk = std::min(tree.crown_depth(), BestCrownShape<Key>().trunk);
-  DescendTrunk(tree.crown(), trunk, keys, count, indices);
-  DescendBranches(tree.crown(), tree.crown_depth() - trunk, keys, count, indices);
+void DescendBinaryTree(const SearchTree<Key>& tree, const Key* keys, int64_t count, Key* indices) {
+  const int upper_depths = std::min(tree.binary_depth(), BestBinaryShape<Key>().upper_depths);
+  DescendUpperDepths(tree.binary_tree(), upper_depths, keys, count, indices);
+  DescendLowerDepths(tree.binary_tree(), tree.binary_depth() - upper_depths, keys, count, indices);
 }
 
 // One vector whose set bytes are in proportion to the keys < `key` among kVectors of them.
@@ -235,13 +235,13 @@ template <class Key>
 void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, int64_t count,
                     int32_t* HWY_RESTRICT positions) {
   count = RoundUp(count, kLanes<int32_t>);
-  if (BestCrownShape<Key>().trunk == 0 || tree.crown_depth() == 0) {
+  if (BestBinaryShape<Key>().upper_depths == 0 || tree.binary_depth() == 0) {
     std::fill_n(positions, count, 0);
   } else if constexpr (std::is_same_v<Key, int32_t>) {
-    DescendCrown(tree, keys, count, positions);
+    DescendBinaryTree(tree, keys, count, positions);
   } else {
     HWY_ALIGN Key indices[kSearchChunk];
-    DescendCrown(tree, keys, count, indices);
+    DescendBinaryTree(tree, keys, count, indices);
     const hn::ScalableTag<int32_t> d;
     const auto halves = [&](int64_t i) HWY_ATTR {
       return hn::BitCast(d, hn::Load(hn::ScalableTag<Key>(), indices + i));
@@ -250,7 +250,7 @@ void ChunkPositions(const SearchTree<Key>& tree, const Key* HWY_RESTRICT keys, i
       hn::StoreU(hn::ConcatEven(d, halves(i + kLanes<Key>), halves(i)), d, positions + i);
     }
   }
-  for (int height = tree.crown_level() - 1; height >= 0; --height) {
+  for (int height = tree.binary_level() - 1; height >= 0; --height) {
     NodeSteps(tree.level(height), keys, count, positions);
   }
 }
@@ -290,8 +290,8 @@ HWY_AFTER_NAMESPACE();
 namespace gbt::simd {
 
 template <class Key>
-CrownShape BestCrownShape() {
-  return GBT_DISPATCH(BestCrownShape<Key>)();
+BinaryShape BestBinaryShape() {
+  return GBT_DISPATCH(BestBinaryShape<Key>)();
 }
 
 template <class Key>
@@ -311,7 +311,7 @@ int64_t IndicesWithParity(const SearchTree<Key>& tree, const Key* keys, int64_t 
 }
 
 #define GBT_INSTANTIATE(Key)                                                               \
-  template CrownShape BestCrownShape<Key>();                                               \
+  template BinaryShape BestBinaryShape<Key>();                                             \
   template int32_t Position(const SearchTree<Key>&, Key);                                  \
   template void Positions(const SearchTree<Key>&, const Key*, int64_t, int32_t*);          \
   template int64_t IndicesWithParity(const SearchTree<Key>&, const Key*, int64_t, int32_t, \

@@ -11,11 +11,12 @@ namespace gbt::simd {
 // Level 0 is the list, cut into nodes of 16 keys, and each level above holds the last key of every
 // node below. A node step compares one key with a whole node at once.
 //
-// The crown is one of those levels again, as a binary tree that is small enough for vector permutes
-// to index. A crown step takes a whole vector of keys down by one depth. Its top, the trunk, ends
-// in as many branches as one permute can tell apart.
+// One of those levels is stored again as a binary tree, small enough for vector permutes to index.
+// A binary step takes a whole vector of keys down by one depth. At the upper depths, one permute
+// can index all of the pivots. Below them hang as many subtrees as one permute can tell apart, and
+// each lower depth takes a permute for every path within a subtree.
 //
-// Many keys go through the crown and then take node steps. A lone key takes only node steps.
+// Many keys descend the binary tree and then take node steps. A lone key takes only node steps.
 template <class Key>
 class SearchTree {
  public:
@@ -23,7 +24,7 @@ class SearchTree {
 
   SearchTree() = default;
 
-  // The keys of memory that a list of up to `size` needs: a multiple of kNodeSize.
+  // The memory, in keys, that a list of up to `size` needs: a multiple of kNodeSize.
   static int64_t Footprint(int64_t size);
 
   // `memory` starts with the sorted list, is aligned to 64 bytes, and must outlive the tree.
@@ -35,35 +36,35 @@ class SearchTree {
   const Key* level(int height) const { return memory_ + offsets_[height]; }
   int num_levels() const { return num_levels_; }
 
-  // Depth d starts at crown()[1 << d]. In the trunk its keys are in order. Below come the first
-  // key of every branch, then the second, and so on.
-  const Key* crown() const { return level(num_levels_); }
-  int crown_depth() const { return crown_depth_; }
-  int crown_level() const { return crown_level_; }
+  // Depth d starts at binary_tree()[1 << d]. An upper depth has its pivots in order. A lower one
+  // has the first pivot of every subtree, then the second of each, and so on.
+  const Key* binary_tree() const { return level(num_levels_); }
+  int binary_depth() const { return binary_depth_; }
+  int binary_level() const { return binary_level_; }  // The level that the binary tree repeats.
 
  private:
   explicit SearchTree(int64_t size);
 
   const Key* memory_ = nullptr;
   int32_t size_ = 0;
-  std::array<int32_t, 10> offsets_{};  // Of each level, of the crown, and of the end.
+  std::array<int32_t, 10> offsets_{};  // Of each level, of the binary tree, and of the end.
   int8_t num_levels_ = 0;
-  int8_t crown_level_ = 0;
-  int8_t crown_depth_ = 0;
+  int8_t binary_level_ = 0;
+  int8_t binary_depth_ = 0;
 };
 
 // Many keys are searched this many at a time, which keeps their state in the first cache level.
 inline constexpr int64_t kSearchChunk = 512;
 
-// In depths.
-struct CrownShape {
-  int trunk;
-  int branches;
+// How many depths of each kind the binary tree may have.
+struct BinaryShape {
+  int upper_depths;
+  int lower_depths;
 };
 
-// The deepest crown that pays on the active target.
+// The deepest binary tree that pays on the active target.
 template <class Key>
-CrownShape BestCrownShape();
+BinaryShape BestBinaryShape();
 
 // The count of the tree's keys that are < key.
 template <class Key>

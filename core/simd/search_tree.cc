@@ -18,12 +18,12 @@ SearchTree<Key>::SearchTree(int64_t size) : size_(static_cast<int32_t>(size)) {
   } while (keys > 0);
 
   int depth = std::bit_width(static_cast<uint64_t>(size));
-  const CrownShape shape = BestCrownShape<Key>();
-  const int room = std::min(depth, shape.trunk + shape.branches);
-  for (; depth > room; depth -= 4) ++crown_level_;
-  crown_depth_ = static_cast<int8_t>(std::max(depth, 0));
-  // The shallow depths are loaded as whole vectors, which reach up to a node past the crown's end.
-  offsets_[num_levels_ + 1] = offsets_[num_levels_] + std::max(1 << room, 2 * kNodeSize);
+  const BinaryShape shape = BestBinaryShape<Key>();
+  const int max_depth = std::min(depth, shape.upper_depths + shape.lower_depths);
+  for (; depth > max_depth; depth -= 4) ++binary_level_;
+  binary_depth_ = static_cast<int8_t>(std::max(depth, 0));
+  // The upper depths are loaded as whole vectors, which may reach a node past the last pivot.
+  offsets_[num_levels_ + 1] = offsets_[num_levels_] + std::max(1 << max_depth, 2 * kNodeSize);
 }
 
 template <class Key>
@@ -44,13 +44,13 @@ SearchTree<Key>::SearchTree(Key* memory, int64_t size) : SearchTree(size) {
     const int64_t step = int64_t{1} << (4 * height);
     sample(step, step, memory + offsets_[height]);
   }
-  const int trunk = BestCrownShape<Key>().trunk;
-  for (int depth = 0; depth < crown_depth_; ++depth) {
-    const int turns = std::max(depth - trunk, 0);
-    const int64_t step = int64_t{1} << (4 * crown_level_ + crown_depth_ - depth);
+  const int upper_depths = BestBinaryShape<Key>().upper_depths;
+  for (int depth = 0; depth < binary_depth_; ++depth) {
+    const int turns = std::max(depth - upper_depths, 0);
+    const int64_t step = int64_t{1} << (4 * binary_level_ + binary_depth_ - depth);
     Key* const keys = memory + offsets_[num_levels_] + (1 << depth);
     for (int path = 0; path < 1 << turns; ++path) {
-      sample(step / 2 + path * step, step << turns, keys + (path << trunk));
+      sample(step / 2 + path * step, step << turns, keys + (path << upper_depths));
     }
   }
 }

@@ -27,7 +27,7 @@ void AssignAnyViews(Operand to, Operand from, CopyOptions options);
 
 // to[...] = from[...], where `to` is writable. If it fails, nothing has been written.
 inline void Assign(const Operand& to, const Operand& from, CopyOptions options) {
-  // Sides that agree and lie apart need no more thought.
+  // With one type, one shape and separate memory, there is nothing to check or broadcast.
   if (to.view.dtype == from.view.dtype && SameShape(to.view, from.view) &&
       !to.within.Meets(from.within)) [[likely]] {
     return CopyElements(to.view, from.view, options.max_threads);

@@ -28,11 +28,11 @@ constexpr int64_t kBlocksToReorder = 16;
 constexpr int64_t kFewBlocks = 64;
 // The blocks along a tile's edge. Their cache lines stay in the first level.
 constexpr int64_t kTileBlocks = 64;
-// The bytes whose copying repays waking a thread.
+// A thread is worth waking only to copy at least this much.
 constexpr int64_t kBytesPerThread = int64_t{1} << 20;
 
-// A loop for each axis, but for the last ones where both sides are contiguous, which make the
-// block. Returns the number of blocks.
+// Fills `nest` with a loop for each axis. The last axes, as far as both sides are contiguous along
+// them, become one block of bytes instead. Returns the number of blocks.
 int64_t Describe(const tensor_view& to, const tensor_view& from, LoopNest& nest) {
   const int64_t size = SizeOf(to.dtype);
   int64_t block = size;
@@ -57,7 +57,8 @@ int64_t Describe(const tensor_view& to, const tensor_view& from, LoopNest& nest)
   return blocks;
 }
 
-// Leaves the fewest loops that write in order of address. Returns the number of blocks.
+// Reorders the loops to write in order of address, and merges them where it can. Returns the number
+// of blocks.
 int64_t Simplify(LoopNest& nest) {
   for (int level = 0; level < nest.depth; ++level) {
     if (nest.loops[level].out_step < 0) nest.Reverse(level);
@@ -156,7 +157,8 @@ void CopyTiled(LoopNest& nest) {
   simd::CopyBlocks(nest);
 }
 
-// The coarsest axis of `to` that gives each part a good stretch, or else the longest.
+// The axis to split among threads: of those long enough to give each part a tile, the one with the
+// largest stride in `to`. If there is none, the longest.
 int AxisToShare(const tensor_view& to, int64_t parts) {
   const auto merit = [&](int axis) {
     const int64_t extent = to.shape[axis];

@@ -50,7 +50,7 @@ class OverlapSearch {
     }
   }
 
-  // With the finest `count` terms.
+  // Whether steps of the `count` smallest strides may add up to `distance`.
   bool MayReach(uint64_t distance, int count) {
     if (count == 0) return distance <= within_elements_;
     const Term& term = terms_[count - 1];
@@ -66,8 +66,8 @@ class OverlapSearch {
 
   std::array<Term, size_t{2} * TENSOR_MAX_RANK> terms_{};
   int count_ = 0;
-  uint64_t within_elements_;
-  int tries_left_ = 256;
+  uint64_t within_elements_;  // The most that the offsets within the two elements add.
+  int tries_left_ = 256;      // After these, the answer is that they may overlap.
 };
 
 }  // namespace

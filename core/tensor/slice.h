@@ -1,4 +1,4 @@
-// The one planner that turns a slice into a view.
+// Turning a slice into a view.
 #pragma once
 
 #include "gbtkit/tensor.h"
