@@ -85,7 +85,7 @@ END
 
 check_thread() {
   with_clang thread
-  run_tests concurrency variable
+  run_tests concurrency locks variable
 }
 
 check_growth() {
@@ -108,12 +108,25 @@ check_aarch64() {
   saves_same_bytes qemu-aarch64 "$build/tests/reliability/save_samples"
 }
 
-# QEMU's plainest x86-64 has nothing past SSE3.
 check_no-avx() {
   require qemu-x86_64 "QEMU's user-mode emulators (Debian's qemu-user)"
+  # QEMU's plainest x86-64 has nothing past SSE3.
   local emulate=(qemu-x86_64 -cpu qemu64)
   "${emulate[@]}" "$GBTKIT_BUILD/tests/conformance/conformance" tests/conformance/*.jsonl
   saves_same_bytes "${emulate[@]}" "$GBTKIT_BUILD/tests/reliability/save_samples"
+
+  # A test exits with 77 if the library is not on the target that GBTKIT_SIMD names.
+  local float16=("$GBTKIT_BUILD/tests/unit/value_types_test" --minimal --test-case='*16-bit float*')
+  GBTKIT_SIMD=avx2 qemu-x86_64 -cpu max "${float16[@]}"
+  # glibc's own string functions take these two to imply BMI1 and SSSE3, and would crash.
+  local -x GLIBC_TUNABLES=glibc.cpu.hwcaps=-BMI2,-SSE4_2
+  local feature status
+  for feature in sse3 ssse3 sse4.1 sse4.2 popcnt pclmulqdq aes xsave avx avx2 bmi1 bmi2 fma f16c; do
+    qemu-x86_64 -cpu "max,-$feature" "${float16[@]}" || fail "float16 fails without $feature"
+    status=0
+    GBTKIT_SIMD=avx2 qemu-x86_64 -cpu "max,-$feature" "${float16[@]}" >/dev/null || status=$?
+    ((status == 77)) || fail "AVX2 is chosen without $feature"
+  done
 }
 
 (($#)) || set -- "${all_checks[@]}"
