@@ -1,4 +1,5 @@
 core_sources += files(
+  'cores.cc',
   'crc32c.cc',
   'fair_mutex.cc',
   'parallel.cc',

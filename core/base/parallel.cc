@@ -1,7 +1,6 @@
 #include "core/base/parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <Eigen/ThreadPool>
 #include <algorithm>
@@ -9,41 +8,37 @@
 #include <condition_variable>
 #include <csignal>
 #include <exception>
-#include <fstream>
 #include <memory>
 #include <mutex>
 #include <thread>
 
-#include "core/base/checked.h"
+#include "core/base/cores.h"
 #include "core/base/float_mode.h"
 
 namespace gbt {
 namespace {
 
-int CountUsableCores() {
-  int64_t cores = std::thread::hardware_concurrency();
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-  // A container's quota, as "microseconds period". Without one the first word is "max".
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0) {
-    cores = std::min(cores, DivideRoundingUp(quota, period));
-  }
-#endif
-  return static_cast<int>(std::max<int64_t>(cores, 1));
-}
+// In cores, or 0 until it is read. There is no function-local static in this file, because a fork
+// during its initialization would hang the child.
+constinit std::atomic<int64_t> cpu_quota = 0;
 
-// No function-local static here or below: a fork during its initialization would hang the child.
-constinit std::atomic<int> usable_cores = 0;
-
+// The affinity is read every time: it is cheap, and differs from one calling thread to the next.
 int UsableCores() {
-  if (usable_cores == 0) usable_cores = CountUsableCores();
-  return usable_cores;
+  int64_t quota = cpu_quota;
+  try {
+    if (quota == 0) cpu_quota = quota = ReadCpuQuota().value_or(INT64_MAX);
+  } catch (const std::bad_alloc&) {
+    return 1;
+  }
+  return static_cast<int>(std::min<int64_t>(CountAllowedCores(), quota));
 }
 
 struct ThreadEnvironment : Eigen::StlThreadEnvironment {
+  struct EnvThread {
+    void OnCancel() {}
+    std::jthread thread;
+  };
+
   // A thread that cannot start is left out: throwing from Eigen's constructor would deadlock.
   static EnvThread* CreateThread(std::function<void()> loop) noexcept {
     // The new thread inherits this mask, so the host's signals go to the host's threads.
@@ -54,7 +49,8 @@ struct ThreadEnvironment : Eigen::StlThreadEnvironment {
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     EnvThread* thread = nullptr;
     try {
-      thread = new EnvThread(std::move(loop));
+      thread = new EnvThread{std::jthread(std::move(loop))};
+      SpreadOverAllowedCores(thread->thread.native_handle());
     } catch (const std::exception&) {
       thread = nullptr;
     }
@@ -63,8 +59,8 @@ struct ThreadEnvironment : Eigen::StlThreadEnvironment {
   }
 };
 
-// Starts on first use, is joined when the library is unloaded, and is abandoned in a forked child,
-// which inherits none of its threads.
+// Starts on first use, grows when a caller may use more cores than earlier ones, and is joined when
+// the library is unloaded. A forked child inherits none of its threads, and abandons it.
 class SharedPool {
  public:
   constexpr SharedPool() = default;
@@ -77,35 +73,52 @@ class SharedPool {
     pthread_once(&fork_handlers_, InstallForkHandlers);
     const std::scoped_lock lock(mutex_);
     if (stopped_) return;
-    if (pool_ == nullptr) pool_ = new Pool(std::max(UsableCores() - 1, 1));
-    for (int i = 0; i < helpers && waiting_ < kMostWaiting; ++i) {
-      pool_->Schedule([this, work] {
-        --waiting_;
-        work();
-      });
-      ++waiting_;
+    if (helpers > threads_) GrowTo(std::max(UsableCores() - 1, 1));
+    for (Group* group = newest_; group != nullptr; group = group->older.get()) {
+      for (int i = 0; i < group->pool.NumThreads() && helpers > 0; ++i, --helpers) {
+        if (waiting_ >= kMostWaiting) return;
+        group->pool.Schedule([this, work] {
+          --waiting_;
+          work();
+        });
+        ++waiting_;
+      }
     }
   }
 
   void Stop() {
     const std::scoped_lock lock(mutex_);
     stopped_ = true;
-    if (pool_ != nullptr) pool_->Cancel();
-    delete std::exchange(pool_, nullptr);
+    delete std::exchange(newest_, nullptr);
   }
 
  private:
-  using Pool = Eigen::ThreadPoolTempl<ThreadEnvironment>;
+  // Threads that started together. Eigen's pool has a fixed size, so growing adds another.
+  struct Group {
+    explicit Group(int threads) : pool(threads) {}
+    ~Group() { pool.Cancel(); }
+
+    Eigen::ThreadPoolTempl<ThreadEnvironment> pool;
+    std::unique_ptr<Group> older;
+  };
 
   // Fewer than one of Eigen's queues holds. With a full one it would do the work right here, under
   // the lock, and every other caller would wait.
   static constexpr int kMostWaiting = 512;
 
+  void GrowTo(int threads) {
+    if (threads <= threads_) return;
+    auto* const group = new Group(threads - threads_);
+    group->older.reset(std::exchange(newest_, group));
+    threads_ = threads;
+  }
+
   static void InstallForkHandlers();
 
   pthread_once_t fork_handlers_ = PTHREAD_ONCE_INIT;
   std::mutex mutex_;
-  Pool* pool_ = nullptr;
+  Group* newest_ = nullptr;
+  int threads_ = 0;
   std::atomic<int> waiting_ = 0;
   bool stopped_ = false;
 };
@@ -115,16 +128,18 @@ constinit SharedPool shared_pool;
 void SharedPool::InstallForkHandlers() {
   pthread_atfork([] { shared_pool.mutex_.lock(); }, [] { shared_pool.mutex_.unlock(); },
                  [] {
-                   shared_pool.pool_ = nullptr;
+                   shared_pool.newest_ = nullptr;
+                   shared_pool.threads_ = 0;
                    shared_pool.waiting_ = 0;
-                   usable_cores = 0;
+                   cpu_quota = 0;
                    shared_pool.mutex_.unlock();
                  });
 }
 
 [[gnu::destructor]] void StopSharedPool() { shared_pool.Stop(); }
 
-// Helpers own it jointly with the caller, because one may wake after all the work is done.
+// One call of ParallelFor. The helping threads own it jointly with the caller, because one may wake
+// after all the work is done.
 class Job {
  public:
   Job(int64_t tasks, FunctionRef<void(int64_t, int)> body)
@@ -176,10 +191,11 @@ class Job {
 
 }  // namespace
 
-int ThreadsFor(int64_t shares, int max_threads) {
-  if (shares <= 1 || max_threads == 1) return 1;
-  const int limit = max_threads > 0 ? std::min(max_threads, UsableCores()) : UsableCores();
-  return static_cast<int>(std::min<int64_t>(shares, limit));
+int ThreadsFor(int64_t wanted, int max_threads) {
+  if (wanted <= 1 || max_threads == 1) return 1;
+  const int cores = UsableCores();
+  const int limit = max_threads > 0 ? std::min(max_threads, cores) : cores;
+  return static_cast<int>(std::min<int64_t>(wanted, limit));
 }
 
 void ParallelFor(int64_t tasks, int threads, FunctionRef<void(int64_t, int)> body) {

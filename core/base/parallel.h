@@ -7,9 +7,10 @@
 
 namespace gbt {
 
-// The threads for a job that is worth `shares` of them: at least 1, and at most `max_threads`
-// (0 for no limit) and the cores that the process may use.
-int ThreadsFor(int64_t shares, int max_threads);
+// The threads for a job that could keep `wanted` of them busy: at least 1, and at most
+// `max_threads` (0 for no limit) and the cores that the process may use. Those can change, so ask
+// once for each job.
+int ThreadsFor(int64_t wanted, int max_threads);
 
 // Runs body(task, worker) for every task in [0, tasks) and returns when all are done. Calls that
 // run at the same time have distinct workers in [0, threads), to index scratch memory by. If tasks

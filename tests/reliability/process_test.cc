@@ -1,13 +1,18 @@
-// Living in another program's process: fork, dlclose, and threads that cannot start.
+// Living in another program's process: fork, dlclose, pinned threads, and threads that cannot
+// start.
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
+#include <latch>
 
+#include "core/base/cores.h"
 #include "core/base/parallel.h"
 #include "tests/reliability/support.h"
 
@@ -95,6 +100,72 @@ TEST_CASE_FIXTURE(Fitted, "where no thread can start, the caller does all of the
     for (int i = 0; i < 5000; ++i) sums = sums && SumsOnThreads();
     ParallelFor(2, 2, [&](int64_t, int) { sums = sums && SumsOnThreads(); });
     return sums && Refits(Create(4)) && ThreadCount() == 1;
+  }));
+}
+
+cpu_set_t AffinityOf(pid_t thread) {
+  cpu_set_t cores{};
+  sched_getaffinity(thread, sizeof cores, &cores);
+  return cores;
+}
+
+bool SetAffinity(const cpu_set_t& cores) { return sched_setaffinity(0, sizeof cores, &cores) == 0; }
+
+bool PinToOneCore() {
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  return SetAffinity(one);
+}
+
+bool EveryThreadHas(const cpu_set_t& cores) {
+  return std::ranges::all_of(
+      std::filesystem::directory_iterator("/proc/self/task"), [&](const auto& task) {
+        const cpu_set_t affinity = AffinityOf(std::stoi(task.path().filename()));
+        return CPU_EQUAL(&affinity, &cores);
+      });
+}
+
+// Runs a job on all the threads that it may have, and returns how many. Each task waits for the
+// others, so the job ends only if the pool really has that many.
+int ThreadsOfLargeJob() {
+  const int threads = ThreadsFor(INT64_MAX, 0);
+  std::latch all_started(threads);
+  ParallelFor(threads, threads, [&](int64_t, int) { all_started.arrive_and_wait(); });
+  return threads;
+}
+
+// The tests of pinning need a process that could use more than one core.
+bool HasOneCore() { return CountAllowedCores() == 1 || ReadCpuQuota() == 1; }
+
+TEST_CASE("a first call from a pinned thread leaves the process all of its cores" *
+          doctest::skip(HasOneCore())) {
+  const int threads = ThreadsOfLargeJob();
+  const cpu_set_t all = AffinityOf(0);
+  CHECK(HoldsInChild([&] {
+    bool ran = false;
+    std::jthread([&] {
+      ran = PinToOneCore() && ThreadsOfLargeJob() == threads && SetAffinity(all) &&
+            EveryThreadHas(all);
+    }).join();
+    return ran && ThreadsOfLargeJob() == threads;
+  }));
+}
+
+TEST_CASE("a process keeps to its cores, and uses more once it is given them" *
+          doctest::skip(HasOneCore())) {
+  const int threads = ThreadsOfLargeJob();
+  const cpu_set_t all = AffinityOf(0);
+  CHECK(HoldsInChild([&] {
+    bool holds = PinToOneCore() && ThreadsOfLargeJob() == 1 && ThreadCount() == 1;
+    cpu_set_t given = AffinityOf(0);
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+      if (!CPU_ISSET(core, &all)) continue;
+      CPU_SET(core, &given);
+      const int expected = std::min(CPU_COUNT(&given), threads);
+      holds = holds && SetAffinity(given) && ThreadsOfLargeJob() == expected &&
+              ThreadCount() == expected;
+    }
+    return holds;
   }));
 }
 

@@ -21,6 +21,7 @@ plain_tests = [
   'arrow',
   'sparse',
   'base',
+  'cpu_quota',
   'cuts',
   'exact_state',
   'format',
