@@ -12,7 +12,6 @@
 #include <filesystem>
 #include <latch>
 
-#include "core/base/cores.h"
 #include "core/base/parallel.h"
 #include "tests/reliability/support.h"
 
@@ -134,12 +133,9 @@ int ThreadsOfLargeJob() {
   return threads;
 }
 
-// The tests of pinning need a process that could use more than one core.
-bool HasOneCore() { return CountAllowedCores() == 1 || ReadCpuQuota() == 1; }
-
-TEST_CASE("a first call from a pinned thread leaves the process all of its cores" *
-          doctest::skip(HasOneCore())) {
+TEST_CASE("a first call from a pinned thread leaves the process all of its cores") {
   const int threads = ThreadsOfLargeJob();
+  WARN_MESSAGE(threads > 1, "with one core, pinning changes nothing");
   const cpu_set_t all = AffinityOf(0);
   CHECK(HoldsInChild([&] {
     bool ran = false;
@@ -151,9 +147,9 @@ TEST_CASE("a first call from a pinned thread leaves the process all of its cores
   }));
 }
 
-TEST_CASE("a process keeps to its cores, and uses more once it is given them" *
-          doctest::skip(HasOneCore())) {
+TEST_CASE("a process keeps to its cores, and uses more once it is given them") {
   const int threads = ThreadsOfLargeJob();
+  WARN_MESSAGE(threads > 1, "with one core, pinning changes nothing");
   const cpu_set_t all = AffinityOf(0);
   CHECK(HoldsInChild([&] {
     bool holds = PinToOneCore() && ThreadsOfLargeJob() == 1 && ThreadCount() == 1;
