@@ -2,6 +2,6 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.14
   - numpy>=2
   - matplotlib-base

@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.13 # The newest that datasketches has builds for.
   - pytorch-cpu # PyPI's build brings gigabytes of CUDA.
   - pip
   - pip:
