@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 4.4)
 project(quickstart C)
 
 find_package(gbtkit 0.2 REQUIRED)
