@@ -1,14 +1,58 @@
 #include "capi/arguments.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 namespace gbt::capi {
+namespace {
+
+constexpr const char* kSpecs = "options.specs";
+
+std::vector<std::string> CopyNames(std::span<const char* const> names, const char* list,
+                                   const char* field) {
+  const auto null = std::ranges::find(names, nullptr);
+  if (null != names.end()) {
+    const int64_t feature = null - names.begin();
+    Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = feature}, list, "[", feature, "]", field,
+         " is NULL, but every feature needs a name if one has");
+  }
+  return {names.begin(), names.end()};
+}
+
+void CheckSpec(const gbt_feature_spec& spec, int64_t feature) {
+  CheckReserved(spec, kSpecs);
+  CheckIsUnit(spec.unit, kSpecs, feature);
+  const Culprit culprit{.feature = feature};
+  if (spec.kind != 0 && spec.kind != GBT_NUMERIC) {
+    Fail(GBT_INVALID_ARGUMENT, culprit, kSpecs, "[", feature, "].kind is the unknown kind ",
+         spec.kind);
+  }
+  if (spec.dtype != 0 && !DomainNamed(spec.dtype)) {
+    Fail(GBT_TYPE_MISMATCH, culprit, kSpecs, "[", feature, "].dtype is ", NameOf(spec.dtype),
+         ", but must be float32, float64, int64 or uint64");
+  }
+}
+
+// Without reading every index of a sparse matrix, which adding it will do.
+int64_t CountFeatures(const gbt_batch& batch) {
+  return batch.sparse != nullptr ? batch.sparse->num_columns : Table(batch).features();
+}
+
+}  // namespace
 
 const gbt_batch& CheckedBatch(const gbt_batch* batch) {
   CheckReserved(Required(batch, "batch"), "batch");
   if (batch->matrix != nullptr) Required(batch->matrix, "batch.matrix");
   if (batch->columns != nullptr) Required(batch->columns, "batch.columns");
+  if (batch->described_columns != nullptr) {
+    CheckFeatureCount(batch->num_columns);
+    constexpr const char* kName = "batch.described_columns";
+    for (const gbt_column& column :
+         RequiredArray(batch->described_columns, batch->num_columns, kName)) {
+      CheckReserved(column, kName);
+    }
+  }
   if (batch->sparse != nullptr) {
     CheckReserved(Required(batch->sparse, "batch.sparse"), "batch.sparse");
   }
@@ -16,33 +60,63 @@ const gbt_batch& CheckedBatch(const gbt_batch* batch) {
   return *batch;
 }
 
-FeatureNames CopyNames(const char* const* names, int64_t features) {
-  if (names == nullptr) return {};
-  std::vector<std::string> copies;
-  for (const char* name : RequiredArray(names, features, "options.feature_names")) {
-    if (name == nullptr) {
-      Fail(GBT_INVALID_ARGUMENT, "options.feature_names[", copies.size(), "] is NULL");
-    }
-    copies.emplace_back(name);
+Specs CheckedSpecs(const char* const* names, const gbt_feature_spec* specs, int64_t num_specs,
+                   int64_t features) {
+  Specs checked{Schema(features), std::vector<HeldType>(features)};
+  if (specs == nullptr && num_specs == 0) {
+    if (names == nullptr) return checked;
+    const auto given = RequiredArray(names, features, "options.feature_names");
+    checked.schema = checked.schema.WithNames(CopyNames(given, "options.feature_names", ""));
+    return checked;
   }
-  return FeatureNames(std::move(copies));
+  if (names != nullptr)
+    Fail(GBT_INVALID_ARGUMENT, "options has both feature_names and specs: give one");
+  if (num_specs != features) {
+    Fail(GBT_SHAPE_MISMATCH, "there are ", num_specs, " specs, but ", features, " features");
+  }
+  std::vector<const char*> spec_names;
+  std::vector<gbt_unit> units;
+  for (const gbt_feature_spec& spec : RequiredArray(specs, num_specs, kSpecs)) {
+    const int64_t feature = std::ssize(units);
+    CheckSpec(spec, feature);
+    checked.types[feature] = HeldType(DomainNamed(spec.dtype));
+    spec_names.push_back(spec.name);
+    units.push_back(spec.unit);
+  }
+  checked.schema = checked.schema.WithUnits(std::move(units));
+  if (std::ranges::count(spec_names, nullptr) < features) {
+    checked.schema = checked.schema.WithNames(CopyNames(spec_names, kSpecs, ".name"));
+  }
+  return checked;
 }
 
-std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* options) {
+std::shared_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options& options) {
   CheckFeatureCount(features);
-  const gbt_quantile_options given = OptionsOrDefault(options);
-  if (given.epsilon != 0 && given.max_buckets != 0) {
-    Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", given.epsilon, " and max_buckets ",
-         given.max_buckets, ": give one");
+  if (options.epsilon != 0 && options.max_buckets != 0) {
+    Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", options.epsilon, " and max_buckets ",
+         options.max_buckets, ": give one");
   }
-  const Budget budget = given.max_buckets != 0
-                            ? Budget::ForBuckets(given.max_buckets)
-                            : Budget(given.epsilon != 0 ? given.epsilon : GBT_DEFAULT_EPSILON);
-  auto resource = std::make_unique<Resource>(
-      Resource::Settings{features, budget, MissingIdIn(given), given.exact},
-      CopyNames(given.feature_names, features));
-  resource->set_max_threads(CheckedMaxThreads(given.max_threads));
+  const Budget budget = options.max_buckets != 0
+                            ? Budget::ForBuckets(options.max_buckets)
+                            : Budget(options.epsilon != 0 ? options.epsilon : GBT_DEFAULT_EPSILON);
+  const Resource::Settings settings{features, budget, MissingIdIn(options), options.exact};
+  const int max_threads = CheckedMaxThreads(options.max_threads);
+  const Specs specs =
+      CheckedSpecs(options.feature_names, options.specs, options.num_specs, features);
+  auto resource =
+      std::make_shared<Resource>(settings, Driver(specs.schema, specs.types, settings.NewMethod()));
+  resource->set_max_threads(max_threads);
   return resource;
+}
+
+std::shared_ptr<Resource> NewResourceFor(const gbt_batch& batch,
+                                         const gbt_quantile_options& options) {
+  if (options.feature_names != nullptr) {
+    Fail(GBT_INVALID_ARGUMENT,
+         "this call cannot know the length of options.feature_names: give the names in "
+         "options.specs, with num_specs");
+  }
+  return NewResource(options.specs != nullptr ? options.num_specs : CountFeatures(batch), options);
 }
 
 std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size) {

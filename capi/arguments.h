@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "capi/call.h"
 #include "core/base/float_mode.h"
@@ -16,7 +17,7 @@ struct gbt_bucketizer {
 };
 
 struct gbt_quantile_resource {
-  std::unique_ptr<gbt::Resource> core;
+  std::shared_ptr<gbt::Resource> core;  // Transactions share it.
 };
 
 namespace gbt::capi {
@@ -46,9 +47,22 @@ std::optional<int32_t> MissingIdIn(const Options& options) {
   return std::nullopt;
 }
 
+struct Specs {
+  Schema schema;
+  std::vector<HeldType> types;
+};
+
+// From the three fields that options have for it.
+Specs CheckedSpecs(const char* const* names, const gbt_feature_spec* specs, int64_t num_specs,
+                   int64_t features);
+
 const gbt_batch& CheckedBatch(const gbt_batch* batch);
-FeatureNames CopyNames(const char* const* names, int64_t features);
-std::unique_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options* options);
+std::shared_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options& options);
+
+// For a call that is given no count of features, and so cannot read options.feature_names.
+std::shared_ptr<Resource> NewResourceFor(const gbt_batch& batch,
+                                         const gbt_quantile_options& options);
+
 std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size);
 
 }  // namespace gbt::capi

@@ -30,4 +30,6 @@ void gbt_buffer_free(gbt_buffer* buffer) {
 
 const char* gbt_version() { return GBT_VERSION; }
 
+int32_t gbt_version_number() { return GBT_VERSION_NUMBER; }
+
 const char* gbt_simd_target() { return gbt::simd::TargetName(gbt::simd::ActiveTarget()); }

@@ -14,9 +14,26 @@ gbt_status gbt_bucketizer_create(const tensor_view* boundaries, int64_t num_feat
     gbt_bucketizer*& created = Required(bucketizer, "bucketizer");
     CheckFeatureCount(num_features);
     const gbt_bucketizer_options given = OptionsOrDefault(options);
+    std::vector<Boundaries> lists =
+        CopyBoundaries(RequiredArray(boundaries, num_features, "boundaries"));
+    const Specs specs =
+        CheckedSpecs(given.feature_names, given.specs, given.num_specs, num_features);
+    for (int64_t i = 0; i < num_features; ++i) {
+      if (!specs.types[i].is_decided() || specs.types[i].domain() == lists[i].domain()) continue;
+      Fail(GBT_TYPE_MISMATCH, Culprit{.feature = i}, "options.specs[", i, "].dtype is ",
+           NameOf(given.specs[i].dtype), ", but its boundaries are held as ",
+           NameOf(DtypeOf(lists[i].domain())));
+    }
     created = new gbt_bucketizer{std::make_shared<const Bucketizer>(
-        CopyBoundaries(RequiredArray(boundaries, num_features, "boundaries")), given.rule,
-        MissingIdIn(given), CopyNames(given.feature_names, num_features))};
+        std::move(lists), given.rule, MissingIdIn(given), specs.schema)};
+  });
+}
+
+gbt_status gbt_bucketizer_clone(const gbt_bucketizer* bucketizer, gbt_bucketizer** clone,
+                                gbt_error* error) {
+  return Call(error, [&] {
+    gbt_bucketizer*& result = Required(clone, "clone");
+    result = new gbt_bucketizer{Required(bucketizer, "bucketizer")};
   });
 }
 
@@ -45,9 +62,27 @@ int64_t gbt_bucketizer_num_features(const gbt_bucketizer* bucketizer) {
   return bucketizer != nullptr ? bucketizer->core->features() : 0;
 }
 
+int64_t gbt_bucketizer_find_feature(const gbt_bucketizer* bucketizer, const char* name) {
+  return bucketizer != nullptr && name != nullptr ? bucketizer->core->schema().Find(name) : -1;
+}
+
+gbt_status gbt_bucketizer_feature_spec(const gbt_bucketizer* bucketizer, int64_t feature,
+                                       gbt_feature_spec* spec, gbt_error* error) {
+  return Call(error, [&] { Required(spec, "spec") = Core(bucketizer).Spec(feature); });
+}
+
 gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t feature,
                                        gbt_feature_buckets* buckets, gbt_error* error) {
   return Call(error, [&] { Required(buckets, "buckets") = Core(bucketizer).View(feature); });
+}
+
+gbt_status gbt_bucketizer_thresholds(const gbt_bucketizer* bucketizer, int64_t feature,
+                                     const tensor_view* thresholds, int64_t* count,
+                                     gbt_error* error) {
+  return Compute(error, [&] {
+    int64_t& written = Required(count, "count");
+    written = Core(bucketizer).WriteThresholds(feature, Required(thresholds, "thresholds"));
+  });
 }
 
 gbt_status gbt_bucketizer_bucketize(const gbt_bucketizer* bucketizer, const gbt_batch* batch,

@@ -54,9 +54,9 @@ void CheckReserved(const Struct& fields, std::string_view name) {
 }
 
 template <class Options>
-Options OptionsOrDefault(const Options* options) {
+Options OptionsOrDefault(const Options* options, std::string_view name = "options") {
   if (options == nullptr) return {};
-  CheckReserved(Required(options, "options"), "options");
+  CheckReserved(Required(options, name), name);
   return *options;
 }
 

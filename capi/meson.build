@@ -1,12 +1,12 @@
 capi_sources = files(
   'arguments.cc',
-  'arrow.cc',
   'base.cc',
   'bucketizer.cc',
   'call.cc',
   'quantile.cc',
   'summaries.cc',
   'tensor.cc',
+  'transaction.cc',
 )
 if dlpack.found()
   capi_sources += files('dlpack.cc')

@@ -1,9 +1,7 @@
 #include "gbtkit/quantile.h"
 
-#include <cstring>
-
 #include "capi/arguments.h"
-#include "core/base/quote.h"
+#include "core/sketch/sketching.h"
 
 using namespace gbt;
 using namespace gbt::capi;
@@ -12,8 +10,20 @@ namespace {
 
 CutRequest RequestFor(const Resource& resource, int64_t buckets, const gbt_flush_options& options) {
   const int64_t* counts = options.num_buckets_per_feature;
-  const int64_t length = counts != nullptr ? resource.settings().features : 0;
+  if (options.num_bucket_counts != 0)
+    resource.CheckFeatures(options.num_bucket_counts, "bucket counts");
+  const int64_t length =
+      counts != nullptr ? resource.settings().features : options.num_bucket_counts;
   return {options.mode, buckets, RequiredArray(counts, length, "num_buckets_per_feature")};
+}
+
+// The handle comes first, so that nothing can fail once the resource has changed.
+void Fit(Resource& resource, const gbt_batch* table, int64_t buckets,
+         const gbt_flush_options& options, gbt_bucketizer*& result) {
+  auto handle = std::make_unique<gbt_bucketizer>();
+  handle->core = resource.Fit(CheckedBatch(table), RequestFor(resource, buckets, options),
+                              options.reset_streams);
+  result = handle.release();
 }
 
 }  // namespace
@@ -22,8 +32,20 @@ gbt_status gbt_quantile_resource_create(int64_t num_features, const gbt_quantile
                                         gbt_quantile_resource** resource, gbt_error* error) {
   return Compute(error, [&] {
     gbt_quantile_resource*& created = Required(resource, "resource");
-    created = new gbt_quantile_resource{NewResource(num_features, options)};
+    created = new gbt_quantile_resource{NewResource(num_features, OptionsOrDefault(options))};
   });
+}
+
+gbt_status gbt_quantile_resource_clone(const gbt_quantile_resource* resource,
+                                       gbt_quantile_resource** clone, gbt_error* error) {
+  return Call(error, [&] {
+    gbt_quantile_resource*& result = Required(clone, "clone");
+    result = new gbt_quantile_resource{Core(resource).Clone()};
+  });
+}
+
+gbt_status gbt_quantile_resource_reset(gbt_quantile_resource* resource, gbt_error* error) {
+  return Call(error, [&] { Core(resource).Reset(); });
 }
 
 void gbt_quantile_resource_destroy(gbt_quantile_resource* resource) { delete resource; }
@@ -36,6 +58,17 @@ double gbt_quantile_resource_epsilon(const gbt_quantile_resource* resource) {
   return resource != nullptr ? resource->core->settings().budget.epsilon() : 0;
 }
 
+int64_t gbt_quantile_resource_find_feature(const gbt_quantile_resource* resource,
+                                           const char* name) {
+  return resource != nullptr && name != nullptr ? resource->core->Find(name) : -1;
+}
+
+gbt_status gbt_quantile_resource_feature_spec(const gbt_quantile_resource* resource,
+                                              int64_t feature, gbt_feature_spec* spec,
+                                              gbt_error* error) {
+  return Call(error, [&] { Required(spec, "spec") = Core(resource).Spec(feature); });
+}
+
 gbt_status gbt_quantile_resource_set_max_threads(gbt_quantile_resource* resource,
                                                  int32_t max_threads, gbt_error* error) {
   return Call(error, [&] { Core(resource).set_max_threads(CheckedMaxThreads(max_threads)); });
@@ -46,27 +79,8 @@ gbt_status gbt_quantile_resource_add(gbt_quantile_resource* resource, const gbt_
   return Compute(error, [&] { Core(resource).Add(CheckedBatch(batch)); });
 }
 
-gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource, gbt_batch_source source,
-                                         void* context, gbt_error* error) {
-  return Call(error, [&] {
-    if (source == nullptr) Fail(GBT_INVALID_ARGUMENT, "source is NULL");
-    gbt_batch batch;
-    Core(resource).AddAll([&]() -> const gbt_batch* {
-      batch = {};
-      gbt_error failure{};
-      if (const gbt_status status = source(context, &batch, &failure); status != GBT_OK) {
-        failure.message[sizeof failure.message - 1] = '\0';
-        Fail(GBT_SOURCE_FAILED, "the source failed with ", gbt_status_name(status), ": ",
-             Printable(failure.message));
-      }
-      constexpr gbt_batch kEnd{};
-      return std::memcmp(&batch, &kEnd, sizeof batch) == 0 ? nullptr : &CheckedBatch(&batch);
-    });
-  });
-}
-
 int64_t gbt_quantile_resource_piece_rows(const gbt_quantile_resource* resource) {
-  return resource != nullptr ? Sketches::PieceRows(resource->core->settings().features) : 0;
+  return resource != nullptr ? Sketching::PieceRows(resource->core->settings().features) : 0;
 }
 
 gbt_status gbt_quantile_resource_merge(gbt_quantile_resource* resource,
@@ -93,6 +107,31 @@ gbt_status gbt_quantile_resource_fit(gbt_quantile_resource* resource, const gbt_
     const gbt_flush_options given = OptionsOrDefault(options);
     Core(resource).Fit(CheckedBatch(table), RequestFor(Core(resource), num_buckets, given),
                        given.reset_streams);
+  });
+}
+
+gbt_status gbt_quantile_resource_fit_bucketizer(gbt_quantile_resource* resource,
+                                                const gbt_batch* table, int64_t num_buckets,
+                                                const gbt_flush_options* options,
+                                                gbt_bucketizer** bucketizer, gbt_error* error) {
+  return Compute(error, [&] {
+    Fit(Core(resource), table, num_buckets, OptionsOrDefault(options),
+        Required(bucketizer, "bucketizer"));
+  });
+}
+
+gbt_status gbt_bucketizer_fit(const gbt_batch* table, int64_t num_buckets,
+                              const gbt_quantile_options* options,
+                              const gbt_flush_options* flush_options, gbt_bucketizer** bucketizer,
+                              gbt_error* error) {
+  return Compute(error, [&] {
+    const gbt_flush_options given = OptionsOrDefault(flush_options, "flush_options");
+    if (given.num_buckets_per_feature != nullptr && given.num_bucket_counts == 0) {
+      Fail(GBT_INVALID_ARGUMENT,
+           "this call cannot know the length of num_buckets_per_feature: set num_bucket_counts");
+    }
+    Fit(*NewResourceFor(CheckedBatch(table), OptionsOrDefault(options)), table, num_buckets, given,
+        Required(bucketizer, "bucketizer"));
   });
 }
 

@@ -57,7 +57,10 @@ gbt_status gbt_make_quantile_summaries(const gbt_batch* batch, const gbt_quantil
                                        gbt_summaries** summaries, gbt_error* error) {
   return Compute(error, [&] {
     gbt_summaries*& result = Required(summaries, "summaries");
-    const auto resource = NewResource(Table(CheckedBatch(batch), {}).features(), options);
+    gbt_quantile_options given = OptionsOrDefault(options);
+    // Summaries have no names, which serve only to put Arrow's columns in order.
+    if (CheckedBatch(batch).arrow_array == nullptr) given.feature_names = nullptr;
+    const auto resource = NewResourceFor(*batch, given);
     resource->Add(*batch);
     HandOver(*resource, result);
   });

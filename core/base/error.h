@@ -3,6 +3,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -12,14 +13,23 @@
 
 namespace gbt {
 
+// The row and the feature that a refusal is about, or -1.
+struct Culprit {
+  int64_t row = -1;
+  int64_t feature = -1;
+};
+
 class Error : public std::runtime_error {
  public:
-  Error(gbt_status code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  Error(gbt_status code, Culprit culprit, const std::string& message)
+      : std::runtime_error(message), code_(code), culprit_(culprit) {}
 
   gbt_status code() const { return code_; }
+  Culprit culprit() const { return culprit_; }
 
  private:
   gbt_status code_;
+  Culprit culprit_;
 };
 
 // Joins strings and numbers. Numbers get their shortest exact spelling, whatever the locale.
@@ -38,11 +48,18 @@ std::string Text(const Parts&... parts) {
   return text;
 }
 
-// By value, so that a check in a hot loop does not force its operands into memory.
+// Throws an Error whose message is the parts, joined. They go by value, so that a check in a hot
+// loop does not force its operands into memory.
+// NOLINTBEGIN(performance-unnecessary-value-param)
 template <class... Parts>
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-[[noreturn, gnu::cold, gnu::noinline]] void Fail(gbt_status code, Parts... parts) {
-  throw Error(code, Text(parts...));
+[[noreturn, gnu::cold, gnu::noinline]] void Fail(gbt_status code, Culprit culprit, Parts... parts) {
+  throw Error(code, culprit, Text(parts...));
 }
+
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void Fail(gbt_status code, Parts... parts) {
+  throw Error(code, {}, Text(parts...));
+}
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace gbt

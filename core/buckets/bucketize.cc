@@ -23,7 +23,6 @@ constexpr int64_t kValuesPerTask = 1 << 17;
 }  // namespace
 
 void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_threads) const {
-  table.CheckFeatures(features());
   CheckIds(ids, 2, "ids");
   if (ids.shape[0] != table.rows() || ids.shape[1] != features()) {
     Fail(GBT_SHAPE_MISMATCH, "ids has shape ", ShapeText(ids), ", but the batch has [",
@@ -35,7 +34,7 @@ void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_t
 
   const auto input_type = [&](int64_t feature) { return table.column(feature).dtype; };
   const bool native = std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
-    return Comparison(input_type(i), lists_[i].domain()).domain() == lists_[i].domain();
+    return HasThresholdsFor(i, input_type(i));
   });
   if (native) return BucketizeTiles(table, thresholds_, ids, max_threads);
   // Thresholds for other types take time in proportion to the boundaries.
@@ -46,7 +45,7 @@ void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_t
 int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype,
                          int64_t index) const {
   const Thresholds& thresholds = thresholds_[feature];
-  const Comparison comparison(dtype, thresholds.domain);
+  const Comparison comparison = lists_[feature].ComparisonWith(dtype);
   const std::optional<int64_t> key = ReadKey(values, dtype, index, comparison.domain());
   if (!key) return MissingId(feature);
   if (comparison.domain() == thresholds.domain) {
@@ -64,17 +63,16 @@ int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype
 
 [[gnu::flatten]] void Bucketizer::BucketizeEachValue(const Table& table,
                                                      const tensor_view& ids) const {
-  const auto fill = [&]<class Id>(Id* out) {
+  VisitIds(ids, [&]<class Id>(Id* out) {
     for (int64_t row = 0; row < table.rows(); ++row) {
       for (int64_t feature = 0; feature < features(); ++feature) {
         const Column column = table.column(feature);
-        out[row * ids.strides[0] + feature * ids.strides[1]] =
-            static_cast<Id>(IdOf(feature, column.data, column.dtype, row * column.stride));
+        const void* value = table.ValueAt(row, feature);
+        out[row * ids.strides[0] + feature * ids.strides[1]] = static_cast<Id>(
+            value != nullptr ? IdOf(feature, value, column.dtype, 0) : MissingId(feature));
       }
     }
-  };
-  VisitIds(ids, fill);
-  if (table.arrow() != nullptr) ApplyBitmaps(*table.arrow(), ids);
+  });
 }
 
 void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,

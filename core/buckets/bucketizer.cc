@@ -25,18 +25,34 @@ std::vector<Boundaries> CopyBoundaries(std::span<const tensor_view> lists) {
 }
 
 Bucketizer::Bucketizer(std::vector<Boundaries> lists, gbt_rule rule,
-                       std::optional<int32_t> missing_id, const FeatureNames& names)
+                       std::optional<int32_t> missing_id, const Schema& schema)
     : lists_(std::move(lists)),
       rule_(Checked(rule)),
       missing_id_(missing_id),
-      names_(names.Closed()),
+      schema_(schema.WithNumbers()),
       thresholds_(lists_, rule, [&](int64_t feature) { return DtypeOf(lists_[feature].domain()); }),
       widest_feature_(std::ranges::max_element(lists_, {}, &Boundaries::size) - lists_.begin()) {}
 
 gbt_feature_buckets Bucketizer::View(int64_t feature) const {
   CheckFeatureIndex(feature, features());
-  return {lists_[feature].View(), rule_,           NumBuckets(feature),
-          MissingId(feature),     names_[feature], {}};
+  return {lists_[feature].View(), rule_, NumBuckets(feature), MissingId(feature),
+          schema_.name(feature),  {}};
+}
+
+gbt_feature_spec Bucketizer::Spec(int64_t feature) const {
+  CheckFeatureIndex(feature, features());
+  return schema_.Spec(feature, DtypeOf(lists_[feature].domain()));
+}
+
+int64_t Bucketizer::WriteThresholds(int64_t feature, const tensor_view& thresholds) const {
+  CheckFeatureIndex(feature, features());
+  CheckValues(thresholds, 1, "thresholds");
+  CheckWritable(thresholds, "thresholds");
+  if (thresholds.shape[0] < NumBuckets(feature) - 1) {
+    Fail(GBT_SHAPE_MISMATCH, Culprit{.feature = feature}, "thresholds has room for ",
+         thresholds.shape[0], " values, but feature ", feature, " needs ", NumBuckets(feature) - 1);
+  }
+  return WriteLeastPassing(lists_[feature], rule_, thresholds);
 }
 
 void Bucketizer::CheckIds(const tensor_view& ids, int rank, std::string_view name) const {
@@ -48,8 +64,8 @@ void Bucketizer::CheckIds(const tensor_view& ids, int rank, std::string_view nam
   }
   const auto check_fits = [&](int32_t id, const char* kind) {
     if (id < 0 || id >= 1 << (8 * SizeOf(ids.dtype))) {
-      Fail(GBT_TYPE_MISMATCH, name, " is ", NameOf(ids.dtype), ", too narrow for the ", kind, id,
-           " of feature ", widest_feature_);
+      Fail(GBT_TYPE_MISMATCH, Culprit{.feature = widest_feature_}, name, " is ", NameOf(ids.dtype),
+           ", too narrow for the ", kind, id, " of feature ", widest_feature_);
     }
   };
   check_fits(NumBuckets(widest_feature_) - 1, "id ");
@@ -59,8 +75,8 @@ void Bucketizer::CheckIds(const tensor_view& ids, int rank, std::string_view nam
 void Bucketizer::Save(Writer& writer) const {
   writer.Varint(lists_.size());
   writer.Varint(rule_);
-  writer.MissingId(missing_id_);
-  writer.Names(names_, features());
+  writer.Optional(missing_id_);
+  schema_.Save(writer);
   for (const Boundaries& list : lists_) list.Save(writer);
 }
 
@@ -68,11 +84,11 @@ Bucketizer Bucketizer::Load(Reader& reader) {
   const int64_t features = reader.Count(2);
   CheckFeatureCount(features);
   const auto rule = static_cast<gbt_rule>(reader.Integer(GBT_UPPER_EDGE, GBT_LOWER_EDGE, "a rule"));
-  const std::optional<int32_t> missing_id = reader.MissingId();
-  const FeatureNames names = reader.Names(features);
+  const auto missing_id = reader.Optional<int32_t>();
+  const Schema schema = Schema::Load(reader, features);
   std::vector<Boundaries> lists;
   while (std::ssize(lists) < features) lists.push_back(Boundaries::Load(reader, std::ssize(lists)));
-  return {std::move(lists), rule, missing_id, names};
+  return {std::move(lists), rule, missing_id, schema};
 }
 
 }  // namespace gbt

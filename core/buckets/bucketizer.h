@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/buckets/boundaries.h"
-#include "core/format/format.h"
 #include "core/buckets/thresholds.h"
-#include "core/schema/names.h"
+#include "core/format/format.h"
+#include "core/schema/schema.h"
 #include "core/table/table.h"
 #include "gbtkit/bucketizer.h"
 
@@ -29,21 +29,25 @@ void VisitIds(const tensor_view& ids, const Visit& visit) {
 
 class Bucketizer {
  public:
-  // Refuses an unknown rule. Boundaries whose unit is open are plain numbers.
+  // Refuses an unknown rule. Boundaries whose unit is unknown are plain numbers.
   Bucketizer(std::vector<Boundaries> lists, gbt_rule rule, std::optional<int32_t> missing_id,
-             const FeatureNames& names);
+             const Schema& schema);
 
   int64_t features() const { return std::ssize(lists_); }
-  const FeatureNames& names() const { return names_; }
+  const Schema& schema() const { return schema_; }
   gbt_feature_buckets View(int64_t feature) const;
+  gbt_feature_spec Spec(int64_t feature) const;
+
+  // As gbt_bucketizer_thresholds. Returns their count.
+  int64_t WriteThresholds(int64_t feature, const tensor_view& thresholds) const;
 
   // The same boundaries, under the names that their features have since been given.
-  Bucketizer WithNamesOf(const FeatureNames& names) const {
-    return {lists_, rule_, missing_id_, names_.WithNamesOf(names)};
+  Bucketizer WithNamesOf(const Schema& named) const {
+    return {lists_, rule_, missing_id_, schema_.WithNamesOf(named)};
   }
 
   void Bucketize(const gbt_batch& batch, const tensor_view& ids, int max_threads) const {
-    Bucketize(Table(batch, names_), ids, max_threads);
+    Bucketize(Table(batch, &schema_), ids, max_threads);
   }
   void BucketizeSparse(const SparseMatrix& matrix, const tensor_view& stored_ids,
                        const tensor_view& absent_ids, int max_threads) const;
@@ -60,6 +64,11 @@ class Bucketizer {
   // Refuses an output that is malformed, or whose type cannot hold every id.
   void CheckIds(const tensor_view& ids, int rank, std::string_view name) const;
 
+  // Whether `thresholds_` serves input of this type.
+  bool HasThresholdsFor(int64_t feature, tensor_dtype input) const {
+    return lists_[feature].ComparisonWith(input).domain() == thresholds_[feature].domain;
+  }
+
   // The id of one value, with no allocation.
   int32_t IdOf(int64_t feature, const void* values, tensor_dtype dtype, int64_t index) const;
 
@@ -67,9 +76,6 @@ class Bucketizer {
   void BucketizeEachValue(const Table& table, const tensor_view& ids) const;
   void BucketizeTiles(const Table& table, const ThresholdSet& thresholds, const tensor_view& ids,
                       int max_threads) const;
-
-  // Corrects the ids of an Arrow table's columns for its nulls and booleans.
-  void ApplyBitmaps(const ArrowBatch& batch, const tensor_view& ids) const;
 
   void BucketizeToDense(const SparseMatrix& matrix, const tensor_view& ids, int max_threads) const;
   void WriteAbsentIds(const SparseMatrix& matrix, const tensor_view& ids) const;
@@ -80,7 +86,7 @@ class Bucketizer {
   std::vector<Boundaries> lists_;
   gbt_rule rule_;
   std::optional<int32_t> missing_id_;
-  FeatureNames names_;
+  Schema schema_;
   ThresholdSet thresholds_;  // For input that compares in each list's own domain.
   int64_t widest_feature_;   // The one with the most buckets.
 };

@@ -1,7 +1,7 @@
 core_sources += files(
   'boundaries.cc',
   'bucketize.cc',
-  'bucketize_forms.cc',
+  'bucketize_sparse.cc',
   'bucketizer.cc',
   'thresholds.cc',
 )

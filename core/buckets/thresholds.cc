@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <utility>
 
 namespace gbt {
 namespace {
@@ -25,6 +27,36 @@ Thresholds Build(const Boundaries& boundaries, gbt_rule rule, const Comparison& 
   return {simd::SearchTree<Key>(memory, size), comparison.domain(), always_passed};
 }
 
+// Numbers the values of an input type in order, leaving out NaN.
+template <class T>
+struct Ordinals {
+  static constexpr bool kIsHalf = hwy::IsSpecialFloat<T>();
+
+  static T ValueAt(int64_t ordinal) {
+    if constexpr (kIsHalf) {
+      return hwy::BitCastScalar<T>(static_cast<uint16_t>(ordinal < 0 ? 0x8000 - ordinal : ordinal));
+    } else if constexpr (std::is_floating_point_v<T> || sizeof(T) == 8) {
+      return simd::ValueOf<T>(ordinal);
+    } else {
+      return static_cast<T>(ordinal);
+    }
+  }
+
+  static std::pair<int64_t, int64_t> Ends() {
+    using Limits = std::numeric_limits<T>;
+    if constexpr (std::is_same_v<T, simd::BoolByte>) {
+      return {0, 1};
+    } else if constexpr (simd::kIsFloat<T>) {
+      constexpr auto kInfinity = static_cast<int64_t>(hwy::ExponentMask<T>());
+      return {-kInfinity, kInfinity};
+    } else if constexpr (sizeof(T) == 8) {
+      return {INT64_MIN, INT64_MAX};
+    } else {
+      return {Limits::min(), Limits::max()};
+    }
+  }
+};
+
 }  // namespace
 
 ThresholdSet::ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
@@ -34,7 +66,7 @@ ThresholdSet::ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
     int64_t bytes = 0;
     for (int64_t feature = 0; feature < std::ssize(lists); ++feature) {
       const Boundaries& list = lists[feature];
-      const Comparison comparison(input_type(feature), list.domain());
+      const Comparison comparison = list.ComparisonWith(input_type(feature));
       simd::VisitDomain(comparison.domain(), [&]<class T, class Key = simd::KeyFor<T>>(T) {
         visit(list, comparison, Key{}, bytes);
         bytes += simd::SearchTree<Key>::Footprint(PassableBoundaries(list, rule)) * sizeof(Key);
@@ -48,6 +80,32 @@ ThresholdSet::ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
       [&]<class Key>(const Boundaries& list, const Comparison& comparison, Key, int64_t offset) {
         features_.push_back(Build(list, rule, comparison, reinterpret_cast<Key*>(memory + offset)));
       });
+}
+
+int64_t WriteLeastPassing(const Boundaries& boundaries, gbt_rule rule, const tensor_view& out) {
+  const Comparison comparison = boundaries.ComparisonWith(out.dtype);
+  return simd::VisitRealType(out.dtype, [&]<class T>(T) {
+    auto [low, highest] = Ordinals<T>::Ends();
+    int64_t count = 0;
+    for (; count < PassableBoundaries(boundaries, rule); ++count) {
+      const auto passes = [&, place = comparison(boundaries.key(count))](int64_t ordinal) {
+        const T value = Ordinals<T>::ValueAt(ordinal);
+        const std::optional key = ReadKey(&value, out.dtype, 0, comparison.domain());
+        return key && HasPassed(place, *key, rule);
+      };
+      if (!passes(highest)) break;
+      for (int64_t high = highest; low < high;) {
+        const int64_t middle = std::midpoint(low, high);
+        if (passes(middle)) {
+          high = middle;
+        } else {
+          low = middle + 1;
+        }
+      }
+      static_cast<T*>(out.data)[count * out.strides[0]] = Ordinals<T>::ValueAt(low);
+    }
+    return count;
+  });
 }
 
 }  // namespace gbt

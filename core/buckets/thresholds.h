@@ -14,7 +14,8 @@
 
 namespace gbt {
 
-// The boundaries that a value can pass. The last upper edge is not one: all above it stay below.
+// How many boundaries a value can pass. The last upper edge is not one of them, since values above
+// it stay in the last bucket.
 inline int64_t PassableBoundaries(const Boundaries& boundaries, gbt_rule rule) {
   return boundaries.size() - (rule == GBT_UPPER_EDGE && boundaries.size() > 0 ? 1 : 0);
 }
@@ -43,5 +44,9 @@ class ThresholdSet {
   Scratch memory_;
   std::vector<Thresholds> features_;
 };
+
+// Writes, in the type of `out`, the least value that passes each boundary. Stops at a boundary that
+// none passes, and returns how many it wrote.
+int64_t WriteLeastPassing(const Boundaries& boundaries, gbt_rule rule, const tensor_view& out);
 
 }  // namespace gbt

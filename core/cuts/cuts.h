@@ -1,29 +1,35 @@
-// Choosing bucket boundaries among a summary's keys, as gbt_cut_mode describes.
+// Choosing the boundaries of balanced buckets. docs/guarantee.md gives the method.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "core/sketch/summary.h"
-#include "gbtkit/quantile.h"
+#include "core/schema/domain.h"
 
 namespace gbt {
 
-// What a flush asks for. It borrows `per_feature`.
-struct CutRequest {
-  gbt_cut_mode mode = GBT_CUT_BALANCED;
-  int64_t buckets = 0;
-  std::span<const int64_t> per_feature;  // If not empty, in place of `buckets`.
-
-  int64_t BucketsOf(int64_t feature) const {
-    return per_feature.empty() ? buckets : per_feature[feature];
-  }
-
-  // Refuses an unknown mode, and counts that it does not allow.
-  void Check() const;
+// Neighbouring values that no boundary may part, by the keys of their ends.
+struct ValueGroup {
+  int64_t least;
+  int64_t greatest;
+  double weight;
 };
 
-std::vector<int64_t> CutKeys(const Summary& summary, gbt_cut_mode mode, int64_t buckets);
+// A group counts as at least this share of the total weight.
+inline constexpr double kLeastMass = 1e-290;
+
+struct BalancedCut {
+  int64_t buckets;
+  Domain domain;
+  bool midway;  // Whether a boundary lies between two groups, or at the top of the lower.
+
+  // The bits of entropy that it may fall short of the best cut of these groups. This is half of the
+  // promise, which leaves the rest for the logarithm's error and for what the groups hide.
+  double tolerance = 0.005;
+};
+
+// The boundaries' keys, for groups in increasing order. The last is the greatest key of all.
+std::vector<int64_t> CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut);
 
 }  // namespace gbt

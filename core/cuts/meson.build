@@ -1,5 +1,7 @@
 core_sources += files(
   'cuts.cc',
+  'fair_share.cc',
+  'midway.cc',
   'partition.cc',
-  'water_level.cc',
+  'request.cc',
 )

@@ -1,6 +1,7 @@
-// The cost of a run is convex in its mass, so costs have the Monge property. The count of runs can
-// then be traded for a price per run, and each price solved in about linear time. Its solution
-// bounds the cost of every count, and is mended to the right count until that is near the bound.
+// The cost of a bucket is convex in its mass, so costs have the Monge property. The count of
+// buckets can then be traded for a price per bucket, and each price solved in about linear time.
+// Its solution bounds the cost of every count, and a few buckets are split or joined to give the
+// right count, until the result is near that bound.
 #include "core/cuts/partition.h"
 
 #include <algorithm>
@@ -15,13 +16,13 @@
 namespace gbt {
 namespace {
 
-int64_t RunsOf(const Edges& edges) { return std::ssize(edges) - 1; }
+int64_t BucketsOf(const Edges& edges) { return std::ssize(edges) - 1; }
 
 class Partitioner {
  public:
   explicit Partitioner(std::span<const double> masses)
       : size_(std::ssize(masses)),
-        below_(size_ + 1 + simd::kRunPadding),
+        below_(size_ + 1 + simd::kMassPadding),
         best_(below_.size()),
         start_of_(below_.size()) {
     std::partial_sum(masses.begin(), masses.end(), below_.begin() + 1);
@@ -29,15 +30,15 @@ class Partitioner {
   }
 
   double Cost(const Edges& edges) const {
-    std::vector<double> masses(RunsOf(edges));
+    std::vector<double> masses(BucketsOf(edges));
     for (size_t i = 0; i < masses.size(); ++i) masses[i] = Mass(edges[i], edges[i + 1]);
     return simd::TotalEntropyCost(masses);
   }
 
-  // The cheapest partition, of any length, when each run also costs `price`.
+  // The cheapest partition, of any length, when each bucket also costs `price`.
   Edges Cheapest(double price) {
-    if (!simd::CutIntoShortRuns(below_.data(), size_, price, best_.data(), start_of_.data())) {
-      CutIntoLongRuns(price);
+    if (!simd::CutIntoShortBuckets(below_.data(), size_, price, best_.data(), start_of_.data())) {
+      CutIntoLongBuckets(price);
     }
     Edges edges(size_ + 1);
     auto first = edges.end();
@@ -48,7 +49,7 @@ class Partitioner {
 
   // Drops the edge that seems to cost least in each of `count` stretches.
   Edges Joined(const Edges& edges, int64_t count) const {
-    const int64_t inner = RunsOf(edges) - 1;
+    const int64_t inner = BucketsOf(edges) - 1;
     Edges kept = edges;
     for (int64_t stretch = 0, i = 1; stretch < count; ++stretch) {
       int64_t chosen = i;
@@ -69,7 +70,7 @@ class Partitioner {
     for (int64_t stretch = 0, i = 0; stretch < count; ++stretch) {
       int64_t chosen = 0;
       double most = 0;
-      for (const int64_t last = RunsOf(edges) * (stretch + 1) / count; i < last; ++i) {
+      for (const int64_t last = BucketsOf(edges) * (stretch + 1) / count; i < last; ++i) {
         const double half = Mass(edges[i], edges[i + 1]) / 2;
         if (half * half <= most) continue;
         for (int64_t edge = edges[i] + 1; edge < edges[i + 1]; ++edge) {
@@ -87,8 +88,8 @@ class Partitioner {
  private:
   static constexpr int64_t kDropped = -1;
 
-  // From `first_end` until the next reign, the last run is best begun at `start`.
-  struct Reign {
+  // From `first_end` until that of the next one, the last bucket is best begun at `start`.
+  struct BestStart {
     int64_t start;
     int64_t first_end;
   };
@@ -103,42 +104,42 @@ class Partitioner {
     return Mass(start, edge) * Mass(edge, end);
   }
 
-  // As simd::CutIntoShortRuns, in O(n log n) time for runs of any length.
-  void CutIntoLongRuns(double price) {
-    reigns_.assign(1, {0, 1});
+  // As simd::CutIntoShortBuckets, in O(n log n) time for buckets of any length.
+  void CutIntoLongBuckets(double price) {
+    starts_.assign(1, {0, 1});
     size_t current = 0;
     for (int64_t end = 1; end <= size_; ++end) {
-      while (current + 1 < reigns_.size() && reigns_[current + 1].first_end <= end) ++current;
-      start_of_[end] = reigns_[current].start;
+      while (current + 1 < starts_.size() && starts_[current + 1].first_end <= end) ++current;
+      start_of_[end] = starts_[current].start;
       best_[end] = CostVia(start_of_[end], end) + price;
-      if (end < size_) Challenge(end, current);
+      if (end < size_) OfferStart(end, current);
     }
   }
 
   // Once a later start beats an earlier one, it does so for every later end.
-  void Challenge(int64_t start, size_t current) {
+  void OfferStart(int64_t start, size_t current) {
     const auto wins = [&](int64_t end) {
-      return end > size_ || CostVia(start, end) <= CostVia(reigns_.back().start, end);
+      return end > size_ || CostVia(start, end) <= CostVia(starts_.back().start, end);
     };
-    while (reigns_.size() > current + 1 && wins(reigns_.back().first_end)) reigns_.pop_back();
-    int64_t loses = reigns_.size() > current + 1 ? reigns_.back().first_end : start;
+    while (starts_.size() > current + 1 && wins(starts_.back().first_end)) starts_.pop_back();
+    int64_t loses = starts_.size() > current + 1 ? starts_.back().first_end : start;
     int64_t step = 1;
     for (; !wins(loses + step); step *= 2) loses += step;
     while ((step /= 2) > 0) loses += wins(loses + step) ? 0 : step;
-    if (loses < size_) reigns_.push_back({start, loses + 1});
+    if (loses < size_) starts_.push_back({start, loses + 1});
   }
 
   int64_t size_;
   std::vector<double> below_;
   std::vector<double> best_;
   std::vector<int64_t> start_of_;
-  std::vector<Reign> reigns_;
+  std::vector<BestStart> starts_;
 };
 
-// Follows `more` and then `fewer`, crossing over where a run of one lies inside a run of the other.
-// If both are cheapest at some price, so is the result.
-Edges Splice(const Edges& fewer, const Edges& more, int64_t runs) {
-  const int64_t extra = runs - RunsOf(fewer);
+// Follows `more` and then `fewer`, crossing over where a bucket of one lies inside a bucket of the
+// other. If both are cheapest at some price, so is the result.
+Edges Splice(const Edges& fewer, const Edges& more, int64_t buckets) {
+  const int64_t extra = buckets - BucketsOf(fewer);
   int64_t next = 1;
   while (more[next + extra] > fewer[next]) ++next;
   Edges edges(more.begin(), more.begin() + next + extra);
@@ -148,7 +149,8 @@ Edges Splice(const Edges& fewer, const Edges& more, int64_t runs) {
 
 }  // namespace
 
-Edges BestPartition(std::span<const double> masses, int64_t runs, double level, double tolerance) {
+Edges BestPartition(std::span<const double> masses, int64_t buckets, double share,
+                    double tolerance) {
   Partitioner partitioner(masses);
   Edges fewer = {0, std::ssize(masses)};
   Edges more(masses.size() + 1);
@@ -156,35 +158,36 @@ Edges BestPartition(std::span<const double> masses, int64_t runs, double level, 
   bool found_fewer = false;
   bool found_more = false;
   double lower_bound = -std::numeric_limits<double>::infinity();
-  // At this price a run of mass `level` is the cheapest for its mass.
-  double price = level * std::numbers::log2e;
+  // At this price a bucket of mass `share` is the cheapest for its mass.
+  double price = share * std::numbers::log2e;
   double factor = 1.1;
   for (int round = 0; round < 100; ++round) {
     Edges edges = partitioner.Cheapest(price);
-    const int64_t found = RunsOf(edges);
-    if (found == runs) return edges;
-    if (found_fewer && found_more && (found <= RunsOf(fewer) || found >= RunsOf(more))) break;
-    lower_bound =
-        std::max(lower_bound, partitioner.Cost(edges) + price * static_cast<double>(found - runs));
+    const int64_t found = BucketsOf(edges);
+    if (found == buckets) return edges;
+    if (found_fewer && found_more && (found <= BucketsOf(fewer) || found >= BucketsOf(more))) break;
+    lower_bound = std::max(lower_bound,
+                           partitioner.Cost(edges) + price * static_cast<double>(found - buckets));
     const auto will_do = [&](const Edges& candidate) {
-      return RunsOf(candidate) == runs && partitioner.Cost(candidate) <= lower_bound + tolerance;
+      return BucketsOf(candidate) == buckets &&
+             partitioner.Cost(candidate) <= lower_bound + tolerance;
     };
-    Edges mended = found < runs ? partitioner.Split(edges, runs - found)
-                                : partitioner.Joined(edges, found - runs);
+    Edges mended = found < buckets ? partitioner.Split(edges, buckets - found)
+                                   : partitioner.Joined(edges, found - buckets);
     if (will_do(mended)) return mended;
-    (found < runs ? found_fewer : found_more) = true;
-    (found < runs ? fewer : more) = std::move(edges);
-    if (will_do(Splice(fewer, more, runs))) break;
+    (found < buckets ? found_fewer : found_more) = true;
+    (found < buckets ? fewer : more) = std::move(edges);
+    if (will_do(Splice(fewer, more, buckets))) break;
     if (found_fewer && found_more) {
       // The price at which the two tie. Whatever is cheaper there has a length between theirs.
       price = (partitioner.Cost(fewer) - partitioner.Cost(more)) /
-              static_cast<double>(RunsOf(more) - RunsOf(fewer));
+              static_cast<double>(BucketsOf(more) - BucketsOf(fewer));
     } else {
-      price = found < runs ? price / factor : price * factor;
+      price = found < buckets ? price / factor : price * factor;
       factor = std::min(factor * factor, 1e6);
     }
   }
-  return Splice(fewer, more, runs);
+  return Splice(fewer, more, buckets);
 }
 
 }  // namespace gbt

@@ -14,19 +14,28 @@ namespace gbt::exact {
 // Balanced mode divides the cells that weigh more than one part in this many of a bucket.
 inline constexpr int64_t kCellsPerBucket = 16;
 
-enum class Fate : uint8_t {
-  kKept,
-  kJoined,  // To the cell before it, as nothing will need to tell them apart.
-  kOpen,
+// What a flush asks of one feature.
+struct FeatureRequest {
+  gbt_cut_mode mode;
+  int64_t buckets;
+  int64_t features;  // In the resource.
+  Domain domain;     // Of its cells and boundaries.
+  bool midway;       // As in BalancedCut.
+};
+
+enum class CellAction : uint8_t {
+  kKeep,
+  kJoin,  // To the cell before it, as nothing will need to tell them apart.
+  kOpen,  // For the next pass to divide.
 };
 
 struct Choice {
-  std::vector<Fate> fates;          // One for each cell, or none if no cell is open.
+  std::vector<CellAction> actions;  // One for each cell, or none if no cell is open.
   std::vector<int64_t> boundaries;  // Where no cell is open.
 };
 
-// `allowed` is kOpen for the cells that may be opened, and otherwise kKept.
-Choice Choose(const Cells& cells, std::span<const Fate> allowed, gbt_cut_mode mode,
-              int64_t buckets);
+// `allowed` is kOpen for the cells that may be opened, and otherwise kKeep.
+Choice Choose(const Cells& cells, std::span<const CellAction> allowed,
+              const FeatureRequest& request);
 
 }  // namespace gbt::exact

@@ -16,44 +16,46 @@ Histogram::Histogram(const Cells& cells, int shift, bool plain)
     : scale_(cells.scale()),
       shift_(shift),
       // The margins let the extremes move, as they do in sorted data.
-      origin_((cells.key(0) >> (shift + kPageBits)) - kMaxPages) {
-  const int64_t end = (cells.key(cells.size() - 1) >> (shift + kPageBits)) + kMaxPages;
+      origin_((cells.greatest(0) >> (shift + kPageBits)) - kMaxPages) {
+  const int64_t end = (cells.greatest(cells.size() - 1) >> (shift + kPageBits)) + kMaxPages;
   starts_.assign(end - origin_ + 1, kNoPage);
-  if (const Word rows = cells.Total()[0]; plain && scale_ == Scale{} && rows < UINT32_MAX / 2) {
+  if (const Word rows = cells.Total()[0]; plain && scale_ == SumScale{} && rows < UINT32_MAX / 2) {
     table_.emplace<std::vector<uint32_t>>();
     plain_rows_ = rows;
   }
   const auto fill = [&]<class Unit>(std::vector<Unit>& table) {
     for (int64_t i = 0; i < cells.size(); ++i) {
-      const int64_t first = int64_t{SlotFor(cells.key(i), table)} * (scale_.words + 1);
-      table[first] = static_cast<Unit>(cells.key(i));
-      std::copy_n(cells.weight(i), scale_.words, &table[first + 1]);
+      const int64_t first = int64_t{SlotFor(cells.greatest(i), table)} * (scale_.words + kKeyWords);
+      table[first] = static_cast<Unit>(cells.greatest(i));
+      table[first + 1] = static_cast<Unit>(cells.least(i));
+      std::copy_n(cells.weight(i), scale_.words, &table[first + kKeyWords]);
     }
   };
   std::visit(fill, table_);
 }
 
-bool Histogram::Takes(bool weighted, Scale scale) const {
+bool Histogram::Takes(bool weighted, SumScale scale) const {
   const bool is_plain = std::holds_alternative<std::vector<uint32_t>>(table_);
   return scale == scale_ && (!is_plain || (!weighted && plain_rows_ + kChunk <= UINT32_MAX));
 }
 
 template <class Unit>
 int32_t Histogram::SlotFor(int64_t key, std::vector<Unit>& table) {
-  const auto run = static_cast<uint64_t>((key >> (shift_ + kPageBits)) - origin_);
-  if (run >= starts_.size() - 1) return kNoPage;
-  if (starts_[run] == kNoPage) {
-    const int64_t stride = scale_.words + 1;
+  const auto page = static_cast<uint64_t>((key >> (shift_ + kPageBits)) - origin_);
+  if (page >= starts_.size() - 1) return kNoPage;
+  if (starts_[page] == kNoPage) {
+    const int64_t stride = scale_.words + kKeyWords;
     const int64_t slots = std::ssize(table) / stride;
     if (slots == kMaxPages * kPageSize) return kNoPage;
     table.reserve(kMaxPages * kPageSize * stride);
     table.resize((slots + kPageSize) * stride);
     for (int64_t slot = slots; slot < slots + kPageSize; ++slot) {
       table[slot * stride] = std::numeric_limits<std::make_signed_t<Unit>>::min();
+      table[slot * stride + 1] = std::numeric_limits<std::make_signed_t<Unit>>::max();
     }
-    starts_[run] = static_cast<int32_t>(slots);
+    starts_[page] = static_cast<int32_t>(slots);
   }
-  return starts_[run] + static_cast<int32_t>(key >> shift_ & (kPageSize - 1));
+  return starts_[page] + static_cast<int32_t>(key >> shift_ & (kPageSize - 1));
 }
 
 // Counting takes half the time if no load from a cell has to wait to learn where the stores before
@@ -64,8 +66,10 @@ int64_t Histogram::Count(RankedRows<Key> rows, int32_t* refused, std::vector<Uni
   constexpr int kGroup = 8;
   const auto add = [=, keys = rows.keys](Unit* cell, int64_t row) {
     using Signed = std::make_signed_t<Unit>;
-    cell[0] = std::max(static_cast<Signed>(cell[0]), static_cast<Signed>(keys[row]));
-    add_row(cell + 1, row);
+    const auto key = static_cast<Signed>(keys[row]);
+    cell[0] = std::max(static_cast<Signed>(cell[0]), key);
+    cell[1] = std::min(static_cast<Signed>(cell[1]), key);
+    add_row(cell + kKeyWords, row);
   };
   alignas(64) std::array<int32_t, kChunk> slots;
   const simd::Directory directory{starts_.data(), std::ssize(starts_) - 1, origin_, shift_};
@@ -95,16 +99,16 @@ template <class Key>
   const auto increment = [](auto* sum, int64_t) { ++*sum; };
   if (auto* plain = std::get_if<std::vector<uint32_t>>(&table_)) {
     plain_rows_ += rows.size;
-    return Count(rows, refused, *plain, 2, increment);
+    return Count(rows, refused, *plain, kKeyWords + 1, increment);
   }
   auto& table = std::get<std::vector<Word>>(table_);
-  if (rows.weights == nullptr && scale_ == Scale{})
-    return Count(rows, refused, table, 2, increment);
+  if (rows.weights == nullptr && scale_ == SumScale{})
+    return Count(rows, refused, table, kKeyWords + 1, increment);
   return VisitWords(scale_.words, [&](auto words) {
     const auto add = [weights = rows.weights, words, low = scale_.low](Word* sum, int64_t row) {
       AddWeight(sum, {low, words}, weights != nullptr ? weights[row] : 1);
     };
-    return Count(rows, refused, table, words + 1, add);
+    return Count(rows, refused, table, words + kKeyWords, add);
   });
 }
 
@@ -114,14 +118,15 @@ template int64_t Histogram::Count(RankedRows<int64_t>, int32_t*);
 Cells Histogram::ToCells() const {
   const auto list = [&]<class Unit>(const std::vector<Unit>& table) {
     return VisitWords(scale_.words, [&](auto words) {
-      Cells cells(scale_, std::ssize(table) / (words + 1));
+      Cells cells(scale_, std::ssize(table) / (words + kKeyWords));
       WideSum weight{};
       for (const int64_t start : starts_) {
         for (int64_t slot = start; start != kNoPage && slot < start + kPageSize; ++slot) {
-          const Unit* cell = &table[slot * (words + 1)];
-          std::copy_n(cell + 1, int{words}, weight.data());
+          const Unit* cell = &table[slot * (words + kKeyWords)];
+          std::copy_n(cell + kKeyWords, int{words}, weight.data());
           if (IsZero(weight.data(), words)) continue;
-          cells.Push(static_cast<std::make_signed_t<Unit>>(cell[0]), weight.data());
+          using Signed = std::make_signed_t<Unit>;
+          cells.Push(static_cast<Signed>(cell[1]), static_cast<Signed>(cell[0]), weight.data());
         }
       }
       return cells;

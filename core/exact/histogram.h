@@ -31,15 +31,17 @@ class Histogram {
   Histogram(const Cells& cells, int shift, bool plain);
 
   // Whether Count may be given a chunk, with or without weights, in a pass of this scale.
-  bool Takes(bool weighted, Scale scale) const;
+  bool Takes(bool weighted, SumScale scale) const;
 
-  // Counts up to kChunk rows. Lists those that it has no room for, and returns how many they are.
+  // CountedCells up to kChunk rows. Lists those that it has no room for, and returns how many they
+  // are.
   template <class Key>
   int64_t Count(RankedRows<Key> rows, int32_t* refused);
 
   Cells ToCells() const;
 
  private:
+  static constexpr int kKeyWords = Cells::kKeyWords;
   static constexpr int32_t kPageSize = 1 << kPageBits;
   static constexpr int32_t kNoPage = -kPageSize;
 
@@ -51,12 +53,12 @@ class Histogram {
   int64_t Count(RankedRows<Key> rows, int32_t* refused, std::vector<Unit>& table, int64_t stride,
                 const AddRow& add_row);
 
-  Scale scale_;
+  SumScale scale_;
   int shift_;
   int64_t origin_;
   std::vector<int32_t> starts_;  // With origin_, a simd::Directory.
 
-  // For each slot, its largest key and then its weight.
+  // For each slot, a cell as Cells lays it out.
   std::variant<std::vector<Word>, std::vector<uint32_t>> table_;
   Word plain_rows_ = 0;  // No 32-bit weight is more.
 };

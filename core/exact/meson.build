@@ -1,11 +1,11 @@
 core_sources += files(
+  'cell_counter.cc',
   'cells.cc',
   'choice.cc',
-  'feature.cc',
-  'fixed_point.cc',
+  'feature_passes.cc',
   'histogram.cc',
   'passes.cc',
+  'passes_format.cc',
   'plan.cc',
   'selector.cc',
-  'tally.cc',
 )

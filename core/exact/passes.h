@@ -1,82 +1,62 @@
-// Exact mode: every feature's pass, and the threads that work on them. docs/exact.md explains it.
+// Exact mode: the method that reads the rows until every feature's cells are fine enough to cut.
+// docs/exact.md explains it.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
-#include <vector>
 
-#include "core/base/function_ref.h"
-#include "core/buckets/boundaries.h"
-#include "core/cuts/cuts.h"
-#include "core/exact/feature.h"
-#include "core/table/table.h"
+#include "core/accumulator/method.h"
+#include "core/exact/feature_passes.h"
 
 namespace gbt::exact {
 
-// A plain value with no lock. A call that throws Error has changed nothing; after any other
-// exception the features may be half updated.
-class Passes {
+class Passes final : public Method {
  public:
-  explicit Passes(int64_t features) : features_(features) {}
+  std::unique_ptr<Method> Clone() const override { return std::make_unique<Passes>(*this); }
+  std::unique_ptr<Method> Blank() const override;
+  std::unique_ptr<Method> ForFit(const CutRequest& request) const override;
 
-  // The state after every pass over one table.
-  static Passes Fit(const Table& table, const CutRequest& request, int max_threads);
+  // It needs no pass until rows are added, so that the caller's loop ends.
+  std::unique_ptr<Method> Emptied() const override;
 
-  int64_t features() const { return std::ssize(features_); }
-
-  // Whether the boundaries are still to be found.
-  bool needs_pass() const { return !resting_; }
-
-  void Add(const Table& table, int max_threads) { Add(table, /*fingerprints=*/true, max_threads); }
-  void Merge(Passes other, int max_threads);
-
-  // Makes feature i of what was feature order[i].
-  void Reorder(std::span<const int64_t> order);
-
-  // The state once this pass has ended.
-  Passes Flushed(const CutRequest& request, int max_threads) const;
-
-  // For a flushed state that needs no pass.
-  std::vector<Boundaries> Lists() const;
-
-  // With no rows, but needing no pass until some are added, so that the caller's loop ends.
-  Passes Emptied() const;
-
-  // These are of the first pass, as far as it has got.
-  int64_t rows() const { return (ended_ > 0 ? first_ : current_).rows; }
-  const Feature& feature(int64_t index) const { return features_[index]; }
-  Profile Describe(int64_t feature) const;
-
-  void Save(Writer& writer) const;
-  static Passes Load(Reader& reader, int64_t features);
+  std::unique_ptr<Accumulator> NewAccumulator(Domain domain) const override {
+    return std::make_unique<FeaturePasses>(domain, fingerprints_);
+  }
+  bool needs_pass() const override { return !resting_; }
+  bool repeats_rows() const override { return ended_ > 0; }
+  SumScale scale() const override { return current_.weight.scale(); }
+  int64_t ShardRows(const Table& table, int max_threads) const override;
+  void Admit(const Table& table, double weight) override;
+  void Admit(const Method& other) override;
+  std::optional<std::vector<Boundaries>> Flush(std::span<Feature> features,
+                                               const CutRequest& request, int max_threads) override;
+  void Save(Writer& writer, std::span<const Feature> features) const override;
+  static Accumulation Load(Reader& reader, int64_t count);
 
  private:
-  struct Totals {
-    int64_t rows = 0;
-    TotalWeight weight;
-
-    // Refuses an overflow.
-    Totals operator+(const Totals& other) const;
-    bool operator==(const Totals&) const = default;
-  };
+  static bool IsFinal(const Feature& feature) {
+    return feature.As<FeaturePasses>().final_plan() != nullptr;
+  }
 
   bool is_finished() const { return resting_ && ended_ > 0; }
-  void Add(const Table& table, bool fingerprints, int max_threads);
+  FeatureRequest RequestFor(const HeldType& type, gbt_cut_mode mode, int64_t buckets,
+                            int64_t features) const;
+  void Count(const PassTotals& more);
+  void EndPass(std::span<Feature> features, const CutRequest& request, int max_threads);
   void CheckUnfinished() const;
-  void CheckRequest(const CutRequest& request) const;
+  void CheckRequest(std::span<const Feature> features, const CutRequest& request) const;
   void CheckTotals() const;
-  void ForEachFeature(int64_t rows, int max_threads,
-                      FunctionRef<void(int64_t, Workspace&)> body) const;
 
-  std::vector<Feature> features_;
-  int64_t ended_ = 0;  // The passes before this one.
+  bool fingerprints_ = true;
+  bool lacks_least_keys_ = false;  // Format 1's cells do, and so cannot be cut midway.
+  int64_t ended_ = 0;              // The passes before this one.
   bool resting_ = false;
-  Totals current_;
+  PassTotals current_;
 
   // From the first pass, once it has ended.
-  Totals first_;
+  PassTotals first_;
   gbt_cut_mode mode_ = GBT_CUT_BALANCED;
-  std::vector<int64_t> buckets_;
 };
 
 }  // namespace gbt::exact

@@ -4,8 +4,6 @@
 #include <optional>
 #include <utility>
 
-#include "core/exact/choice.h"
-
 namespace gbt::exact {
 namespace {
 
@@ -14,17 +12,17 @@ constexpr int kLeastBits = 4;
 
 // Puts the closed cells of `old` among the parts of its open ones. Gives kOpen for each part that
 // may hold several values, or nothing if the parts of a cell do not add up to it.
-std::optional<std::vector<Fate>> Splice(const Cells& old, std::span<const int64_t> open,
-                                        Counts& parts) {
+std::optional<std::vector<CellAction>> Splice(const Cells& old, std::span<const int64_t> open,
+                                              CountedCells& parts) {
   Cells& cells = parts.cells;
-  std::vector<Fate> fates(old.size() - std::ssize(open) + cells.size(), Fate::kKept);
+  std::vector<CellAction> actions(old.size() - std::ssize(open) + cells.size(), CellAction::kKeep);
   std::vector<Cells::Insertion> closed;
   int64_t part = 0;
   const auto take_parts_up_to = [&](int64_t last_key) {
-    for (; part < cells.size() && cells.key(part) <= last_key; ++part) {
-      // A cell whose largest key is the lowest that it has room for has no other.
-      const bool single = CellStart(cells.key(part), parts.shift) == cells.key(part);
-      fates[part + closed.size()] = single ? Fate::kKept : Fate::kOpen;
+    for (; part < cells.size() && cells.greatest(part) <= last_key; ++part) {
+      // A cell whose greatest key is the lowest that it has room for has no other.
+      const bool single = CellStart(cells.greatest(part), parts.shift) == cells.greatest(part);
+      actions[part + closed.size()] = single ? CellAction::kKeep : CellAction::kOpen;
     }
   };
   for (int64_t i = 0; i < old.size(); ++i) {
@@ -34,60 +32,61 @@ std::optional<std::vector<Fate>> Splice(const Cells& old, std::span<const int64_
     }
     open = open.subspan(1);
     const int64_t first = part;
-    take_parts_up_to(old.key(i));
+    take_parts_up_to(old.greatest(i));
     const WideSum sum = cells.Total(first, part);
     if (!std::equal(old.weight(i), old.weight(i) + old.scale().words, sum.begin())) return {};
   }
   take_parts_up_to(INT64_MAX);  // In the first pass, all of them.
   cells.Insert(old, closed);
-  return fates;
+  return actions;
 }
 
 }  // namespace
 
-std::shared_ptr<const Plan> Plan::Next(const Plan* previous, Counts counts, Goal goal,
-                                       Domain domain) {
+std::shared_ptr<const Plan> Plan::Next(const Plan* previous, CountedCells counts,
+                                       const FeatureRequest& request) {
   auto plan = std::make_shared<Plan>();
   const auto allowed = previous != nullptr ? Splice(previous->cells_, previous->open_, counts)
                                            : Splice({}, {}, counts);
   if (!allowed) return nullptr;
   const Cells& cells = counts.cells;
-  Choice choice = Choose(cells, *allowed, goal.mode, goal.buckets);
+  Choice choice = Choose(cells, *allowed, request);
   plan->boundaries_ = std::move(choice.boundaries);
-  const std::vector<Fate>& fates = choice.fates;
-  if (fates.empty()) return plan;
+  const std::vector<CellAction>& actions = choice.actions;
+  if (actions.empty()) return plan;
 
-  plan->cells_ = Cells(cells.scale(), cells.size() - std::ranges::count(fates, Fate::kJoined));
+  plan->cells_ =
+      Cells(cells.scale(), cells.size() - std::ranges::count(actions, CellAction::kJoin));
   plan->shift_ = counts.shift;
   for (int64_t first = 0, end = 1; first < cells.size(); first = end++) {
-    while (end < cells.size() && fates[end] == Fate::kJoined) ++end;
-    if (fates[first] == Fate::kOpen) plan->open_.push_back(plan->cells_.size());
-    plan->cells_.Push(cells.key(end - 1), cells.Total(first, end).data());
+    while (end < cells.size() && actions[end] == CellAction::kJoin) ++end;
+    if (actions[first] == CellAction::kOpen) plan->open_.push_back(plan->cells_.size());
+    plan->cells_.Push(cells.least(first), cells.greatest(end - 1), cells.Total(first, end).data());
   }
-  plan->Index(domain);
+  plan->Index(request.domain);
   return plan;
 }
 
-Room Plan::RoomFor(Goal goal) const {
+CellLimit Plan::LimitFor(const FeatureRequest& request) const {
   const int64_t open = std::ssize(open_);
   // Balanced boundaries depend on the cells, so their room must not depend on the other features.
-  if (goal.mode == GBT_CUT_BALANCED) return {std::max<int64_t>(open << kLeastBits, 1 << 15)};
+  if (request.mode != GBT_CUT_QUANTILES) return {std::max<int64_t>(open << kLeastBits, 1 << 15)};
   // Quantiles do not. With few features, more room saves passes.
-  return {std::max(open << 6, std::clamp<int64_t>((1 << 24) / goal.features, 16, 1 << 18))};
+  return {std::max(open << 6, std::clamp<int64_t>((1 << 24) / request.features, 16, 1 << 18))};
 }
 
 void Plan::Index(Domain domain) {
   std::vector<int64_t> keys;
   keys.reserve(open_.size());
-  for (const int64_t cell : open_) keys.push_back(cells_.key(cell));
+  for (const int64_t cell : open_) keys.push_back(cells_.greatest(cell));
   selector_ = std::make_unique<Selector>(keys, shift_, domain);
 }
 
-bool Plan::Allows(const Counts& counts) const {
+bool Plan::Allows(const CountedCells& counts) const {
   auto open = open_.begin();
   for (int64_t i = 0; i < counts.cells.size(); ++i) {
-    while (open != open_.end() && cells_.key(*open) < counts.cells.key(i)) ++open;
-    if (open == open_.end() || counts.cells.key(i) < OpenStart(*open)) return false;
+    while (open != open_.end() && cells_.greatest(*open) < counts.cells.greatest(i)) ++open;
+    if (open == open_.end() || counts.cells.greatest(i) < OpenStart(*open)) return false;
   }
   return counts.shift <= std::max(shift_ - kLeastBits, 0);
 }
@@ -110,33 +109,33 @@ void Plan::Save(Writer& writer) const {
   for (const int64_t cell : open_) writer.Varint(cell - std::exchange(previous, cell + 1));
 }
 
-std::shared_ptr<const Plan> Plan::Load(Reader& reader, Holders holders, Goal goal,
-                                       const TotalWeight& total) {
+std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& request,
+                                       const ExactTotal& total) {
   auto plan = std::make_shared<Plan>();
+  const Domain domain = request.domain;
   plan->open_.resize(reader.Count(3));
   if (plan->is_final()) {
     std::vector<int64_t>& keys = plan->boundaries_;
     keys.resize(reader.Count(1));
     int64_t previous = 0;
-    for (int64_t& key : keys) key = LoadNextKey(reader, holders, previous);
+    for (int64_t& key : keys) key = LoadNextKey(reader, domain, previous);
     const bool as_asked =
-        goal.mode == GBT_CUT_QUANTILES
-            ? keys.empty() || std::ssize(keys) == goal.buckets
-            : std::ssize(keys) <= goal.buckets && std::ranges::adjacent_find(keys) == keys.end();
+        request.mode == GBT_CUT_QUANTILES
+            ? keys.empty() || std::ssize(keys) == request.buckets
+            : std::ssize(keys) <= request.buckets && std::ranges::adjacent_find(keys) == keys.end();
     Reader::Expect(as_asked && std::ranges::is_sorted(keys), "boundaries are not those asked for");
     return plan;
   }
-  plan->shift_ =
-      static_cast<int>(reader.Integer(1, Histogram::MaxShift(holders.first()), "a shift"));
-  plan->cells_ = Cells::Load(reader, holders, total);
+  plan->shift_ = static_cast<int>(reader.Integer(1, Histogram::MaxShift(domain), "a shift"));
+  plan->cells_ = Cells::Load(reader, domain, total);
   int64_t next = 0;
   for (int64_t& cell : plan->open_) {
     cell = next + reader.Integer(0, plan->cells_.size() - 1 - next, "an open cell");
-    Reader::Expect(cell == 0 || plan->cells_.key(cell - 1) < plan->OpenStart(cell),
+    Reader::Expect(cell == 0 || plan->cells_.greatest(cell - 1) < plan->OpenStart(cell),
                    "cells overlap");
     next = cell + 1;
   }
-  plan->Index(holders.first());
+  plan->Index(domain);
   return plan;
 }
 

@@ -7,26 +7,20 @@
 #include <span>
 #include <vector>
 
+#include "core/exact/cell_counter.h"
+#include "core/exact/choice.h"
 #include "core/exact/selector.h"
-#include "core/exact/tally.h"
 #include "gbtkit/quantile.h"
 
 namespace gbt::exact {
-
-// What a flush asks of one feature.
-struct Goal {
-  gbt_cut_mode mode;
-  int64_t buckets;
-  int64_t features;  // In the resource.
-};
 
 // It never changes, so copies of a state share it.
 class Plan {
  public:
   // After the first pass, `previous` is null. Nothing if the counts do not add up to its open
   // cells.
-  static std::shared_ptr<const Plan> Next(const Plan* previous, Counts counts, Goal goal,
-                                          Domain domain);
+  static std::shared_ptr<const Plan> Next(const Plan* previous, CountedCells counts,
+                                          const FeatureRequest& request);
 
   bool is_final() const { return open_.empty(); }
 
@@ -34,22 +28,22 @@ class Plan {
   std::span<const int64_t> boundaries() const { return boundaries_; }
 
   // For the next pass.
-  Room RoomFor(Goal goal) const;
+  CellLimit LimitFor(const FeatureRequest& request) const;
 
   // For the open cells.
   const Selector& selector() const { return *selector_; }
 
   // Whether the next pass could have counted these.
-  bool Allows(const Counts& counts) const;
+  bool Allows(const CountedCells& counts) const;
 
   bool operator==(const Plan& other) const;
 
   void Save(Writer& writer) const;
-  static std::shared_ptr<const Plan> Load(Reader& reader, Holders holders, Goal goal,
-                                          const TotalWeight& total);
+  static std::shared_ptr<const Plan> Load(Reader& reader, const FeatureRequest& request,
+                                          const ExactTotal& total);
 
  private:
-  int64_t OpenStart(int64_t cell) const { return CellStart(cells_.key(cell), shift_); }
+  int64_t OpenStart(int64_t cell) const { return CellStart(cells_.greatest(cell), shift_); }
 
   // Makes the selector.
   void Index(Domain domain);

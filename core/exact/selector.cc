@@ -23,25 +23,25 @@ Selector::Selector(std::span<const int64_t> cells, int shift, Domain domain) : s
 }
 
 template <class Key>
-RankedRows<Key> Selector::Select(RankedRows<Key> rows, Workspace& workspace) const {
+RankedRows<Key> Selector::Select(RankedRows<Key> rows, CellBuffers& buffers) const {
   // The sieve spares most rows the search.
-  auto* marks = workspace.marks.Reserve<uint64_t>(rows.size / 64);
+  auto* marks = buffers.marks.Reserve<uint64_t>(rows.size / 64);
   simd::Sift(sieve_, rows.keys, rows.size, marks);
-  Key* keys = workspace.selected_keys.Reserve<Key>(rows.size);
+  Key* keys = buffers.selected_keys.Reserve<Key>(rows.size);
   const int64_t sifted = simd::KeepMarked(rows.keys, marks, rows.size, keys);
 
-  auto* indices = workspace.indices.Reserve<int32_t>(rows.size);
+  auto* indices = buffers.indices.Reserve<int32_t>(rows.size);
   const int64_t count = simd::IndicesWithParity(std::get<simd::SearchTree<Key>>(trees_), keys,
                                                 sifted, inside_parity_, indices);
   for (int64_t i = 0; i < count; ++i) keys[i] = keys[indices[i]];
   if (rows.weights == nullptr) return {keys, nullptr, count};
-  auto* weights = workspace.selected_weights.Reserve<double>(rows.size);
+  auto* weights = buffers.selected_weights.Reserve<double>(rows.size);
   simd::KeepMarked(rows.weights, marks, rows.size, weights);
   for (int64_t i = 0; i < count; ++i) weights[i] = weights[indices[i]];
   return {keys, weights, count};
 }
 
-template RankedRows<int32_t> Selector::Select(RankedRows<int32_t>, Workspace&) const;
-template RankedRows<int64_t> Selector::Select(RankedRows<int64_t>, Workspace&) const;
+template RankedRows<int32_t> Selector::Select(RankedRows<int32_t>, CellBuffers&) const;
+template RankedRows<int64_t> Selector::Select(RankedRows<int64_t>, CellBuffers&) const;
 
 }  // namespace gbt::exact

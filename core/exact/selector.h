@@ -14,12 +14,12 @@ namespace gbt::exact {
 
 class Selector {
  public:
-  // The cells are given by their largest keys, which increase.
+  // The cells are given by their greatest keys, which increase.
   Selector(std::span<const int64_t> cells, int shift, Domain domain);
 
-  // Valid until the workspace is next used for this.
+  // Valid until the buffers is next used for this.
   template <class Key>
-  RankedRows<Key> Select(RankedRows<Key> rows, Workspace& workspace) const;
+  RankedRows<Key> Select(RankedRows<Key> rows, CellBuffers& buffers) const;
 
  private:
   simd::Sieve sieve_;

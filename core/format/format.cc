@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <string>
-#include <vector>
 
 #include "core/base/crc32c.h"
 
@@ -20,7 +18,7 @@ struct Header {
 static_assert(sizeof(Header) == 16);
 
 constexpr std::array<char, 4> kMagic = {'G', 'B', 'T', 'K'};
-constexpr uint16_t kVersion = 1;
+constexpr uint16_t kVersion = 2;
 constexpr size_t kChecksumSize = sizeof(uint32_t);
 
 const char* NameOf(SavedKind kind) {
@@ -43,22 +41,6 @@ WeightField Writer::FieldFor(const WeightField::Chooser& chooser) {
   const WeightField field = chooser.Narrowest();
   Varint(field.form());
   return field;
-}
-
-void Writer::MissingId(std::optional<int32_t> id) {
-  Flag(id.has_value());
-  if (id) Fixed(*id);
-}
-
-void Writer::Names(const FeatureNames& names, int64_t features) {
-  Flag(!names.empty());
-  if (names.empty()) return Flag(names.unit(0) == Unit::kNumber);
-  for (int64_t feature = 0; feature < features; ++feature) {
-    const std::string_view name = names[feature];
-    Varint(name.size());
-    Bytes(name.data(), name.size());
-    Varint(static_cast<uint64_t>(names.unit(feature)));
-  }
 }
 
 gbt_buffer Writer::Finish() && {
@@ -102,6 +84,7 @@ Reader::Reader(std::span<const uint8_t> bytes, SavedKind kind) : rest_(bytes) {
     Fail(GBT_CORRUPT_DATA, "the saved bytes hold ", NameOf(header.kind), ", not ", NameOf(kind));
   }
   rest_ = bytes.subspan(sizeof(Header));
+  version_ = header.version;
 }
 
 int64_t Reader::Integer(int64_t least, int64_t most, const char* what) {
@@ -135,21 +118,9 @@ WeightField Reader::FieldOfWeights() {
   return WeightField(Integer(0, WeightField::kLastForm, "a weight's form"));
 }
 
-std::optional<int32_t> Reader::MissingId() {
-  if (!Flag()) return std::nullopt;
-  return Fixed<int32_t>();
-}
-
-FeatureNames Reader::Names(int64_t features) {
-  if (!Flag()) return Flag() ? FeatureNames().Closed() : FeatureNames();
-  std::vector<std::string> names;
-  std::vector<Unit> units;
-  while (std::ssize(names) < features) {
-    const auto name = Bytes(Count(1));
-    names.emplace_back(name.begin(), name.end());
-    units.push_back(static_cast<Unit>(Integer(0, static_cast<int64_t>(Unit::kLast), "a unit")));
-  }
-  return FeatureNames(std::move(names), std::move(units));
+std::string Reader::String() {
+  const auto bytes = Bytes(Count(1));
+  return {bytes.begin(), bytes.end()};
 }
 
 void Reader::Refuse(const char* problem) { Fail(GBT_CORRUPT_DATA, problem); }

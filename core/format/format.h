@@ -7,11 +7,12 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/base/error.h"
 #include "core/format/field.h"
-#include "core/schema/names.h"
 
 namespace gbt {
 
@@ -48,8 +49,15 @@ class Writer {
   // Writes the form of the weights that `chooser` has seen.
   WeightField FieldFor(const WeightField::Chooser& chooser);
 
-  void MissingId(std::optional<int32_t> id);
-  void Names(const FeatureNames& names, int64_t features);
+  template <class T>
+  void Optional(std::optional<T> value) {
+    Flag(value.has_value());
+    if (value) Fixed(*value);
+  }
+  void String(std::string_view text) {
+    Varint(text.size());
+    Bytes(text.data(), text.size());
+  }
 
   // Seals the bytes with their size and checksum. gbt_buffer_free frees them.
   [[nodiscard]] gbt_buffer Finish() &&;
@@ -67,6 +75,9 @@ class Reader {
  public:
   // Checks the envelope and the checksum.
   Reader(std::span<const uint8_t> bytes, SavedKind kind);
+
+  // Of the format that the bytes are in.
+  int version() const { return version_; }
 
   static void Expect(bool holds, const char* problem) {
     if (!holds) Refuse(problem);
@@ -107,8 +118,11 @@ class Reader {
   void Weights(std::span<double> weights);
   double Weight();
   WeightField FieldOfWeights();
-  std::optional<int32_t> MissingId();
-  FeatureNames Names(int64_t features);
+  template <class T>
+  std::optional<T> Optional() {
+    return Flag() ? std::optional(Fixed<T>()) : std::nullopt;
+  }
+  std::string String();
 
   void Finish() const { Expect(rest_.empty(), "they go on past the last field"); }
 
@@ -116,6 +130,7 @@ class Reader {
   [[noreturn]] static void Refuse(const char* problem);
 
   std::span<const uint8_t> rest_;
+  int version_;
 };
 
 // Runs load(reader) over all of `bytes`. Whatever it refuses, the cause is the bytes.

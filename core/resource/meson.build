@@ -1,5 +1,8 @@
 core_sources += files(
+  'driver.cc',
   'resource.cc',
   'resource_format.cc',
   'resource_queries.cc',
+  'transaction.cc',
+  'type_changes.cc',
 )

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "core/base/float_mode.h"
+#include "core/exact/passes.h"
+#include "core/sketch/sketching.h"
 
 namespace gbt {
 namespace {
@@ -14,34 +15,41 @@ namespace {
 
 }  // namespace
 
-Resource::Resource(const Settings& settings, FeatureNames names)
-    : settings_(settings), state_{EmptyStreams(), std::move(names)} {}
+std::unique_ptr<Method> Resource::Settings::NewMethod() const {
+  if (exact) return std::make_unique<exact::Passes>();
+  return std::make_unique<Sketching>(budget);
+}
+
+Resource::Resource(const Settings& settings, Driver driver,
+                   std::shared_ptr<const Bucketizer> bucketizer)
+    : settings_(settings), driver_(std::move(driver)), bucketizer_(std::move(bucketizer)) {}
+
+std::shared_ptr<Resource> Resource::Clone() const {
+  const auto lock = Lock();
+  auto clone = std::make_shared<Resource>(settings_, driver_.Clone(), bucketizer_);
+  clone->set_max_threads(max_threads_);
+  return clone;
+}
+
+void Resource::Reset() {
+  const auto lock = Lock();
+  driver_ = driver_.Restarted(settings_.NewMethod());
+}
 
 void Resource::Add(const gbt_batch& batch) {
   Change([&] {
-    AddTo(state_, batch);
-    NameBucketizer(state_.names);
+    driver_.Add(Table(batch, &driver_.schema()), max_threads_);
+    Install(NamedBucketizer(driver_.schema()));
   });
-}
-
-void Resource::AddAll(FunctionRef<const gbt_batch*()> next) {
-  const auto lock = Lock();
-  State draft = state_;
-  while (const gbt_batch* batch = next()) {
-    const DefaultFloatMode float_mode;
-    AddTo(draft, *batch);
-  }
-  const DefaultFloatMode float_mode;
-  NameBucketizer(draft.names);
-  state_ = std::move(draft);
 }
 
 void Resource::AddSummaries(std::span<const gbt_summary> summaries) {
   CheckSketching("summaries");
-  Change([&] {
-    std::get<Sketches>(state_.streams).AddSummaries(summaries, max_threads_);
-    state_.names = state_.names.Closed();
-  });
+  Accumulation imported = Sketching::Import(summaries, settings_.budget);
+  const auto lock = Lock();
+  // Summaries have no unit, so they are in the feature's if it has one.
+  driver_.Merge({driver_.schema().WithNumbers(), std::move(imported)}, "the summaries",
+                max_threads_);
 }
 
 void Resource::Merge(const Resource& other) {
@@ -54,59 +62,66 @@ void Resource::Merge(const Resource& other) {
          ", but this one has ", settings_.budget.epsilon());
   }
   // With a copy, the two are never locked together, and may be the same.
-  State theirs = other.Snapshot();
-  Change([&] {
-    constexpr const char* kSource = "the other resource";
-    const auto order = state_.names.Match(theirs.names, settings_.features, kSource);
-    FeatureNames names = state_.names.Joined(theirs.names, order, kSource);
-    const auto merge = [&]<class Kind>(Kind& streams) {
-      streams.Reorder(order);
-      std::get<Kind>(state_.streams).Merge(std::move(streams), max_threads_);
-    };
-    std::visit(merge, theirs.streams);
-    state_.names = std::move(names);
-    NameBucketizer(state_.names);
-  });
+  Merge(other.Clone()->driver_, "the other resource");
+}
+
+Driver Resource::Blank() const {
+  const auto lock = Lock();
+  return driver_.Blank();
+}
+
+void Resource::Merge(const Driver& other, const char* source) {
+  const auto lock = Lock();
+  std::shared_ptr<const Bucketizer> named = NamedBucketizer(other.schema());
+  driver_.Merge(other, source, max_threads_);
+  Install(std::move(named));
 }
 
 void Resource::Flush(const CutRequest& request, bool reset_streams) {
   request.Check();
-  Change([&] { CutAndInstall(state_, request, reset_streams); });
+  Change([&] {
+    auto lists = driver_.Flush(request, max_threads_);
+    if (!lists) return;
+    Install(NewBucketizer(std::move(*lists), GBT_UPPER_EDGE, driver_.schema()));
+    if (reset_streams) driver_ = driver_.Restarted(driver_.method().Emptied());
+  });
 }
 
 bool Resource::NeedsPass() const {
-  if (!settings_.exact) return false;
-  const std::scoped_lock lock(state_mutex_);
-  return std::get<exact::Passes>(state_.streams).needs_pass();
+  if (!settings_.exact) return false;  // Without waiting for an add.
+  const std::scoped_lock lock(driver_mutex_);
+  return driver_.method().needs_pass();
 }
 
-void Resource::Fit(const gbt_batch& table, const CutRequest& request, bool reset_streams) {
+std::shared_ptr<const Bucketizer> Resource::Fit(const gbt_batch& batch, const CutRequest& request,
+                                                bool reset_streams) {
   request.Check();
   const auto lock = Lock();
-  State draft{EmptyStreams(), state_.names};
-  if (settings_.exact) {
-    const Table rows(table, draft.names);
-    rows.CheckFeatures(settings_.features);
-    draft = {exact::Passes::Fit(rows, request, max_threads_), rows.Complete(draft.names)};
-  } else {
-    AddTo(draft, table);
+  const Table table(batch, &driver_.schema());
+  Driver draft = driver_.Restarted(driver_.method().ForFit(request));
+  std::optional<std::vector<Boundaries>> lists;
+  while (!lists) {
+    draft.Add(table, max_threads_);
+    lists = draft.Flush(request, max_threads_);
   }
-  CutAndInstall(draft, request, reset_streams);
-  state_ = std::move(draft);
+  auto bucketizer = NewBucketizer(std::move(*lists), GBT_UPPER_EDGE, draft.schema());
+  driver_ = reset_streams ? draft.Restarted(draft.method().Emptied()) : std::move(draft);
+  Install(bucketizer);
+  return bucketizer;
 }
 
 void Resource::Deserialize(std::span<const tensor_view> lists, gbt_rule rule) {
   CheckFeatures(std::ssize(lists), "lists of boundaries");
   const auto lock = Lock();
-  Install(CopyBoundaries(lists), rule, state_.names);
+  Install(NewBucketizer(CopyBoundaries(lists), rule, driver_.schema()));
 }
 
 void Resource::FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>)> take) {
   CheckSketching("summaries");
   const auto lock = Lock();
-  Streams empty = EmptyStreams();
-  take(std::get<Sketches>(state_.streams).Export(max_threads_));
-  state_.streams = std::move(empty);
+  Driver emptied = driver_.Restarted(driver_.method().Emptied());
+  take(Sketching::Export(driver_.features(), max_threads_));
+  driver_ = std::move(emptied);
 }
 
 bool Resource::IsReady() const {
@@ -123,8 +138,8 @@ std::shared_ptr<const Bucketizer> Resource::CurrentBucketizer() const {
   return bucketizer_;
 }
 
-std::unique_lock<std::mutex> Resource::Lock() const {
-  std::unique_lock lock(state_mutex_);
+std::unique_lock<FairMutex> Resource::Lock() const {
+  std::unique_lock lock(driver_mutex_);
   if (broken_) RefuseBroken();
   return lock;
 }
@@ -141,48 +156,28 @@ void Resource::Change(FunctionRef<void()> change) {
   }
 }
 
-void Resource::AddTo(State& state, const gbt_batch& batch) const {
-  const Table table(batch, state.names);
-  FeatureNames names = table.Complete(state.names);
-  std::visit([&](auto& streams) { streams.Add(table, max_threads_); }, state.streams);
-  state.names = std::move(names);
+std::shared_ptr<const Bucketizer> Resource::NewBucketizer(std::vector<Boundaries> lists,
+                                                          gbt_rule rule,
+                                                          const Schema& schema) const {
+  return std::make_shared<const Bucketizer>(std::move(lists), rule, settings_.missing_id, schema);
 }
 
-void Resource::CutAndInstall(State& state, const CutRequest& request, bool reset_streams) {
-  if (auto* passes = std::get_if<exact::Passes>(&state.streams)) {
-    exact::Passes next = passes->Flushed(request, max_threads_);
-    if (!next.needs_pass()) {
-      std::vector<Boundaries> lists = next.Lists();
-      if (reset_streams) next = next.Emptied();
-      Install(std::move(lists), GBT_UPPER_EDGE, state.names);
-    }
-    *passes = std::move(next);
-    return;
+std::shared_ptr<const Bucketizer> Resource::NamedBucketizer(const Schema& schema) const {
+  if (bucketizer_ == nullptr || bucketizer_->schema().is_named() || !schema.is_named()) {
+    return bucketizer_;
   }
-  std::vector<Boundaries> lists = std::get<Sketches>(state.streams).Cut(request, max_threads_);
-  if (reset_streams) state.streams = EmptyStreams();
-  Install(std::move(lists), GBT_UPPER_EDGE, state.names);
+  return std::make_shared<const Bucketizer>(bucketizer_->WithNamesOf(schema));
 }
 
-void Resource::Install(std::vector<Boundaries> lists, gbt_rule rule, const FeatureNames& names) {
-  Install(Bucketizer(std::move(lists), rule, settings_.missing_id, names));
-}
-
-void Resource::NameBucketizer(const FeatureNames& names) {
-  if (bucketizer_ != nullptr && bucketizer_->names().empty() && !names.empty()) {
-    Install(bucketizer_->WithNamesOf(names));
-  }
-}
-
-void Resource::Install(Bucketizer made) {
-  auto bucketizer = std::make_shared<const Bucketizer>(std::move(made));
+void Resource::Install(std::shared_ptr<const Bucketizer> bucketizer) noexcept {
+  if (bucketizer == bucketizer_) return;
   const std::scoped_lock lock(bucketizer_mutex_);
   bucketizer_.swap(bucketizer);
 }
 
-void Resource::CheckFeatures(int64_t features, const char* what) const {
-  if (features != settings_.features) {
-    Fail(GBT_SHAPE_MISMATCH, "there are ", features, " ", what, ", but this resource has ",
+void Resource::CheckFeatures(int64_t count, const char* what) const {
+  if (count != settings_.features) {
+    Fail(GBT_SHAPE_MISMATCH, "there are ", count, " ", what, ", but this resource has ",
          settings_.features, " features");
   }
 }
@@ -191,16 +186,6 @@ void Resource::CheckSketching(const char* what) const {
   if (settings_.exact) {
     Fail(GBT_FAILED_PRECONDITION, what, " are for sketches only, and options.exact is set");
   }
-}
-
-Resource::Streams Resource::EmptyStreams() const {
-  if (settings_.exact) return exact::Passes(settings_.features);
-  return Sketches(settings_.features, settings_.budget);
-}
-
-Resource::State Resource::Snapshot() const {
-  const auto lock = Lock();
-  return state_;
 }
 
 }  // namespace gbt

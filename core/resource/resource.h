@@ -1,5 +1,4 @@
-// The quantile resource: sketches, or exact mode's passes, and their latest bucketizer. It is safe
-// to share between threads.
+// The quantile resource: a driver and its latest bucketizer, made safe to share between threads.
 #pragma once
 
 #include <atomic>
@@ -8,14 +7,14 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <variant>
+#include <string_view>
 #include <vector>
 
+#include "core/base/fair_mutex.h"
 #include "core/base/function_ref.h"
 #include "core/buckets/bucketizer.h"
-#include "core/exact/passes.h"
-#include "core/sketch/sketches.h"
-#include "core/schema/names.h"
+#include "core/resource/driver.h"
+#include "core/sketch/exchange.h"
 #include "gbtkit/quantile.h"
 
 namespace gbt {
@@ -28,30 +27,37 @@ class Resource {
     Budget budget;
     std::optional<int32_t> missing_id;
     bool exact;
+
+    std::unique_ptr<Method> NewMethod() const;
   };
 
-  Resource(const Settings& settings, FeatureNames names);
+  Resource(const Settings& settings, Driver driver,
+           std::shared_ptr<const Bucketizer> bucketizer = nullptr);
+
+  std::shared_ptr<Resource> Clone() const;
+  void Reset();
 
   const Settings& settings() const { return settings_; }
   int max_threads() const { return max_threads_; }
   void set_max_threads(int max_threads) { max_threads_ = max_threads; }
 
   // Refuses any other count of `what` than one per feature.
-  void CheckFeatures(int64_t features, const char* what) const;
+  void CheckFeatures(int64_t count, const char* what) const;
 
   void Add(const gbt_batch& batch);
-
-  // Adds batches until next() gives null: all of them, or none if anything throws. As next() is the
-  // caller's code, this leaves the floating-point mode to it, and sets its own between the calls.
-  void AddAll(FunctionRef<const gbt_batch*()> next);
 
   // There is one per feature.
   void AddSummaries(std::span<const gbt_summary> summaries);
   void Merge(const Resource& other);
 
+  // A driver that takes rows apart from the resource, and merging those rows in.
+  Driver Blank() const;
+  void Merge(const Driver& other, const char* source);
+
   void Flush(const CutRequest& request, bool reset_streams);
   bool NeedsPass() const;
-  void Fit(const gbt_batch& table, const CutRequest& request, bool reset_streams);
+  std::shared_ptr<const Bucketizer> Fit(const gbt_batch& batch, const CutRequest& request,
+                                        bool reset_streams);
   void Deserialize(std::span<const tensor_view> lists, gbt_rule rule);
 
   // Passes the summaries to `take`, and empties the streams unless that throws.
@@ -61,47 +67,41 @@ class Resource {
   bool IsReady() const;
   std::shared_ptr<const Bucketizer> CurrentBucketizer() const;
 
+  int64_t Find(std::string_view name) const;
+  gbt_feature_spec Spec(int64_t feature) const;
   gbt_feature_stats Stats(int64_t feature) const;
   void Quantiles(int64_t feature, std::span<const double> fractions, gbt_value* values) const;
   void Ranks(int64_t feature, const tensor_view& values, double* ranks) const;
 
   [[nodiscard]] gbt_buffer Save() const;
-  static std::unique_ptr<Resource> Load(std::span<const uint8_t> bytes);
+  static std::shared_ptr<Resource> Load(std::span<const uint8_t> bytes);
 
  private:
-  using Streams = std::variant<Sketches, exact::Passes>;
+  // Locks the driver, and refuses if it is broken.
+  [[nodiscard]] std::unique_lock<FairMutex> Lock() const;
 
-  struct State {
-    Streams streams;
-    FeatureNames names;
-  };
-
-  // Locks the state, and refuses if it is broken.
-  [[nodiscard]] std::unique_lock<std::mutex> Lock() const;
-
-  // Runs a change to the locked state. If it fails part way, the state is marked broken.
+  // Runs a change to the locked driver. If it fails part way, the driver is marked broken.
   void Change(FunctionRef<void()> change);
 
-  void AddTo(State& state, const gbt_batch& batch) const;
-  void CutAndInstall(State& state, const CutRequest& request, bool reset_streams);
-  void Install(std::vector<Boundaries> lists, gbt_rule rule, const FeatureNames& names);
-  void Install(Bucketizer made);
+  std::shared_ptr<const Bucketizer> NewBucketizer(std::vector<Boundaries> lists, gbt_rule rule,
+                                                  const Schema& schema) const;
 
-  // Boundaries from before the features had names must not go on taking columns by position.
-  void NameBucketizer(const FeatureNames& names);
+  // The bucketizer to have once the features have the names of `schema`. Boundaries from before
+  // they had names must not go on taking columns by position.
+  std::shared_ptr<const Bucketizer> NamedBucketizer(const Schema& schema) const;
+  void Install(std::shared_ptr<const Bucketizer> bucketizer) noexcept;
 
   // Refuses `what` in exact mode.
   void CheckSketching(const char* what) const;
 
-  Streams EmptyStreams() const;
-  State Snapshot() const;
-  Stream Settled(int64_t feature, const char* what) const;
+  // A copy of one sketch, with no rows waiting.
+  Feature Settled(int64_t feature, const char* what) const;
 
   const Settings settings_;
   std::atomic<int> max_threads_ = 0;
 
-  mutable std::mutex state_mutex_;
-  State state_;
+  mutable FairMutex driver_mutex_;
+  Driver driver_;
   std::atomic<bool> broken_ = false;
 
   // Replacing it takes both locks, so either is enough to read it.

@@ -1,10 +1,12 @@
 #include "core/schema/domain.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
-#include "core/base/error.h"
+#include "core/format/format.h"
+#include "core/simd/survey.h"
 
 namespace gbt {
 namespace {
@@ -39,33 +41,12 @@ std::pair<To, int> Nearest(From value) {
 
 }  // namespace
 
-const char* Holders::Describe() const {
-  switch (bits_) {
-    case kFloat32 | kFloat64:
-      return "float32";
-    case kFloat64:
-      return "float64";
-    case kInt64:
-      return "int64";
-    case kUint64:
-      return "uint64";
-    case kFloat64 | kInt64:
-      return "int32 (held as float64)";
-    case kFloat32 | kFloat64 | kInt64:
-      return "int8 or int16 (held as float32)";
-    default:
-      return "uint32 or narrower";
-  }
+std::optional<Domain> DomainNamed(tensor_dtype dtype) {
+  if (DtypeOf(DomainFor(dtype)) != dtype) return std::nullopt;
+  return DomainFor(dtype);
 }
 
-void CheckJoinable(Holders held, Holders added, int64_t feature) {
-  if ((held & added).empty()) {
-    Fail(GBT_TYPE_MISMATCH, "feature ", feature, " has seen ", held.Describe(),
-         " and is now given ", added.Describe(), ", but no type holds both without loss");
-  }
-}
-
-Place PlaceExactly(int64_t key, Domain from, Domain to) {
+Place PlaceIn(Domain to, Domain from, int64_t key) {
   if (from == to) return {key, 0};
   return simd::VisitDomain(from, [&]<class From>(From) {
     return simd::VisitDomain(to, [&]<class To>(To) {
@@ -75,14 +56,44 @@ Place PlaceExactly(int64_t key, Domain from, Domain to) {
   });
 }
 
-bool HoldsKey(Holders holders, int64_t key) {
-  const Domain domain = holders.first();
-  if (!simd::VisitDomain(domain, [&]<class T>(T) { return simd::IsValueKey<T>(key); }))
-    return false;
-  const auto fits = [&](uint8_t bit, Domain other) {
-    return (holders.bits() & bit) == 0 || PlaceExactly(key, domain, other).side == 0;
-  };
-  return fits(Holders::kInt64, Domain::kInt64) && fits(Holders::kUint64, Domain::kUint64);
+template <class Key>
+DomainSet DomainsHolding(std::span<const Key> keys, Domain domain, DomainSet candidates) {
+  const DomainSet wider = DomainSet::Holding(DtypeOf(domain));
+  if (keys.empty() || wider.contains(candidates)) return candidates;
+  const simd::Survey survey = simd::SurveyKeys(keys.data(), std::ssize(keys), domain);
+  if (survey.any_negative || survey.any_fraction) candidates = candidates.Without(Domain::kUint64);
+  if (survey.any_fraction) candidates = candidates.Without(Domain::kInt64);
+  for (const Domain other : kDomains) {
+    if (!candidates.contains(other) || wider.contains(other)) continue;
+    // Every whole number below 2^53 is a float64, an int64 and, unless negative, a uint64.
+    const bool settled = other != Domain::kFloat32 &&
+                         (!survey.any_large || (other == Domain::kUint64 && !IsFloat(domain)));
+    const auto is_exact = [=](Key key) { return PlaceIn(other, domain, key).side == 0; };
+    if (!settled && !std::ranges::all_of(keys, is_exact)) candidates = candidates.Without(other);
+  }
+  return candidates;
+}
+
+template DomainSet DomainsHolding(std::span<const int32_t>, Domain, DomainSet);
+template DomainSet DomainsHolding(std::span<const int64_t>, Domain, DomainSet);
+
+bool IsValueKey(int64_t key, Domain domain) {
+  return simd::VisitDomain(domain, [&]<class T>(T) { return simd::IsValueKey<T>(key); });
+}
+
+int64_t CheckedSavedKey(int64_t key, Domain domain) {
+  Reader::Expect(IsValueKey(key, domain), "a value is not of its feature's type");
+  return key;
+}
+
+gbt_value ValueFor(int64_t key, Domain domain) {
+  gbt_value value{.dtype = DtypeOf(domain), .as = {}};
+  simd::VisitDomain(domain, [&]<class T>(T) {
+    if constexpr (std::is_floating_point_v<T>) value.as.real = simd::ValueOf<T>(key);
+    if constexpr (std::is_same_v<T, int64_t>) value.as.int64 = simd::ValueOf<T>(key);
+    if constexpr (std::is_same_v<T, uint64_t>) value.as.uint64 = simd::ValueOf<T>(key);
+  });
+  return value;
 }
 
 std::string ValueText(int64_t key, Domain domain) {

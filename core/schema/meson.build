@@ -1,4 +1,5 @@
 core_sources += files(
   'domain.cc',
-  'names.cc',
+  'held_type.cc',
+  'schema.cc',
 )

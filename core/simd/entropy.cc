@@ -16,7 +16,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Doubles = hn::CappedTag<double, kRunPadding>;
+using Doubles = hn::CappedTag<double, kMassPadding>;
 using Vector = hn::Vec<Doubles>;
 constexpr int64_t kLanes = hn::MaxLanes(Doubles());
 
@@ -41,11 +41,11 @@ HWY_INLINE Vector CostOf(Vector mass) {
 
 double TotalEntropyCost(std::span<const double> masses) {
   const Doubles d;
-  // Mass i goes to sum i % kRunPadding, however many vectors those take.
-  HWY_ALIGN std::array<double, kRunPadding> sums{};
+  // Mass i goes to sum i % kMassPadding, however many vectors those take.
+  HWY_ALIGN std::array<double, kMassPadding> sums{};
   for (size_t i = 0; i < masses.size(); i += kLanes) {
     const Vector cost = CostOf(hn::LoadN(d, &masses[i], masses.size() - i));
-    double* sum = &sums[i % kRunPadding];
+    double* sum = &sums[i % kMassPadding];
     hn::Store(hn::Load(d, sum) + cost, d, sum);
   }
   return std::accumulate(sums.begin(), sums.end(), 0.0);
@@ -84,20 +84,20 @@ HWY_INLINE void CutUpTo(const double* below, int64_t oldest, int64_t first, doub
   hn::StoreU(best_start, di, start_of + first);
 }
 
-bool CutIntoShortRuns(const double* below, int64_t size, double price, double* cheapest,
-                      int64_t* start_of) {
+bool CutIntoShortBuckets(const double* below, int64_t size, double price, double* cheapest,
+                         int64_t* start_of) {
   // Past this mean length, a search that skips starts is faster than vectors that try them all.
-  constexpr int64_t kLongRun = 256;
-  int64_t budget = kLongRun * size / kRunPadding;
+  constexpr int64_t kLongBucket = 256;
+  int64_t budget = kLongBucket * size / kMassPadding;
   cheapest[0] = 0;
   start_of[0] = 0;
   // The groups are the same on every target, so that ties and rounding fall alike.
-  for (int64_t group = 1; group <= size; group += kRunPadding) {
+  for (int64_t group = 1; group <= size; group += kMassPadding) {
     // A later end never has an earlier best start.
     const int64_t oldest = start_of[group - 1];
     budget -= group - oldest;
     if (budget < 0) return false;
-    for (int64_t first = group; first < group + kRunPadding; first += kLanes) {
+    for (int64_t first = group; first < group + kMassPadding; first += kLanes) {
       CutUpTo(below, oldest, first, price, cheapest, start_of);
     }
   }
@@ -121,9 +121,9 @@ double TotalEntropyCost(std::span<const double> masses) {
   return GBT_DISPATCH(TotalEntropyCost)(masses);
 }
 
-bool CutIntoShortRuns(const double* below, int64_t size, double price, double* cheapest,
-                      int64_t* start_of) {
-  return GBT_DISPATCH(CutIntoShortRuns)(below, size, price, cheapest, start_of);
+bool CutIntoShortBuckets(const double* below, int64_t size, double price, double* cheapest,
+                         int64_t* start_of) {
+  return GBT_DISPATCH(CutIntoShortBuckets)(below, size, price, cheapest, start_of);
 }
 
 }  // namespace gbt::simd

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/fingerprint.cc"
@@ -21,19 +22,19 @@ HWY_INLINE uint64_t Mix(uint64_t word) {
   return word ^ word >> 32;
 }
 
-// The bits of the value as a double. Only 64-bit integers reach past 32 bits, and those never
-// share a feature with floats, so they need not convert.
+// The bits of the value as a double, or a hash of an integer that no double equals.
 template <class T>
 HWY_INLINE uint64_t WordOf(KeyFor<T> key) {
   if constexpr (std::is_floating_point_v<T>) {
     const KeyFor<T> bits = key < 0 ? std::numeric_limits<KeyFor<T>>::min() - key : key;
     return std::bit_cast<uint64_t>(static_cast<double>(std::bit_cast<T>(bits)));
   } else {
-    constexpr uint64_t kSmall = uint64_t{1} << 32;
-    const auto bits = static_cast<uint64_t>(ValueOf<T>(key));
-    const auto converted = static_cast<double>(static_cast<int64_t>(bits));
-    const uint64_t is_small = bits + kSmall < 2 * kSmall ? ~uint64_t{0} : 0;
-    return (std::bit_cast<uint64_t>(converted) & is_small) | (Mix(bits) & ~is_small);
+    const T value = ValueOf<T>(key);
+    const auto bits = static_cast<uint64_t>(value);
+    const uint64_t magnitude = std::cmp_less(value, 0) ? -bits : bits;
+    // A double holds 53 bits, counted from the lowest that is set.
+    const bool is_double = magnitude >> 53 <= (magnitude & -magnitude) - 1;
+    return is_double ? std::bit_cast<uint64_t>(static_cast<double>(value)) : Mix(bits);
   }
 }
 

@@ -8,7 +8,7 @@
 namespace gbt::simd {
 
 // The sum of a hash of each value with its weight, so that of two sets of rows is the sum of
-// theirs. A value hashes alike in every domain that a feature can widen to. Zeros hash to zero,
+// theirs. A value hashes alike in every domain that holds it. Zeros hash to zero,
 // since a sparse matrix does not list them. `keys` are the domain's, and `weights` is null where
 // each is 1.
 uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain);

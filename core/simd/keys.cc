@@ -64,17 +64,42 @@ bool KeysOf(const T* values, int64_t count, Key* keys, uint64_t* present) {
   return true;
 }
 
+// For floats that become integers, whose keys cannot show a NaN.
+template <class From>
+bool MarkNumbers(const From* values, int64_t count, uint64_t* present) {
+  bool any_nan = false;
+  for (int64_t i = 0; i < count; ++i) {
+    if (i % 64 == 0) present[i / 64] = 0;
+    present[i / 64] |= uint64_t{!IsNan(values[i])} << i % 64;
+    any_nan |= IsNan(values[i]);
+  }
+  return any_nan;
+}
+
 bool MakeKeys(const void* values, tensor_dtype dtype, int64_t count, Domain domain, void* keys,
               uint64_t* present) {
   return VisitDomain(domain, [&]<class T>(T) HWY_ATTR {
+    bool any_nan = false;
     if (dtype != static_cast<tensor_dtype>(domain)) {
       VisitRealType(dtype, [&]<class From>(From) HWY_ATTR {
-        ConvertAll(static_cast<const From*>(values), count, static_cast<T*>(keys));
+        const auto* given = static_cast<const From*>(values);
+        ConvertAll(given, count, static_cast<T*>(keys));
+        if constexpr (kIsFloat<From> && !kIsFloat<T>) any_nan = MarkNumbers(given, count, present);
       });
       values = keys;
     }
-    return KeysOf(static_cast<const T*>(values), count, static_cast<KeyFor<T>*>(keys), present);
+    return KeysOf(static_cast<const T*>(values), count, static_cast<KeyFor<T>*>(keys), present) ||
+           any_nan;
   });
+}
+
+uint64_t MarkNonzero(const uint8_t* bytes) {
+  const hn::ScalableTag<uint8_t> d;
+  const auto nonzero = [=](int64_t first)
+                           HWY_ATTR { return hn::Ne(hn::LoadU(d, bytes + first), hn::Zero(d)); };
+  uint64_t word = 0;
+  StoreMarks(d, 64, nonzero, &word);
+  return word;
 }
 
 template <class T>
@@ -104,6 +129,8 @@ bool MakeKeys(const void* values, tensor_dtype dtype, int64_t count, Domain doma
               uint64_t* present) {
   return GBT_DISPATCH(MakeKeys)(values, dtype, count, domain, keys, present);
 }
+
+uint64_t MarkNonzero(const uint8_t* bytes) { return GBT_DISPATCH(MarkNonzero)(bytes); }
 
 template <class T>
 int64_t KeepMarked(const T* items, const uint64_t* marks, int64_t count, T* kept) {

@@ -5,6 +5,7 @@
 #include <hwy/base.h>
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -69,17 +70,32 @@ decltype(auto) VisitRealType(tensor_dtype dtype, const Visit& visit) {
   }
 }
 
+template <class T>
+inline constexpr bool kIsFloat = std::is_floating_point_v<T> || hwy::IsSpecialFloat<T>();
+
+// A float that is NaN, or outside the range of an integer To, becomes zero.
 template <class To, class From>
 To ConvertValue(From value) {
   if constexpr (std::is_same_v<From, BoolByte>) {
     return static_cast<To>(value != BoolByte{});
   } else if constexpr (std::is_same_v<From, hwy::float16_t>) {
-    return static_cast<To>(hwy::F32FromF16(value));
+    return ConvertValue<To>(hwy::F32FromF16(value));
   } else if constexpr (std::is_same_v<From, hwy::bfloat16_t>) {
-    return static_cast<To>(hwy::F32FromBF16(value));
+    return ConvertValue<To>(hwy::F32FromBF16(value));
+  } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
+    using Limits = std::numeric_limits<To>;
+    const bool in_range =
+        value >= static_cast<From>(Limits::min()) && value < static_cast<From>(Limits::max());
+    return in_range ? static_cast<To>(value) : 0;
   } else {
     return static_cast<To>(value);
   }
+}
+
+template <class T>
+bool IsNan(T value) {
+  if constexpr (kIsFloat<T>) return std::isnan(ConvertValue<double>(value));
+  return false;
 }
 
 // A float's key is its magnitude's bits, negated if it is negative, so -0 and +0 share a key and
@@ -122,6 +138,9 @@ constexpr bool IsValueKey(int64_t key) {
 // writes to `present` a bit for each value, set where it is not NaN.
 bool MakeKeys(const void* values, tensor_dtype dtype, int64_t count, Domain domain, void* keys,
               uint64_t* present);
+
+// A bit for each of 64 bytes, set where it is not zero.
+uint64_t MarkNonzero(const uint8_t* bytes);
 
 // Copies the items whose bit is set to `kept`, which may be `items`, and returns how many.
 // T is int32_t, int64_t or double.

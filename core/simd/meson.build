@@ -14,6 +14,7 @@ core_sources += files(
   'slots.cc',
   'sort.cc',
   'sums.cc',
+  'survey.cc',
   'target.cc',
   'ties.cc',
 )

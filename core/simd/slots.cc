@@ -33,8 +33,8 @@ bool Slots(const Directory& directory, const Key* HWY_RESTRICT keys, int64_t cou
   auto any = hn::Zero(d32);
   for (int64_t i = 0; i < count; i += hn::MaxLanes(d)) {
     const auto cell = hn::ShiftRightSame(hn::LoadU(d, keys + i), shift);
-    const auto run = hn::BitCast(du, hn::Sub(hn::ShiftRight<kPageBits>(cell), origin));
-    const auto start = hn::GatherIndex(d32, starts, narrow(hn::Min(run, size)));
+    const auto range = hn::BitCast(du, hn::Sub(hn::ShiftRight<kPageBits>(cell), origin));
+    const auto start = hn::GatherIndex(d32, starts, narrow(hn::Min(range, size)));
     const auto within = hn::And(narrow(hn::BitCast(du, cell)), hn::Set(d32, (1 << kPageBits) - 1));
     hn::StoreU(hn::Add(start, within), d32, slots + i);
     any = hn::Or(any, start);

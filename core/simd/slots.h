@@ -7,9 +7,10 @@ namespace gbt::simd {
 
 inline constexpr int kPageBits = 7;
 
-// Says where the page of each run of 2^(shift + kPageBits) keys is, from run number `origin` on.
+// Says where the page of each range of 2^(shift + kPageBits) keys is, from range number `origin`
+// on.
 struct Directory {
-  const int32_t* starts;  // Each page's first slot. starts[size] stands for every other run.
+  const int32_t* starts;  // Each page's first slot. starts[size] stands for every other range.
   int64_t size;
   int64_t origin;  // It is a Key.
   int shift;       // Less than the bits of a Key.

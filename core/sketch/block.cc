@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "core/simd/keys.h"
 #include "core/simd/search.h"
 #include "core/simd/sort.h"
 #include "core/simd/ties.h"
@@ -39,7 +40,7 @@ int64_t RowIn(hwy::uint128_t packed) { return static_cast<int64_t>(packed.lo); }
 }  // namespace
 
 template <class Key>
-Tally BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
+BlockCounts BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
   const int64_t size = std::ssize(summary);
   // With an edge on either side of each entry, gap i is position 2i and entry i is 2i + 1.
   constexpr Key kLowest = std::numeric_limits<Key>::min();
@@ -51,7 +52,7 @@ Tally BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
   }
   const simd::SearchTree<Key> tree(edges, 2 * size);
 
-  auto* in_gap = tally_.Reserve<double>(2 * size + 1);
+  auto* in_gap = counts_.Reserve<double>(2 * size + 1);
   double* on_key = in_gap + size + 1;
   const auto count = [&]<class Cell>(Cell, auto weight_of) {
     Cell* cells = cells_.Reserve<Cell>(2 * size + 1);
@@ -142,7 +143,7 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
 }
 
 #define GBT_INSTANTIATE(Key)                                                           \
-  template Tally BlockCounter::Count(const Summary&, RankedRows<Key>);                 \
+  template BlockCounts BlockCounter::Count(const Summary&, RankedRows<Key>);           \
   template RankedRows<Key> BlockCounter::Select(const Summary&, std::span<const Gaps>, \
                                                 RankedRows<Key>);                      \
   template DistinctKeys BlockCounter::Sort(RankedRows<Key>);

@@ -1,4 +1,4 @@
-// The two things that a stream does with a block of rows: tally them against its entries, and sort
+// The two things that a stream does with a block of rows: count them against its entries, and sort
 // those that need entries of their own.
 #pragma once
 
@@ -7,17 +7,17 @@
 
 #include "core/base/scratch.h"
 #include "core/sketch/summary.h"
-#include "core/table/weights.h"
+#include "core/table/ranked_rows.h"
 
 namespace gbt {
 
 // The weight of a block's rows by where they fall among a summary's entries.
-struct Tally {
+struct BlockCounts {
   std::span<double> in_gap;  // Strictly between entries i - 1 and i; the last is past the maximum.
   std::span<double> on_key;
 };
 
-// Adjacent gaps, numbered as in a Tally, with the entries between them.
+// Adjacent gaps, numbered as in a BlockCounts, with the entries between them.
 struct Gaps {
   int64_t first;
   int64_t last;
@@ -27,7 +27,7 @@ struct Gaps {
 class BlockCounter {
  public:
   template <class Key>
-  Tally Count(const Summary& summary, RankedRows<Key> rows);
+  BlockCounts Count(const Summary& summary, RankedRows<Key> rows);
 
   // The rows that fall in these ranges, which are in increasing order.
   template <class Key>
@@ -40,7 +40,7 @@ class BlockCounter {
  private:
   Scratch tree_;
   Scratch cells_;
-  Scratch tally_;
+  Scratch counts_;
   Scratch indices_;
   Scratch selected_keys_;
   Scratch selected_weights_;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
-#include "gbtkit/quantile.h"
+#include "core/cuts/request.h"
 
 namespace gbt {
 namespace {
@@ -17,6 +17,10 @@ double Spendable(int64_t rows) {
   const double mantissa = std::frexp(static_cast<double>(std::max<int64_t>(rows, 1)), &exponent);
   const double doublings = exponent + 2 * mantissa - 2;
   return std::min((doublings + 8) / 48, 0.85 + doublings / 540);
+}
+
+double EighthOfBucket(int64_t buckets) {
+  return std::max(0.125 / static_cast<double>(buckets), GBT_MIN_EPSILON);
 }
 
 }  // namespace
@@ -37,26 +41,22 @@ Budget::Budget(double epsilon) : epsilon_(epsilon) {
 
 Budget Budget::ForBuckets(int64_t max_buckets) {
   CheckBucketCount(max_buckets, 1, "max_buckets");
-  const double finest = std::max(0.125 / static_cast<double>(max_buckets), GBT_MIN_EPSILON);
-  return Budget(std::min(finest, GBT_DEFAULT_EPSILON));
+  return Budget(std::min(EighthOfBucket(max_buckets), GBT_DEFAULT_EPSILON));
+}
+
+Budget Budget::RefinedFor(int64_t buckets) const {
+  // The default epsilon is a little over an eighth of one in 256, and is enough for that many.
+  const bool is_enough = epsilon_ * static_cast<double>(buckets) <= GBT_DEFAULT_EPSILON * 256;
+  return is_enough ? *this : Budget(EighthOfBucket(buckets));
 }
 
 double Budget::shares() const { return std::max(0.5 / epsilon_, 1.0); }
 
-double Budget::Limit(int64_t rows, Water water, const Debts& debts) const {
-  // Without heavy ties the level is the ceiling. With them it is lower, so that the other values
+double Budget::Limit(int64_t rows, FairShare fair, const CarriedError& carried) const {
+  // Without heavy ties a share is the ceiling. With them it is lower, so that the other values
   // are resolved as finely as if they were alone.
-  const double planned = Spendable(rows) * water.level + debts.inherited;
-  return std::min(planned, 0.99 * Ceiling(water.total) + debts.excess - 2 * debts.rounding);
-}
-
-void CheckBucketCount(int64_t buckets, int64_t least, const char* name) {
-  if (buckets < least) {
-    Fail(GBT_INVALID_ARGUMENT, name, " is ", buckets, ", but must be at least ", least);
-  }
-  if (buckets > GBT_MAX_BUCKETS) {
-    Fail(GBT_LIMIT_EXCEEDED, name, " is ", buckets, ", past the limit of ", GBT_MAX_BUCKETS);
-  }
+  const double planned = Spendable(rows) * fair.share + carried.inherited;
+  return std::min(planned, 0.99 * Ceiling(fair.total) + carried.excess - 2 * carried.rounding);
 }
 
 }  // namespace gbt

@@ -5,19 +5,19 @@
 #include <cfloat>
 #include <cstdint>
 
-#include "core/cuts/water_level.h"
+#include "core/cuts/fair_share.h"
 
 namespace gbt {
 
 // Error that a stream carries besides what its own pruning causes. Each is a weight, and a merge
 // adds them.
-struct Debts {
+struct CarriedError {
   double rounding = 0;   // How far floating-point sums may have moved any rank.
-  double inherited = 0;  // What imported summaries had beyond our limit for them.
-  double excess = 0;     // All the uncertainty of those that were coarser than epsilon.
+  double inherited = 0;  // How far the uncertainty of imported summaries was over our limit.
+  double excess = 0;     // The whole uncertainty of imported summaries coarser than epsilon.
 
   // Each stays finite, as the saved format needs.
-  void operator+=(const Debts& other) {
+  void operator+=(const CarriedError& other) {
     rounding = std::min(rounding + other.rounding, DBL_MAX);
     inherited = std::min(inherited + other.inherited, DBL_MAX);
     excess = std::min(excess + other.excess, DBL_MAX);
@@ -32,6 +32,9 @@ class Budget {
   // Refuses a count outside 1 to GBT_MAX_BUCKETS.
   static Budget ForBuckets(int64_t max_buckets);
 
+  // This one if it is fine enough to keep so many balanced buckets even, or else a finer one.
+  Budget RefinedFor(int64_t buckets) const;
+
   double epsilon() const { return epsilon_; }
 
   // 1 / epsilon, rounded up and down: the entries that pruning leaves, and the buckets that they
@@ -39,22 +42,19 @@ class Budget {
   int64_t min_entries() const { return min_entries_; }
   int64_t max_buckets() const { return max_buckets_; }
 
-  // The shares that Limit's water must be dealt into.
+  // How many shares to deal the weight into, for Limit.
   double shares() const;
 
   // The uncertainty at which the rank error is epsilon.
   double Ceiling(double total_weight) const { return epsilon_ * total_weight * 2; }
 
   // The most uncertainty that counting and pruning may give an entry.
-  double Limit(int64_t rows, Water water, const Debts& debts) const;
+  double Limit(int64_t rows, FairShare fair, const CarriedError& carried) const;
 
  private:
   double epsilon_;
   int64_t min_entries_;
   int64_t max_buckets_;
 };
-
-// Refuses a count outside `least` to GBT_MAX_BUCKETS.
-void CheckBucketCount(int64_t buckets, int64_t least, const char* name);
 
 }  // namespace gbt

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/base/scratch.h"
-#include "core/table/weights.h"
+#include "core/table/ranked_rows.h"
 
 namespace gbt {
 

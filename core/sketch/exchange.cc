@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/base/checked.h"
-#include "core/table/table.h"
+#include "core/table/column.h"
 #include "core/tensor/view.h"
 
 namespace gbt {
@@ -42,7 +42,7 @@ std::vector<RankedValue> ReadRows(const gbt_summary& summary, const std::string&
     Fail(GBT_SHAPE_MISMATCH, name, ".ranks has shape ", ShapeText(ranks), ", but must be [",
          values.shape[0], ", 3]");
   }
-  const Domain domain = Holders::Of(values.dtype).first();
+  const Domain domain = DomainFor(values.dtype);
   std::vector<RankedValue> rows;
   for (int64_t i = 0; i < values.shape[0]; ++i) {
     const auto key = ReadKey(values.data, values.dtype, i * values.strides[0], domain);
@@ -134,9 +134,8 @@ bool IsExact(const std::vector<RankedValue>& rows, double roundoff) {
 
 }  // namespace
 
-ExportedSummary::ExportedSummary(Stream stream, Workspace& workspace)
+ExportedSummary::ExportedSummary(const Stream& stream)
     : rows_(stream.rows()), missing_rows_(stream.missing_rows()) {
-  stream.Settle(workspace);
   std::vector<int64_t> keys;
   double below = 0;
   for (const Entry& entry : stream.summary()) {
@@ -145,7 +144,7 @@ ExportedSummary::ExportedSummary(Stream stream, Workspace& workspace)
     below = min_rank + entry.weight;
     ranks_.insert(ranks_.end(), {entry.weight, min_rank, below + entry.slack});
   }
-  values_ = Boundaries(stream.domain(), keys);
+  values_ = Boundaries(stream.domain(), keys, Rounding::kNone);
   rounding_ = stream.RoundingError();
 }
 
@@ -155,7 +154,7 @@ gbt_summary ExportedSummary::View() const {
   return {values_.View(), ranks, rows_, missing_rows_, rounding_, {}};
 }
 
-Stream ImportSummary(const gbt_summary& summary, int64_t feature, Workspace& workspace) {
+Feature ImportSummary(const gbt_summary& summary, int64_t feature, const Budget& budget) {
   const std::string name = Text("summaries[", feature, "]");
   const std::vector<RankedValue> rows = ReadRows(summary, name);
   const int64_t least_rows = CheckedAdd(std::ssize(rows), summary.missing_rows, name + ".rows");
@@ -196,12 +195,13 @@ Stream ImportSummary(const gbt_summary& summary, int64_t feature, Workspace& wor
     entries[i - 2].slack = std::min(entries[i - 2].slack, entries[i - 1].uncertainty());
   }
   // An empty summary says nothing of its feature's type.
-  return {rows.empty() ? Holders() : Holders::Of(summary.values.dtype),
-          std::move(entries),
-          std::max(summary.rows, least_rows),
-          summary.missing_rows,
-          summary.rounding + moved + (whole ? 0 : 2 * roundoff * total),
-          workspace};
+  HeldType type = rows.empty() ? HeldType() : HeldType::Of(summary.values.dtype);
+  auto stream = std::make_unique<Stream>(
+      budget, type.domain(), std::move(entries), std::max(summary.rows, least_rows),
+      summary.missing_rows, summary.rounding + moved + (whole ? 0 : 2 * roundoff * total));
+  Workspace workspace;
+  type.SeeKept(stream->Keys(workspace));
+  return {type, std::move(stream)};
 }
 
 }  // namespace gbt

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/accumulator/feature.h"
 #include "core/buckets/boundaries.h"
 #include "core/sketch/stream.h"
 #include "gbtkit/quantile.h"
@@ -13,7 +14,7 @@ namespace gbt {
 class ExportedSummary {
  public:
   ExportedSummary() = default;
-  ExportedSummary(Stream stream, Workspace& workspace);
+  explicit ExportedSummary(const Stream& stream);  // It has no rows waiting.
 
   gbt_summary View() const;
 
@@ -26,6 +27,6 @@ class ExportedSummary {
 };
 
 // Refuses a summary that is malformed or contradicts itself by more than rounding can.
-Stream ImportSummary(const gbt_summary& summary, int64_t feature, Workspace& workspace);
+Feature ImportSummary(const gbt_summary& summary, int64_t feature, const Budget& budget);
 
 }  // namespace gbt

@@ -4,9 +4,9 @@ core_sources += files(
   'common_key.cc',
   'exchange.cc',
   'queries.cc',
-  'sketch_rows.cc',
-  'sketches.cc',
+  'sketching.cc',
   'stream.cc',
   'stream_format.cc',
   'summary.cc',
+  'summary_cuts.cc',
 )

@@ -4,8 +4,11 @@
 
 namespace gbt {
 
-RankIndex::RankIndex(const Summary& summary)
-    : summary_(summary), cumulative_(summary.size()), midpoints_(summary.size()) {
+RankIndex::RankIndex(const Summary& summary, double rounding)
+    : summary_(summary),
+      rounding_(rounding),
+      cumulative_(summary.size()),
+      midpoints_(summary.size()) {
   double sum = 0;
   double midpoint = 0;
   for (size_t i = 0; i < summary.size(); ++i) {
@@ -16,15 +19,16 @@ RankIndex::RankIndex(const Summary& summary)
   }
 }
 
-int64_t RankIndex::Quantile(double numerator, double denominator) const {
-  if (numerator >= denominator) return summary_.back().key;
-  // Multiplying across keeps whole numbers exact, where dividing would round a tie the wrong way.
-  // Scaling by a power of two is exact too, and keeps the products finite.
-  const double scale = cumulative_.back() > 0x1p900 ? 0x1p-64 : 1;
-  const double target = cumulative_.back() * scale * numerator;
-  const auto above =
-      std::partition_point(midpoints_.begin(), midpoints_.end() - 1,
-                           [&](double rank) { return rank * scale * denominator <= target; });
+int64_t RankIndex::Quantile(double fraction) const {
+  if (fraction <= 0) return summary_.front().key;
+  if (fraction >= 1) return summary_.back().key;
+  // 29 / 100 rounds to the same double as 0.29 does, so dividing sees the tie that multiplying
+  // would miss. Where sums have rounded, a rank within half of their bound counts as a tie too.
+  constexpr double kMostTolerance = 1e-9;
+  const double total = cumulative_.back();
+  const double tied = fraction * (1 + std::min(rounding_ / total / 2, kMostTolerance));
+  const auto above = std::partition_point(midpoints_.begin(), midpoints_.end() - 1,
+                                          [=](double rank) { return rank / total <= tied; });
   return summary_[above - midpoints_.begin()].key;
 }
 
@@ -34,7 +38,7 @@ double RankIndex::Rank(int64_t key, const Comparison& comparison) const {
   if (above == summary_.begin()) return 0;
   const auto i = static_cast<size_t>(above - summary_.begin() - 1);
   // At an entry itself the rank is known more closely, unless rounding ties others to it.
-  const bool at_entry = !comparison.rounds() && !(comparison(summary_[i].key) < key);
+  const bool at_entry = !comparison.rounds_held() && !(comparison(summary_[i].key) < key);
   return at_entry ? cumulative_[i] + summary_[i].slack / 2 : midpoints_[i];
 }
 

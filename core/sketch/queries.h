@@ -5,25 +5,27 @@
 #include <span>
 #include <vector>
 
+#include "core/schema/comparison.h"
 #include "core/sketch/summary.h"
-#include "core/schema/domain.h"
 
 namespace gbt {
 
 // Borrows the summary.
 class RankIndex {
  public:
-  explicit RankIndex(const Summary& summary);
+  // `rounding` bounds how far floating-point sums have moved its ranks.
+  RankIndex(const Summary& summary, double rounding);
 
-  // The smallest key whose cumulative weight exceeds numerator / denominator of the total, or else
-  // the maximum. The summary is not empty.
-  int64_t Quantile(double numerator, double denominator) const;
+  // The smallest key whose cumulative weight exceeds this fraction of the total, or else the
+  // maximum. The summary is not empty.
+  int64_t Quantile(double fraction) const;
 
   // The weight <= the input that has this key.
   double Rank(int64_t key, const Comparison& comparison) const;
 
  private:
   const Summary& summary_;
+  double rounding_;
   std::vector<double> cumulative_;  // The least weight <= each entry.
   std::vector<double> midpoints_;  // The best guess of the weight <= a value just above each entry.
 };

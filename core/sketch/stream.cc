@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
-#include "core/base/checked.h"
 #include "core/simd/sums.h"
 #include "core/simd/ties.h"
+#include "core/sketch/common_key.h"
 
 namespace gbt {
 namespace {
@@ -38,32 +37,62 @@ double SumError(int64_t count, double sum) { return kRoundoff * static_cast<doub
 
 }  // namespace
 
-Stream::Stream(Holders holders, Summary summary, int64_t rows, int64_t missing_rows,
-               double rounding, Workspace& workspace)
-    : holders_(holders),
+struct Stream::Buffers {
+  CommonKeyFilter filter;
+  BlockCounter counter;
+  Scratch keys;
+  Scratch weights;
+  std::vector<Gaps> full_gaps;
+  Scratch merged;
+};
+
+Stream::Stream(const Budget& budget, Domain domain, Summary summary, int64_t rows,
+               int64_t missing_rows, double rounding)
+    : budget_(budget),
+      domain_(domain),
       rows_(rows),
       missing_rows_(missing_rows),
-      debts_{.rounding = rounding},
+      carried_{.rounding = rounding},
       summary_(std::move(summary)) {
-  const Water water = Measure({}, workspace);
+  Scratch memory;
+  const FairShare fair = Measure({}, memory);
   const double worst = WorstUncertainty(summary_);
-  debts_.inherited = std::max(worst - std::max(Limit(water, workspace.budget), 0.0), 0.0);
-  if (worst + 2 * rounding > workspace.budget.Ceiling(water.total)) {
-    debts_ += {.excess = worst + 2 * rounding};
+  carried_.inherited = std::max(worst - std::max(Limit(fair), 0.0), 0.0);
+  if (worst + 2 * rounding > budget_.Ceiling(fair.total)) {
+    carried_ += {.excess = worst + 2 * rounding};
   }
 }
 
-void Stream::CheckRoomFor(Holders holders, int64_t rows, int64_t feature) const {
-  CheckJoinable(holders_, holders, feature);
-  CheckedAdd(rows_, rows, "the number of rows");
+void Stream::Prepare(Domain domain, SumScale /*scale*/, Workspace& /*workspace*/) {
+  if (domain == domain_) return;
+  for (Entry& entry : summary_) entry.key = PlaceIn(domain, domain_, entry.key).key;
+  waiting_.Convert(domain_, domain);
+  domain_ = domain;
 }
 
-void Stream::Widen(Holders holders) {
-  const Domain before = domain();
-  holders_ = holders_ & holders;
-  if (domain() == before) return;
-  for (Entry& entry : summary_) entry.key = PlaceExactly(entry.key, before, domain()).key;
-  for (int64_t& key : waiting_keys_) key = PlaceExactly(key, before, domain()).key;
+void Stream::Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) {
+  CountRows(run.rows, run.missing);
+  AddRanked(ranked, workspace);
+}
+
+void Stream::Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) {
+  CountRows(run.rows, run.missing);
+  AddRanked(ranked, workspace);
+}
+
+void Stream::AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
+                       Workspace& workspace) {
+  double weight = 0;
+  double rounding = 0;
+  for (const double term : terms) {
+    // No term is below the sum of those before it, so this is exactly what the addition loses.
+    const double sum = term + weight;
+    rounding += std::abs(weight - (sum - term));
+    weight = sum;
+  }
+  CountRows(run.rows, run.missing);
+  // Doubled, since adding up the losses rounds too.
+  if (weight > 0) AddTie(key, weight, 2 * rounding, workspace.Get<Buffers>());
 }
 
 void Stream::CountRows(int64_t rows, int64_t missing_rows) {
@@ -72,147 +101,165 @@ void Stream::CountRows(int64_t rows, int64_t missing_rows) {
 }
 
 template <class Key>
-void Stream::Add(RankedRows<Key> rows, Workspace& workspace) {
-  const auto is_block = [&] { return rows.size >= BlockRows(summary_); };
-  const auto common = is_block() ? workspace.filter.Remove(rows) : std::nullopt;
-  if (is_block()) {
-    Absorb(rows, workspace);
-  } else {
-    Wait(rows.keys, rows.weights, rows.size, workspace);
+void Stream::AddRanked(RankedRows<Key> rows, Workspace& workspace) {
+  const auto is_block = [&](int64_t size) { return size >= BlockRows(summary_); };
+  const auto common =
+      is_block(rows.size) ? workspace.Get<Buffers>().filter.Remove(rows) : std::nullopt;
+  if (is_block(rows.size)) {
+    Absorb(rows, workspace.Get<Buffers>());
+  } else if (rows.size > 0) {
+    waiting_.Append(rows);
+    if (is_block(waiting_.size())) AbsorbWaiting(workspace.Get<Buffers>());
   }
   if (!common) return;
   const double rounding = rows.weights != nullptr ? SumError(common->rows, common->weight) : 0;
-  AddTie(common->key, common->weight, rounding, workspace);
+  AddTie(common->key, common->weight, rounding, workspace.Get<Buffers>());
 }
 
-template void Stream::Add(RankedRows<int32_t>, Workspace&);
-template void Stream::Add(RankedRows<int64_t>, Workspace&);
-
-void Stream::AddTie(int64_t key, double weight, double rounding, Workspace& workspace) {
+void Stream::AddTie(int64_t key, double weight, double rounding, Buffers& buffers) {
   if (weight != std::floor(weight)) rounding += kRoundoff * weight;
   const auto entry = std::ranges::lower_bound(summary_, key, {}, &Entry::key);
   if (entry == summary_.end() || entry->key != key) {
     const DistinctKeys tie{{&key, 1}, {&weight, 1}};
-    const Water water = Measure(tie.weights, workspace);
-    ChargeRounding(rounding, water.total, std::ssize(summary_) + 1, workspace.budget);
-    return MergeAndPrune(tie, water, workspace);
+    const FairShare fair = Measure(tie.weights, buffers.weights);
+    ChargeRounding(rounding, fair.total, std::ssize(summary_) + 1);
+    return MergeAndPrune(tie, fair, buffers);
   }
   // This takes no pass over the summary, which small batches could not pay for.
   entry->weight += weight;
-  if (rounding + debts_.rounding > 0 || entry->weight + static_cast<double>(rows_) >= kExactSums) {
-    debts_ += {.rounding = rounding + kRoundoff * entry->weight};
+  if (rounding + carried_.rounding > 0 ||
+      entry->weight + static_cast<double>(rows_) >= kExactSums) {
+    carried_ += {.rounding = rounding + kRoundoff * entry->weight};
   }
 }
 
-void Stream::Merge(Stream other, Workspace& workspace) {
-  Widen(other.holders_);
-  other.Widen(holders_);
-  CountRows(other.rows_, other.missing_rows_);
-  debts_ += other.debts_;
-  if (summary_.empty()) {
-    summary_ = std::move(other.summary_);
-  } else if (!other.summary_.empty()) {
-    // Together their level is at least the sum of the two, whichever keys they share.
-    const Water ours = Measure({}, workspace);
-    const Water theirs = other.Measure({}, workspace);
-    const Water water{ours.total + theirs.total, ours.level + theirs.level};
-    ChargeRounding(0, water.total, std::ssize(summary_) + std::ssize(other.summary_),
-                   workspace.budget);
-    MergeAndPrune(other.summary_, water, workspace);
+bool Stream::ReserveFor(const Accumulator& accumulator) {
+  const auto& other = static_cast<const Stream&>(accumulator);
+  if (!other.summary_.empty() || waiting_.size() + other.waiting_.size() >= BlockRows(summary_)) {
+    return false;
   }
-  Wait(other.waiting_keys_.data(),
-       other.waiting_weights_.empty() ? nullptr : other.waiting_weights_.data(),
-       std::ssize(other.waiting_keys_), workspace);
+  waiting_.ReserveFor(other.waiting_);
+  return true;
+}
+
+void Stream::Merge(const Accumulator& accumulator, Workspace& workspace) {
+  const auto& other = static_cast<const Stream&>(accumulator);
+  const bool was_empty = rows_ == 0;
+  CountRows(other.rows_, other.missing_rows_);
+  carried_ += other.carried_;
+  if (summary_.empty()) {
+    summary_ = other.summary_;
+  } else if (!other.summary_.empty()) {
+    Buffers& buffers = workspace.Get<Buffers>();
+    // A share of the two together is at least the sum of theirs, whichever keys they have in
+    // common.
+    const FairShare ours = Measure({}, buffers.weights);
+    const FairShare theirs = other.Measure({}, buffers.weights);
+    const FairShare fair{ours.total + theirs.total, ours.share + theirs.share};
+    ChargeRounding(0, fair.total, std::ssize(summary_) + std::ssize(other.summary_));
+    MergeAndPrune(other.summary_, fair, buffers);
+  }
+  waiting_.Append(other.waiting_);
+  // An empty stream becomes an exact copy.
+  if (!was_empty && !other.waiting_.empty() && waiting_.size() >= BlockRows(summary_)) {
+    AbsorbWaiting(workspace.Get<Buffers>());
+  }
+}
+
+std::vector<int64_t> Stream::Keys(Workspace& /*workspace*/) const {
+  std::vector<int64_t> keys(waiting_.keys().begin(), waiting_.keys().end());
+  for (const Entry& entry : summary_) keys.push_back(entry.key);
+  return keys;
+}
+
+gbt_feature_stats Stream::Stats(Workspace& workspace) const {
+  const Stream settled = Settled(workspace);
+  const Summary& summary = settled.summary_;
+  const double worst = WorstUncertainty(summary);
+  gbt_feature_stats stats{};
+  stats.rows = rows_;
+  stats.missing_rows = missing_rows_;
+  stats.total_weight = TotalWeight(summary);
+  stats.min.dtype = stats.max.dtype = DtypeOf(domain_);
+  stats.summary_size = std::ssize(summary);
+  stats.is_exact = worst == 0;
+  if (summary.empty()) return stats;
+  stats.min = ValueFor(summary.front().key, domain_);
+  stats.max = ValueFor(summary.back().key, domain_);
+  stats.certified_error = (worst / 2 + settled.RoundingError()) / stats.total_weight;
+  return stats;
 }
 
 void Stream::Settle(Workspace& workspace) {
-  if (!waiting_keys_.empty()) AbsorbWaiting(workspace);
-  waiting_keys_.shrink_to_fit();
-  waiting_weights_.shrink_to_fit();
+  if (!waiting_.empty()) AbsorbWaiting(workspace.Get<Buffers>());
+  waiting_ = {};
+}
+
+Stream Stream::Settled(Workspace& workspace) const {
+  Stream copy = *this;
+  copy.Settle(workspace);
+  return copy;
 }
 
 double Stream::RoundingError() const {
-  if (debts_.rounding == 0) return 0;
+  if (carried_.rounding == 0) return 0;
   // A query adds up the entries.
-  return debts_.rounding + kRoundoff * static_cast<double>(summary_.size()) * TotalWeight(summary_);
-}
-
-double Stream::CertifiedError() const {
-  if (summary_.empty()) return 0;
-  return (WorstUncertainty(summary_) / 2 + RoundingError()) / TotalWeight(summary_);
+  return carried_.rounding +
+         kRoundoff * static_cast<double>(summary_.size()) * TotalWeight(summary_);
 }
 
 double Stream::Weight() const {
-  const double unweighted =
-      waiting_weights_.empty() ? static_cast<double>(waiting_keys_.size()) : 0;
-  return std::accumulate(waiting_weights_.begin(), waiting_weights_.end(),
-                         TotalWeight(summary_) + unweighted);
+  const std::span<const double> weights = waiting_.weights();
+  return TotalWeight(summary_) +
+         (weights.empty() ? static_cast<double>(waiting_.size()) : simd::SumOf(weights));
+}
+
+void Stream::AbsorbWaiting(Buffers& buffers) {
+  waiting_.VisitRows(domain_, buffers.keys, [&](auto rows) { Absorb(rows, buffers); });
+  waiting_.Clear();
 }
 
 template <class Key>
-void Stream::Wait(const Key* keys, const double* weights, int64_t count, Workspace& workspace) {
-  if (count == 0) return;
-  if (weights != nullptr) {
-    waiting_weights_.resize(waiting_keys_.size(), 1);
-    waiting_weights_.insert(waiting_weights_.end(), weights, weights + count);
-  }
-  waiting_keys_.insert(waiting_keys_.end(), keys, keys + count);
-  if (!waiting_weights_.empty()) waiting_weights_.resize(waiting_keys_.size(), 1);
-  if (std::ssize(waiting_keys_) >= BlockRows(summary_)) AbsorbWaiting(workspace);
-}
-
-void Stream::AbsorbWaiting(Workspace& workspace) {
-  simd::VisitDomain(domain(), [&]<class T, class Key = simd::KeyFor<T>>(T) {
-    const int64_t count = std::ssize(waiting_keys_);
-    Key* keys = workspace.keys.Reserve<Key>(count);
-    std::ranges::transform(waiting_keys_, keys, [](int64_t key) { return static_cast<Key>(key); });
-    const double* weights = waiting_weights_.empty() ? nullptr : waiting_weights_.data();
-    Absorb(RankedRows<Key>{keys, weights, count}, workspace);
-  });
-  waiting_keys_.clear();
-  waiting_weights_.clear();
-}
-
-template <class Key>
-void Stream::Absorb(RankedRows<Key> rows, Workspace& workspace) {
+void Stream::Absorb(RankedRows<Key> rows, Buffers& buffers) {
   const int64_t entries = std::ssize(summary_) + rows.size;
   const auto sum_error = [rows](std::span<const double> sums) {
     return rows.weights != nullptr ? SumError(rows.size, simd::SumOf(sums)) : 0;
   };
   double rounding = 0;
   if (!LieBeyond(summary_, rows)) {
-    const Tally tally = workspace.counter.Count(summary_, rows);
-    rounding = sum_error(tally.in_gap) + sum_error(tally.on_key);
-    for (size_t i = 0; i < summary_.size(); ++i) summary_[i].weight += tally.on_key[i];
+    const BlockCounts counts = buffers.counter.Count(summary_, rows);
+    rounding = sum_error(counts.in_gap) + sum_error(counts.on_key);
+    for (size_t i = 0; i < summary_.size(); ++i) summary_[i].weight += counts.on_key[i];
     // What fell in one gap may be one new tie, so it is measured as a point.
-    const Water water = Measure(tally.in_gap, workspace);
-    const bool may_forget = std::ssize(summary_) >= workspace.budget.min_entries();
-    CountIn(tally, may_forget ? Limit(water, workspace.budget) : 0, workspace.full_gaps);
-    if (workspace.full_gaps.empty()) {
-      return ChargeRounding(rounding, water.total, entries, workspace.budget);
+    const FairShare fair = Measure(counts.in_gap, buffers.weights);
+    const bool may_forget = std::ssize(summary_) >= budget_.min_entries();
+    CountIn(counts, may_forget ? Limit(fair) : 0, buffers.full_gaps);
+    if (buffers.full_gaps.empty()) {
+      return ChargeRounding(rounding, fair.total, entries);
     }
-    rows = workspace.counter.Select(summary_, workspace.full_gaps, rows);
+    rows = buffers.counter.Select(summary_, buffers.full_gaps, rows);
   }
-  const DistinctKeys distinct = workspace.counter.Sort(rows);
-  // A tally has charged for all of the rows already.
+  const DistinctKeys distinct = buffers.counter.Sort(rows);
+  // Where the rows were counted, that has charged for them all.
   if (rounding == 0) rounding = sum_error(distinct.weights);
-  const Water water = Measure(distinct.weights, workspace);
-  ChargeRounding(rounding, water.total, entries, workspace.budget);
-  MergeAndPrune(distinct, water, workspace);
+  const FairShare fair = Measure(distinct.weights, buffers.weights);
+  ChargeRounding(rounding, fair.total, entries);
+  MergeAndPrune(distinct, fair, buffers);
 }
 
-// Adds each gap's tally to it, or else lists it as full. Nothing may lie beyond the two ends.
-void Stream::CountIn(Tally tally, double limit, std::vector<Gaps>& full) {
+// Adds each gap's count to it, or else lists it as full. Nothing may lie beyond the two ends.
+void Stream::CountIn(BlockCounts counts, double limit, std::vector<Gaps>& full) {
   full.clear();
   // Full gaps with no counted row between them are one range, which shortens the search for them.
   const auto list = [&](int64_t i) {
-    if (tally.in_gap[i] == 0) return;
-    if (full.empty() || full.back().last < i - 1 || tally.on_key[i - 1] > 0) full.push_back({i, i});
+    if (counts.in_gap[i] == 0) return;
+    if (full.empty() || full.back().last < i - 1 || counts.on_key[i - 1] > 0)
+      full.push_back({i, i});
     full.back().last = i;
   };
   list(0);
   for (int64_t i = 1; i < std::ssize(summary_); ++i) {
-    const double gap = summary_[i].gap + tally.in_gap[i];
+    const double gap = summary_[i].gap + counts.in_gap[i];
     if (gap + summary_[i].slack <= limit) {
       summary_[i].gap = gap;
     } else {
@@ -222,17 +269,16 @@ void Stream::CountIn(Tally tally, double limit, std::vector<Gaps>& full) {
   list(std::ssize(summary_));
 }
 
-// `water` measures both.
+// `fair` is the share of the weight of both summaries together.
 template <class Other>
-void Stream::MergeAndPrune(const Other& other, Water water, Workspace& workspace) {
+void Stream::MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers) {
   const auto merge = [&](int64_t distinct_keys) {
-    const Pruning pruning{Limit(water, workspace.budget),
-                          distinct_keys - workspace.budget.min_entries()};
-    return gbt::Merge(summary_, other, pruning, workspace.merged);
+    const Pruning pruning{Limit(fair), distinct_keys - budget_.min_entries()};
+    return gbt::Merge(summary_, other, pruning, buffers.merged);
   };
   // Only a merge shows how many keys the two share, and so whether it has dropped too many.
   Merged merged = merge(std::ssize(summary_) + std::ssize(other));
-  if (merged.dropped > 0 && std::ssize(merged.entries) < workspace.budget.min_entries()) {
+  if (merged.dropped > 0 && std::ssize(merged.entries) < budget_.min_entries()) {
     merged = merge(std::ssize(merged.entries) + merged.dropped);
   }
   // The stream keeps a little room to grow into, and no more.
@@ -244,27 +290,29 @@ void Stream::MergeAndPrune(const Other& other, Water water, Workspace& workspace
   summary_.assign(merged.entries.begin(), merged.entries.end());
 }
 
-Water Stream::Measure(std::span<const double> more_points, Workspace& workspace) const {
+// Deals the summary's weight and `more_points` into the budget's shares.
+FairShare Stream::Measure(std::span<const double> more_points, Scratch& memory) const {
   const size_t size = summary_.size();
-  auto* weights = workspace.weights.Reserve<double>(2 * std::ssize(summary_));
+  auto* weights = memory.Reserve<double>(2 * std::ssize(summary_));
   for (size_t i = 0; i < size; ++i) {
     weights[i] = summary_[i].weight;
     weights[size + i] = summary_[i].gap;
   }
-  const double spread = simd::SumOf({weights + size, size});
-  return FillShares(workspace.budget.shares(), spread, {{weights, size}, more_points});
+  const double in_gaps = simd::SumOf({weights + size, size});
+  return DealIntoShares(budget_.shares(), in_gaps, {{weights, size}, more_points});
 }
 
-double Stream::Limit(Water water, const Budget& budget) const {
-  return budget.Limit(rows_ - missing_rows_, water, debts_);
+double Stream::Limit(FairShare fair) const {
+  return budget_.Limit(rows_ - missing_rows_, fair, carried_);
 }
 
 // `sums` is the error of adding up a block's weights. Those sums then each join an entry, and each
 // of `entries` takes part in a few additions whose results are at most the largest uncertainty.
-void Stream::ChargeRounding(double sums, double total, int64_t entries, const Budget& budget) {
-  if (sums == 0 && debts_.rounding == 0 && total < kExactSums) return;
-  const double largest = budget.Ceiling(kRoundoff * total) + kRoundoff * debts_.excess;
-  debts_ += {.rounding = sums + 2 * kRoundoff * total + 2 * static_cast<double>(entries) * largest};
+void Stream::ChargeRounding(double sums, double total, int64_t entries) {
+  if (sums == 0 && carried_.rounding == 0 && total < kExactSums) return;
+  const double largest = budget_.Ceiling(kRoundoff * total) + kRoundoff * carried_.excess;
+  carried_ +=
+      {.rounding = sums + 2 * kRoundoff * total + 2 * static_cast<double>(entries) * largest};
 }
 
 }  // namespace gbt

@@ -2,102 +2,87 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
-#include "core/base/scratch.h"
+#include "core/accumulator/accumulator.h"
+#include "core/accumulator/row_buffer.h"
 #include "core/sketch/block.h"
 #include "core/sketch/budget.h"
-#include "core/sketch/common_key.h"
-#include "core/format/format.h"
 #include "core/sketch/summary.h"
-#include "core/schema/domain.h"
-#include "core/table/weights.h"
 
 namespace gbt {
 
-// What one thread needs to update streams. It allocates only when used.
-struct Workspace {
-  explicit Workspace(const Budget& stream_budget) : budget(stream_budget) {}
-
-  Budget budget;
-  CommonKeyFilter filter;
-  BlockCounter counter;
-  Scratch keys;
-  Scratch weights;
-  std::vector<Gaps> full_gaps;
-  Scratch merged;
-};
-
 // Rows wait until there are enough to pay for a pass over the summary. They are then counted into
 // its gaps and entries, which adds no error, and only those in a gap that has no room are sorted.
-class Stream {
+class Stream final : public Accumulator {
  public:
-  Stream() = default;
+  Stream(const Budget& budget, Domain domain) : budget_(budget), domain_(domain) {}
 
   // Adopts a summary made elsewhere, however coarse.
-  Stream(Holders holders, Summary summary, int64_t rows, int64_t missing_rows, double rounding,
-         Workspace& workspace);
+  Stream(const Budget& budget, Domain domain, Summary summary, int64_t rows, int64_t missing_rows,
+         double rounding);
 
-  Holders holders() const { return holders_; }
-  Domain domain() const { return holders_.first(); }
+  std::unique_ptr<Accumulator> Clone() const override { return std::make_unique<Stream>(*this); }
+  std::unique_ptr<Accumulator> Blank() const override {
+    return std::make_unique<Stream>(budget_, domain_);
+  }
+  void Prepare(Domain domain, SumScale scale, Workspace& workspace) override;
+  void Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) override;
+  void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) override;
+  void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
+                 Workspace& workspace) override;
+  bool ReserveFor(const Accumulator& other) override;
+  void Merge(const Accumulator& other, Workspace& workspace) override;
+  int64_t size() const override { return std::ssize(summary_) + waiting_.size(); }
+  std::vector<int64_t> Keys(Workspace& workspace) const override;
+  gbt_feature_stats Stats(Workspace& workspace) const override;
+  void Save(Writer& writer, Workspace& workspace) const override;
+  static std::unique_ptr<Stream> Load(Reader& reader, const Budget& budget, Domain domain);
+
+  Domain domain() const { return domain_; }
   int64_t rows() const { return rows_; }
   int64_t missing_rows() const { return missing_rows_; }
-
-  // The entries and the waiting rows.
-  int64_t size() const { return std::ssize(summary_) + std::ssize(waiting_keys_); }
-
-  // Refuses rows that this stream, which is `feature`, cannot take. Nothing below refuses.
-  void CheckRoomFor(Holders holders, int64_t rows, int64_t feature) const;
-
-  // Moves to a domain that also holds these types.
-  void Widen(Holders holders);
-
-  // Counts rows for the statistics. Call it before Add is given the ranked ones.
-  void CountRows(int64_t rows, int64_t missing_rows);
-
-  // Key is that of domain().
-  template <class Key>
-  void Add(RankedRows<Key> rows, Workspace& workspace);
-
-  // Adds counted rows that share one key. Their positive `weight` may be off by `rounding`.
-  void AddTie(int64_t key, double weight, double rounding, Workspace& workspace);
-
-  void Merge(Stream other, Workspace& workspace);
-
-  // Moves the waiting rows into the summary.
-  void Settle(Workspace& workspace);
-
-  // These three leave out the waiting rows.
-  const Summary& summary() const { return summary_; }
-  double RoundingError() const;
-  double CertifiedError() const;
-
-  // With the waiting rows.
   double Weight() const;
 
-  void Save(Writer& writer) const;
-  static Stream Load(Reader& reader, double& weight);  // Also gives its Weight(), to rounding.
+  // It is no finer than the present one.
+  void set_budget(const Budget& budget) { budget_ = budget; }
+
+  // Moves the waiting rows into the summary, here or in a copy.
+  void Settle(Workspace& workspace);
+  Stream Settled(Workspace& workspace) const;
+
+  // These two leave out the waiting rows.
+  const Summary& summary() const { return summary_; }
+  double RoundingError() const;
 
  private:
-  template <class Key>
-  void Wait(const Key* keys, const double* weights, int64_t count, Workspace& workspace);
-  void AbsorbWaiting(Workspace& workspace);
-  template <class Key>
-  void Absorb(RankedRows<Key> rows, Workspace& workspace);
-  void CountIn(Tally tally, double limit, std::vector<Gaps>& full);
-  template <class Other>
-  void MergeAndPrune(const Other& other, Water water, Workspace& workspace);
-  Water Measure(std::span<const double> more_points, Workspace& workspace) const;
-  double Limit(Water water, const Budget& budget) const;
-  void ChargeRounding(double sums, double total, int64_t entries, const Budget& budget);
+  struct Buffers;
 
-  Holders holders_;
+  void CountRows(int64_t rows, int64_t missing_rows);
+  template <class Key>
+  void AddRanked(RankedRows<Key> rows, Workspace& workspace);
+
+  // Adds counted rows that share one key. Their positive `weight` may be off by `rounding`.
+  void AddTie(int64_t key, double weight, double rounding, Buffers& buffers);
+
+  void AbsorbWaiting(Buffers& buffers);
+  template <class Key>
+  void Absorb(RankedRows<Key> rows, Buffers& buffers);
+  void CountIn(BlockCounts counts, double limit, std::vector<Gaps>& full);
+  template <class Other>
+  void MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers);
+  FairShare Measure(std::span<const double> more_points, Scratch& memory) const;
+  double Limit(FairShare fair) const;
+  void ChargeRounding(double sums, double total, int64_t entries);
+
+  Budget budget_;
+  Domain domain_;
   int64_t rows_ = 0;
   int64_t missing_rows_ = 0;
-  Debts debts_;
+  CarriedError carried_;
   Summary summary_;
-  std::vector<int64_t> waiting_keys_;
-  std::vector<double> waiting_weights_;  // Empty while each weighs 1.
+  RowBuffer waiting_;
 };
 
 }  // namespace gbt

@@ -1,12 +1,10 @@
 // A stream's part of the saved format.
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "core/format/field.h"
-#include "core/sketch/stream.h"
-#include "core/simd/sums.h"
 #include "core/simd/ties.h"
+#include "core/sketch/stream.h"
 
 namespace gbt {
 namespace {
@@ -37,19 +35,6 @@ class KeyField {
   Field field_;
   uint64_t least_;
 };
-
-// `ends` are the least and greatest of the keys that key_of gives for `items`.
-template <class Items, class KeyOf>
-void CheckKeys(Holders holders, std::ranges::minmax_result<int64_t> ends, const Items& items,
-               KeyOf key_of) {
-  const auto held = [=](int64_t key) { return HoldsKey(holders, key); };
-  // Only integers that are held as floats have keys between theirs that are not of their type.
-  const bool has_holes = (holders.bits() & (Holders::kFloat32 | Holders::kFloat64)) != 0 &&
-                         (holders.bits() & (Holders::kInt64 | Holders::kUint64)) != 0;
-  Reader::Expect(
-      held(ends.min) && held(ends.max) && (!has_holes || std::ranges::all_of(items, held, key_of)),
-      "a value is not of its feature's type");
-}
 
 void SaveSummary(Writer& writer, std::span<const Entry> summary) {
   writer.Varint(summary.size());
@@ -93,9 +78,8 @@ Summary LoadSummary(Reader& reader) {
   return summary;
 }
 
-// Returns the total weight, which the checks need anyway.
-double CheckSummary(std::span<const Entry> summary, Holders holders) {
-  if (summary.empty()) return 0;
+void CheckSummary(std::span<const Entry> summary, Domain domain) {
+  if (summary.empty()) return;
   double total = 0;
   double worst = 0;
   for (const Entry* previous = nullptr; const Entry& entry : summary) {
@@ -106,13 +90,13 @@ double CheckSummary(std::span<const Entry> summary, Holders holders) {
     worst = std::max(worst, entry.uncertainty());
     previous = &entry;
   }
-  CheckKeys(holders, {summary.front().key, summary.back().key}, summary, &Entry::key);
+  CheckedSavedKey(summary.front().key, domain);
+  CheckedSavedKey(summary.back().key, domain);
   Reader::Expect(summary.front().uncertainty() == 0 && summary.back().slack == 0,
                  "a summary's ends are uncertain");
   // Merging keeps this true, and so no uncertainty can overflow.
   Reader::Expect(worst <= kRoundingMargin * total,
                  "a rank is less certain than the total weight allows");
-  return total;
 }
 
 void SaveWaitingKeys(Writer& writer, std::span<const int64_t> keys) {
@@ -124,47 +108,47 @@ void SaveWaitingKeys(Writer& writer, std::span<const int64_t> keys) {
   for (const int64_t key : keys) out = field.Put(key, out);
 }
 
-std::vector<int64_t> LoadWaitingKeys(Reader& reader, Holders holders) {
+std::vector<int64_t> LoadWaitingKeys(Reader& reader, Domain domain) {
   std::vector<int64_t> keys(reader.Count(1));
   if (keys.empty()) return keys;
   const KeyField field = KeyField::Load(reader);
   const uint8_t* in = reader.Bytes(keys.size() * field.width()).data();
-  for (int64_t& key : keys) key = field.Get(std::exchange(in, in + field.width()));
-  CheckKeys(holders, simd::EndsOf(keys.data(), std::ssize(keys)), keys, std::identity());
+  for (int64_t& key : keys) {
+    key = CheckedSavedKey(field.Get(std::exchange(in, in + field.width())), domain);
+  }
   return keys;
 }
 
 }  // namespace
 
-void Stream::Save(Writer& writer) const {
-  writer.Varint(holders_.bits());
+void Stream::Save(Writer& writer, Workspace& /*workspace*/) const {
   writer.Varint(rows_);
   writer.Varint(missing_rows_);
-  for (const double debt : {debts_.rounding, debts_.inherited, debts_.excess}) writer.Weight(debt);
+  for (const double error : {carried_.rounding, carried_.inherited, carried_.excess}) {
+    writer.Weight(error);
+  }
   SaveSummary(writer, summary_);
-  SaveWaitingKeys(writer, waiting_keys_);
-  writer.Flag(!waiting_weights_.empty());
-  if (!waiting_weights_.empty()) writer.Weights(waiting_weights_);
+  SaveWaitingKeys(writer, waiting_.keys());
+  writer.Flag(!waiting_.weights().empty());
+  if (!waiting_.weights().empty()) writer.Weights(waiting_.weights());
 }
 
-Stream Stream::Load(Reader& reader, double& weight) {
-  Stream stream;
-  stream.holders_ = Holders(reader.Integer(1, Holders::kAll, "a feature's types"));
-  stream.rows_ = reader.Integer(0, INT64_MAX, "a row count");
-  stream.missing_rows_ = reader.Integer(0, stream.rows_, "a count of missing rows");
-  stream.debts_ = {reader.Weight(), reader.Weight(), reader.Weight()};
-  stream.summary_ = LoadSummary(reader);
-  weight = CheckSummary(stream.summary_, stream.holders_);
-  stream.waiting_keys_ = LoadWaitingKeys(reader, stream.holders_);
+std::unique_ptr<Stream> Stream::Load(Reader& reader, const Budget& budget, Domain domain) {
+  auto stream = std::make_unique<Stream>(budget, domain);
+  stream->rows_ = reader.Integer(0, INT64_MAX, "a row count");
+  stream->missing_rows_ = reader.Integer(0, stream->rows_, "a count of missing rows");
+  stream->carried_ = {reader.Weight(), reader.Weight(), reader.Weight()};
+  stream->summary_ = LoadSummary(reader);
+  CheckSummary(stream->summary_, domain);
+  std::vector<int64_t> keys = LoadWaitingKeys(reader, domain);
+  std::vector<double> weights;
   if (reader.Flag()) {
-    stream.waiting_weights_.resize(stream.waiting_keys_.size());
-    reader.Weights(stream.waiting_weights_);
-    Reader::Expect(std::ranges::count(stream.waiting_weights_, 0) == 0,
-                   "a ranked value has no weight");
+    weights.resize(keys.size());
+    reader.Weights(weights);
+    Reader::Expect(std::ranges::count(weights, 0) == 0, "a ranked value has no weight");
   }
-  weight += stream.waiting_weights_.empty() ? static_cast<double>(stream.waiting_keys_.size())
-                                            : simd::SumOf(stream.waiting_weights_);
-  Reader::Expect(weight <= kRoundingMargin * kMaxTotalWeight, "a total weight overflows");
+  stream->waiting_ = {std::move(keys), std::move(weights)};
+  Reader::Expect(stream->Weight() <= kRoundingMargin * kMaxTotalWeight, "a total weight overflows");
   return stream;
 }
 

@@ -5,12 +5,13 @@
 #include <span>
 #include <vector>
 
+#include "core/base/exact_sum.h"
 #include "core/table/table.h"
 
 namespace gbt {
 
 // It is the total less that of the stored rows, and in floating point a heavy stored row would wipe
-// out light absent ones. So each feature has a fixed-point number, as wide as these weights need.
+// out light absent ones. So these sums are exact.
 class AbsentWeights {
  public:
   // For checked weights.
@@ -24,10 +25,12 @@ class AbsentWeights {
   void Terms(int64_t feature, int64_t rows, std::vector<double>& terms) const;
 
  private:
-  double each_ = 1;    // What every row weighs, where there are no words.
-  int low_bit_ = 0;    // The lowest word counts this power of two.
-  int64_t width_ = 0;  // Words per feature.
-  std::vector<uint64_t> words_;
+  double each_ = 1;  // What every row weighs, where they all weigh the same.
+
+  // Otherwise the total, and the stored weight of each feature in turn.
+  SumScale scale_;
+  WideSum total_{};
+  std::vector<Word> stored_;
 };
 
 }  // namespace gbt

@@ -8,7 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/quote.h"
-#include "core/table/table.h"
+#include "core/tensor/view.h"
 
 namespace gbt {
 namespace {
@@ -59,16 +59,16 @@ void CheckArray(const ArrowArray* given, int64_t buffers) {
 
 // Runs check(), and starts its refusal with name(), which allocates and so waits until then.
 template <class Name, class Check>
-auto About(const Name& name, const Check& check) {
+auto About(const Name& name, const Check& check, Culprit culprit = {}) {
   try {
     return check();
   } catch (const Error& error) {
-    Fail(error.code(), name(), error.what());
+    Fail(error.code(), culprit, name(), error.what());
   }
 }
 
 // A null count of -1 means that nobody has counted.
-Bitmap ValidityOf(const ArrowArray& array, int64_t first) {
+Bitmap ValidBits(const ArrowArray& array, int64_t first) {
   return array.null_count == 0 ? Bitmap() : Bitmap(array.buffers[0], first);
 }
 
@@ -98,7 +98,8 @@ void CheckRecordBatch(const gbt_batch& batch) {
   }
 }
 
-std::pair<ArrowColumn, tensor_view> ReadColumn(const gbt_batch& batch, int64_t index) {
+std::pair<ArrowColumn, tensor_view> ReadColumn(const gbt_batch& batch, int64_t index,
+                                               Culprit culprit = {}) {
   const ArrowSchema& field = *batch.arrow_schema->children[index];
   const ArrowArray& parent = *batch.arrow_array;
   const ArrowArray* array = parent.children[index];
@@ -122,7 +123,7 @@ std::pair<ArrowColumn, tensor_view> ReadColumn(const gbt_batch& batch, int64_t i
     const int64_t first = parent.offset + array->offset;
     const auto* values = static_cast<const std::byte*>(array->buffers[1]);
     if (values == nullptr) Fail(GBT_INVALID_ARGUMENT, " has rows, but no buffer of values");
-    column.valid = ValidityOf(*array, first);
+    column.valid = ValidBits(*array, first);
     if (type->dtype == TENSOR_BOOL) {
       column.booleans = Bitmap(values, first);
     } else {
@@ -131,15 +132,15 @@ std::pair<ArrowColumn, tensor_view> ReadColumn(const gbt_batch& batch, int64_t i
     }
     return std::pair(column, view);
   };
-  return About([&] { return "column " + Quoted(ColumnName(field)); }, read);
+  return About([&] { return "column " + Quoted(ColumnName(field)); }, read, culprit);
 }
 
 }  // namespace
 
-ArrowBatch::ArrowBatch(const gbt_batch& batch, const FeatureNames& expected) {
+ArrowBatch::ArrowBatch(const gbt_batch& batch, const Schema& expected) {
   CheckRecordBatch(batch);
   rows_ = batch.arrow_array->length;
-  valid_rows_ = ValidityOf(*batch.arrow_array, batch.arrow_array->offset);
+  valid_rows_ = ValidBits(*batch.arrow_array, batch.arrow_array->offset);
 
   std::vector<std::string_view> names;
   std::vector<int64_t> children;
@@ -161,8 +162,8 @@ ArrowBatch::ArrowBatch(const gbt_batch& batch, const FeatureNames& expected) {
   columns_.reserve(names.size());
   views_.reserve(names.size());
   for (const int64_t given : expected.Match(names, "the batch")) {
-    const auto [column, view] = ReadColumn(batch, children[given]);
-    expected.CheckUnit(std::ssize(columns_), column.type.unit, column.name, "the batch");
+    const auto [column, view] =
+        ReadColumn(batch, children[given], {.feature = std::ssize(columns_)});
     columns_.push_back(column);
     views_.push_back(view);
   }
@@ -176,24 +177,14 @@ void ArrowBatch::CheckWeightColumn() const {
          " must be float32 or float64, but is ",
          column.type.is_null() ? "null" : NameOf(column.type.dtype));
   }
-  for (int64_t first = 0; first < rows_ && MayHaveNulls(column); first += 64) {
+  const Validity validity = ValidityOf(column);
+  for (int64_t first = 0; first < rows_ && validity.may_have_nulls(); first += 64) {
     const int64_t count = std::min<int64_t>(rows_ - first, 64);
-    if (const int valid = std::countr_one(ValidWord(column, first, count)); valid < count) {
-      Fail(GBT_INVALID_ARGUMENT, "the weight column ", Quoted(column.name), " is null in row ",
-           first + valid);
+    if (const int valid = std::countr_one(validity.Word(first, count)); valid < count) {
+      Fail(GBT_INVALID_ARGUMENT, Culprit{.row = first + valid}, "the weight column ",
+           Quoted(column.name), " is null in row ", first + valid);
     }
   }
-}
-
-FeatureNames ArrowBatch::Complete(const FeatureNames& expected) const {
-  std::vector<std::string> names;
-  std::vector<Unit> units;
-  for (const ArrowColumn& column : columns_) {
-    if (expected.empty()) names.emplace_back(column.name);
-    units.push_back(column.type.unit);
-  }
-  if (!expected.empty()) return expected.WithUnits(std::move(units));
-  return expected.WithNamesOf(FeatureNames(std::move(names))).WithUnits(std::move(units));
 }
 
 void ArrowBatch::CheckApartFrom(const tensor_view& output, std::string_view name) const {
@@ -205,7 +196,8 @@ void ArrowBatch::CheckApartFrom(const tensor_view& output, std::string_view name
     const ArrowColumn& column = columns_[i];
     if (overlaps(column.valid) ||
         (column.booleans ? overlaps(*column.booleans) : MayOverlap(views_[i], output))) {
-      Fail(GBT_INVALID_ARGUMENT, name, " overlaps column ", Quoted(column.name));
+      Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = static_cast<int64_t>(i)}, name,
+           " overlaps column ", Quoted(column.name));
     }
   }
 }

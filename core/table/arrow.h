@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/schema/schema.h"
 #include "core/table/arrow_type.h"
-#include "core/table/bitmap.h"
-#include "core/schema/names.h"
+#include "core/table/validity.h"
 #include "gbtkit/batch.h"
 
 namespace gbt {
@@ -22,10 +22,10 @@ struct ArrowColumn {
   std::optional<Bitmap> booleans;  // The values, if they are packed.
 };
 
-// Borrows the batch, and refuses one that is malformed or does not agree with `expected`.
+// Borrows the batch, and refuses one that is malformed or whose names are not `expected`.
 class ArrowBatch {
  public:
-  ArrowBatch(const gbt_batch& batch, const FeatureNames& expected);
+  ArrowBatch(const gbt_batch& batch, const Schema& expected);
 
   int64_t rows() const { return rows_; }
   const ArrowColumn& column(int64_t feature) const { return columns_[feature]; }
@@ -39,18 +39,9 @@ class ArrowBatch {
   // Refuses a weight column that has the wrong type or holds a null.
   void CheckWeightColumn() const;
 
-  bool MayHaveNulls(const ArrowColumn& column) const {
-    return column.type.is_null() || !column.valid.all_set() || !valid_rows_.all_set();
+  Validity ValidityOf(const ArrowColumn& column) const {
+    return column.type.is_null() ? Validity::AllNull() : Validity(column.valid, valid_rows_);
   }
-
-  // As Bitmap::Word, with a bit set where neither the value nor its whole row is null.
-  uint64_t ValidWord(const ArrowColumn& column, int64_t first, int64_t count) const {
-    if (column.type.is_null()) return 0;
-    return column.valid.Word(first, count) & valid_rows_.Word(first, count);
-  }
-
-  // `expected`, with the names and units that it lacked.
-  FeatureNames Complete(const FeatureNames& expected) const;
 
   // Refuses an output that may share memory with the features' buffers.
   void CheckApartFrom(const tensor_view& output, std::string_view name) const;

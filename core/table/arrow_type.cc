@@ -17,31 +17,28 @@ struct Format {
 };
 
 constexpr std::array<Format, 19> kFormats = {{
-    {"f", {TENSOR_FLOAT32, Unit::kNumber}},
-    {"g", {TENSOR_FLOAT64, Unit::kNumber}},
-    {"e", {TENSOR_FLOAT16, Unit::kNumber}},
-    {"c", {TENSOR_INT8, Unit::kNumber}},
-    {"s", {TENSOR_INT16, Unit::kNumber}},
-    {"i", {TENSOR_INT32, Unit::kNumber}},
-    {"l", {TENSOR_INT64, Unit::kNumber}},
-    {"C", {TENSOR_UINT8, Unit::kNumber}},
-    {"S", {TENSOR_UINT16, Unit::kNumber}},
-    {"I", {TENSOR_UINT32, Unit::kNumber}},
-    {"L", {TENSOR_UINT64, Unit::kNumber}},
-    {"b", {TENSOR_BOOL, Unit::kNumber}},
-    {"n", {TENSOR_BOOL, Unit::kOpen}},
-    {"tdD", {TENSOR_INT32, Unit::kDateDays}},
-    {"tdm", {TENSOR_INT64, Unit::kDateMillis}},
-    {"tss:", {TENSOR_INT64, Unit::kLocalSeconds}},
-    {"tsm:", {TENSOR_INT64, Unit::kLocalMillis}},
-    {"tsu:", {TENSOR_INT64, Unit::kLocalMicros}},
-    {"tsn:", {TENSOR_INT64, Unit::kLocalNanos}},
+    {"f", {TENSOR_FLOAT32, GBT_UNIT_NUMBER}},
+    {"g", {TENSOR_FLOAT64, GBT_UNIT_NUMBER}},
+    {"e", {TENSOR_FLOAT16, GBT_UNIT_NUMBER}},
+    {"c", {TENSOR_INT8, GBT_UNIT_NUMBER}},
+    {"s", {TENSOR_INT16, GBT_UNIT_NUMBER}},
+    {"i", {TENSOR_INT32, GBT_UNIT_NUMBER}},
+    {"l", {TENSOR_INT64, GBT_UNIT_NUMBER}},
+    {"C", {TENSOR_UINT8, GBT_UNIT_NUMBER}},
+    {"S", {TENSOR_UINT16, GBT_UNIT_NUMBER}},
+    {"I", {TENSOR_UINT32, GBT_UNIT_NUMBER}},
+    {"L", {TENSOR_UINT64, GBT_UNIT_NUMBER}},
+    {"b", {TENSOR_BOOL, GBT_UNIT_NUMBER}},
+    {"n", {TENSOR_BOOL, kUnknownUnit}},
+    {"tdD", {TENSOR_INT32, GBT_UNIT_DATE_DAYS}},
+    {"tdm", {TENSOR_INT64, GBT_UNIT_DATE_MILLIS}},
+    {"tss:", {TENSOR_INT64, GBT_UNIT_LOCAL_SECONDS}},
+    {"tsm:", {TENSOR_INT64, GBT_UNIT_LOCAL_MILLIS}},
+    {"tsu:", {TENSOR_INT64, GBT_UNIT_LOCAL_MICROS}},
+    {"tsn:", {TENSOR_INT64, GBT_UNIT_LOCAL_NANOS}},
 }};
 
-Unit Zoned(Unit local) {
-  constexpr int kShift = static_cast<int>(Unit::kZonedNanos) - static_cast<int>(Unit::kLocalNanos);
-  return static_cast<Unit>(static_cast<int>(local) + kShift);
-}
+gbt_unit Zoned(gbt_unit local) { return local + (GBT_UNIT_ZONED_NANOS - GBT_UNIT_LOCAL_NANOS); }
 
 struct Family {
   std::string_view prefix;
@@ -105,9 +102,9 @@ std::string DescribeType(const ArrowSchema& field) {
     if (format.starts_with(family.prefix)) name = family.name;
   }
   if (const auto type = TypeOf(field)) {
-    name = type->unit == Unit::kNumber ? NameOf(type->dtype)
-           : type->is_null()           ? "null"
-                                       : "date or timestamp";
+    name = type->unit == GBT_UNIT_NUMBER ? NameOf(type->dtype)
+           : type->is_null()             ? "null"
+                                         : "date or timestamp";
   }
   return Text(name, " (format ", Quoted(format), ")");
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "core/tensor/dtype.h"
 
@@ -22,5 +23,12 @@ struct Column {
 inline Column ColumnOf(const tensor_view& view) {
   return {view.data, view.dtype, view.shape[0] > 1 ? view.strides[0] : 1};
 }
+
+// Refuses a view that is malformed, of another rank, or complex.
+void CheckValues(const tensor_view& values, int rank, std::string_view name);
+
+// The same for the rank-1 view `field` of the item that a list has for `feature`.
+void CheckListedValues(const tensor_view& values, std::string_view list, int64_t feature,
+                       std::string_view field = "");
 
 }  // namespace gbt

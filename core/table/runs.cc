@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/table/absent_weights.h"
 #include "core/table/sparse_reader.h"
+#include "core/table/weights.h"
 
 namespace gbt {
 namespace {
@@ -19,6 +20,7 @@ constexpr int64_t kValuesPerThread = 1 << 15;
 struct Readers {
   // Hands over column `index` of what was last read, which has `rows` rows.
   void Deliver(int64_t index, int64_t feature, int64_t rows, int worker, RunSink& sink) {
+    if (!sink.wants(feature)) return;
     const Domain domain = sink.domain(feature);
     simd::VisitDomain(domain, [&]<class T>(T) {
       Run run{feature, rows, 0, worker};
@@ -65,7 +67,7 @@ void ReadSparse(const Table& table, int threads, RunSink& sink) {
   std::optional<AbsentWeights> absent_weights;
   if (!matrix.absent_is_missing()) absent_weights.emplace(table);
 
-  const Label label = table.weights() != nullptr ? Label::kRow : Label::kNone;
+  const EntryLabel label = table.weights() != nullptr ? EntryLabel::kRow : EntryLabel::kNone;
   ReadStored(matrix, label, threads, [&](const StoredRun& run, int worker) {
     Readers& reader = readers[worker];
     reader.values.Read(run.values, run.size);
@@ -100,7 +102,7 @@ int ThreadsFor(const Table& table, int max_threads) {
 
 void ReadRuns(const Table& table, int threads, RunSink& sink) {
   if (table.sparse() != nullptr) return ReadSparse(table, threads, sink);
-  if (table.rows() <= kFewRows && table.arrow() == nullptr) return ReadFewRows(table, sink);
+  if (table.rows() <= kFewRows && table.is_plain()) return ReadFewRows(table, sink);
   ReadDenseRuns(table, 0, table.rows(), threads, sink);
 }
 

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <span>
 
+#include "core/schema/domain.h"
+#include "core/table/ranked_rows.h"
 #include "core/table/table.h"
-#include "core/table/weights.h"
 
 namespace gbt {
 
@@ -25,6 +26,9 @@ struct Run {
 // different features may run side by side.
 class RunSink {
  public:
+  // Whether to read a feature at all. The sink may be given others too.
+  virtual bool wants(int64_t /*feature*/) const { return true; }
+
   // What to make the feature's keys in.
   virtual Domain domain(int64_t feature) const = 0;
 

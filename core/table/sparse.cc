@@ -1,11 +1,11 @@
 #include "core/table/sparse.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/base/error.h"
 #include "core/simd/sort.h"
-#include "core/table/table.h"
 #include "core/tensor/view.h"
 
 namespace gbt {
@@ -27,7 +27,7 @@ SparseMatrix::SparseMatrix(const gbt_sparse_matrix& matrix, const char* name)
     CheckOffsets();
     CheckIndices();
   } catch (const Error& error) {
-    Fail(error.code(), name, ".", error.what());
+    Fail(error.code(), error.culprit(), name, ".", error.what());
   }
 }
 
@@ -139,9 +139,13 @@ bool SparseMatrix::IsSortedInRange(int64_t first_line, int64_t end_line) const {
 
 void SparseMatrix::RefuseIndex(gbt_status code, int64_t line, int64_t index) const {
   const char* across = by_rows() ? "column" : "row";
-  Fail(code, "indices gives ", by_rows() ? "row " : "column ", line, " the ", across, " ", index,
-       code == GBT_OUT_OF_RANGE ? Text(", but there are ", line_length(), " ", across, "s")
-                                : " twice: sum the repeated entries first");
+  const bool in_range = code != GBT_OUT_OF_RANGE;
+  Culprit culprit{.row = line, .feature = in_range ? index : -1};
+  if (!by_rows()) std::swap(culprit.row, culprit.feature);
+  Fail(code, culprit, "indices gives ", by_rows() ? "row " : "column ", line, " the ", across, " ",
+       index,
+       in_range ? " twice: sum the repeated entries first"
+                : Text(", but there are ", line_length(), " ", across, "s"));
 }
 
 }  // namespace gbt

@@ -30,7 +30,7 @@ using Take = FunctionRef<void(const StoredRun&, int)>;
 
 // Delivers columns that lie one after another in `values`. start_of(feature) is where each begins.
 template <class StartOf, class LabelOf>
-void ReadColumns(int64_t features, Column values, const StartOf& start_of, Label label,
+void ReadColumns(int64_t features, Column values, const StartOf& start_of, EntryLabel label,
                  const LabelOf& label_of, std::vector<Scratch>& workers, Take take) {
   const int threads = static_cast<int>(workers.size());
   const int64_t width = DivideRoundingUp(features, int64_t{64} * threads);
@@ -41,7 +41,7 @@ void ReadColumns(int64_t features, Column values, const StartOf& start_of, Label
       for (int64_t first = start_of(feature); first < end; first += kMaxRunSize) {
         const int64_t size = std::min(kMaxRunSize, end - first);
         int64_t* labels = nullptr;
-        if (label != Label::kNone) {
+        if (label != EntryLabel::kNone) {
           labels = workers[worker].Reserve<int64_t>(size);
           for (int64_t i = 0; i < size; ++i) labels[i] = label_of(first + i);
         }
@@ -55,7 +55,7 @@ void ReadColumns(int64_t features, Column values, const StartOf& start_of, Label
 // share it.
 class Band {
  public:
-  Band(const SparseMatrix& matrix, Label label) : matrix_(matrix), label_(label) {}
+  Band(const SparseMatrix& matrix, EntryLabel label) : matrix_(matrix), label_(label) {}
 
   void Transpose(int64_t first_row, int64_t end_row, int threads) {
     first_row_ = first_row;
@@ -81,7 +81,7 @@ class Band {
     }
     const int64_t size = SizeOf(matrix_.values().dtype);
     values_ = value_memory_.Reserve<std::byte>(entries * size);
-    if (label_ != Label::kNone) labels_ = label_memory_.Reserve<int32_t>(entries);
+    if (label_ != EntryLabel::kNone) labels_ = label_memory_.Reserve<int32_t>(entries);
     const auto scatter = size == 1   ? &Band::Scatter<1>
                          : size == 2 ? &Band::Scatter<2>
                          : size == 4 ? &Band::Scatter<4>
@@ -92,7 +92,7 @@ class Band {
   }
 
   void Read(std::vector<Scratch>& workers, Take take) const {
-    const int64_t base = label_ == Label::kRow ? first_row_ : first_entry_;
+    const int64_t base = label_ == EntryLabel::kRow ? first_row_ : first_entry_;
     ReadColumns(
         matrix_.features(), {values_, matrix_.values().dtype, 1},
         [&](int64_t feature) { return starts_[feature]; }, label_,
@@ -127,7 +127,7 @@ class Band {
           if (labels != nullptr) labels[place] = static_cast<int32_t>(label_of(entry));
         }
       };
-      if (label_ != Label::kRow) {
+      if (label_ != EntryLabel::kRow) {
         return move(matrix_.offset(first_row), matrix_.offset(end_row),
                     [base = first_entry_](int64_t entry) { return entry - base; });
       }
@@ -139,7 +139,7 @@ class Band {
   }
 
   const SparseMatrix& matrix_;
-  Label label_;
+  EntryLabel label_;
   int64_t first_row_ = 0;
   int64_t first_entry_ = 0;
   std::vector<int32_t> starts_;
@@ -156,12 +156,13 @@ int ThreadsFor(const SparseMatrix& matrix, int max_threads) {
   return ThreadsFor((matrix.stored() + matrix.features()) / kEntriesPerThread, max_threads);
 }
 
-void ReadStored(const SparseMatrix& matrix, Label label, int threads, Take take) {
+void ReadStored(const SparseMatrix& matrix, EntryLabel label, int threads, Take take) {
   std::vector<Scratch> workers(threads);
   if (!matrix.by_rows()) {
     return ReadColumns(
         matrix.features(), matrix.values(), [&](int64_t feature) { return matrix.offset(feature); },
-        label, [&](int64_t entry) { return label == Label::kRow ? matrix.index(entry) : entry; },
+        label,
+        [&](int64_t entry) { return label == EntryLabel::kRow ? matrix.index(entry) : entry; },
         workers, take);
   }
   // No row has more entries than there are features, so every band gets at least one.

@@ -9,7 +9,7 @@
 namespace gbt {
 
 // What a reader needs to know of each entry besides its value.
-enum class Label : uint8_t { kNone, kRow, kEntry };
+enum class EntryLabel : uint8_t { kNone, kRow, kEntry };
 
 // Some of one feature's entries: at least one.
 struct StoredRun {
@@ -24,7 +24,7 @@ int ThreadsFor(const SparseMatrix& matrix, int max_threads);
 
 // Calls take(run, worker) until every entry is delivered. The runs depend on the matrix alone, and
 // those of one feature come in order, one at a time. `worker` is as in ParallelFor.
-void ReadStored(const SparseMatrix& matrix, Label label, int threads,
+void ReadStored(const SparseMatrix& matrix, EntryLabel label, int threads,
                 FunctionRef<void(const StoredRun&, int worker)> take);
 
 }  // namespace gbt

@@ -8,6 +8,25 @@
 #include "core/tensor/view.h"
 
 namespace gbt {
+namespace {
+
+// Clears the bits of nulls in `present`, which is unwritten unless `has_nan`. Returns whether any
+// value is missing.
+bool MarkNulls(const Validity validity, int64_t first_row, int64_t rows, bool has_nan,
+               uint64_t* present) {
+  if (!validity.may_have_nulls()) return has_nan;
+  uint64_t missing = 0;
+  for (int64_t row = 0; row < rows; row += 64) {
+    const int64_t count = std::min<int64_t>(rows - row, 64);
+    uint64_t word = validity.Word(first_row + row, count);
+    if (has_nan) word &= present[row / 64];
+    present[row / 64] = word;
+    missing |= ~word << (64 - count);
+  }
+  return missing != 0;
+}
+
+}  // namespace
 
 int64_t TilePitch(int64_t rows, int64_t element_size) {
   const int64_t lines = RoundUp(rows, Scratch::kPadding) * element_size / 64;
@@ -24,7 +43,7 @@ void Prefetch(const Table& table, const Tile& tile, int64_t part, int64_t parts)
 
 void TileReader::Read(const Table& table, const Tile& tile) {
   tile_ = tile;
-  arrow_ = table.arrow();
+  table_ = table.is_plain() ? nullptr : &table;
   for (int64_t i = 0; i < tile.width; ++i) {
     columns_[i] = table.column(tile.first_feature + i).From(tile.first_row);
   }
@@ -48,22 +67,21 @@ void TileReader::Read(const Table& table, const Tile& tile) {
 
 void TileReader::Read(Column values, int64_t size) {
   tile_ = {0, size, 0, 1};
-  arrow_ = nullptr;
+  table_ = nullptr;
   columns_[0] = values;
 }
 
 uint64_t* TileReader::WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows,
                                 void* keys) {
   const int64_t first_row = tile_.first_row + first;
-  const ArrowColumn* bits =
-      arrow_ != nullptr ? &arrow_->column(tile_.first_feature + index) : nullptr;
-  const void* values = bits != nullptr && bits->booleans
-                           ? Unpacked(*bits->booleans, first_row, rows)
-                           : Contiguous(columns_[index].From(first), rows);
+  const int64_t feature = tile_.first_feature + index;
+  const Bitmap* booleans = table_ != nullptr ? table_->packed_booleans(feature) : nullptr;
+  const void* values = booleans != nullptr ? Unpacked(*booleans, first_row, rows)
+                                           : Contiguous(columns_[index].From(first), rows);
   auto* present = present_.Reserve<uint64_t>(rows / 64);
   bool has_missing = simd::MakeKeys(values, columns_[index].dtype, rows, domain, keys, present);
-  if (bits != nullptr && arrow_->MayHaveNulls(*bits)) {
-    has_missing = MarkNulls(*bits, first_row, rows, has_missing, present);
+  if (table_ != nullptr) {
+    has_missing = MarkNulls(table_->validity(feature), first_row, rows, has_missing, present);
   }
   return has_missing ? present : nullptr;
 }
@@ -86,21 +104,6 @@ const void* TileReader::Unpacked(const Bitmap& booleans, int64_t first_row, int6
     }
   }
   return values;
-}
-
-// Clears the bits of nulls in `present`, which is unwritten unless `has_nan`. Returns whether any
-// value is missing.
-bool TileReader::MarkNulls(const ArrowColumn& column, int64_t first_row, int64_t rows, bool has_nan,
-                           uint64_t* present) const {
-  uint64_t missing = 0;
-  for (int64_t row = 0; row < rows; row += 64) {
-    const int64_t count = std::min<int64_t>(rows - row, 64);
-    uint64_t word = arrow_->ValidWord(column, first_row + row, count);
-    if (has_nan) word &= present[row / 64];
-    present[row / 64] = word;
-    missing |= ~word << (64 - count);
-  }
-  return missing != 0;
 }
 
 }  // namespace gbt

@@ -63,11 +63,9 @@ class TileReader {
   uint64_t* WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows, void* keys);
   const void* Contiguous(Column column, int64_t rows);
   const void* Unpacked(const Bitmap& booleans, int64_t first_row, int64_t rows);
-  bool MarkNulls(const ArrowColumn& column, int64_t first_row, int64_t rows, bool has_nan,
-                 uint64_t* present) const;
 
   Tile tile_{};
-  const ArrowBatch* arrow_ = nullptr;
+  const Table* table_ = nullptr;  // Null where the columns are plain.
   std::array<Column, Tile::kMaxWidth> columns_{};
   Scratch values_;
   Scratch keys_;

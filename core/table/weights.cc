@@ -20,7 +20,8 @@ double CheckWeights(const Table& table) {
     Fail(GBT_TYPE_MISMATCH, "batch.weights must be float32 or float64, but is ",
          NameOf(weights.dtype));
   }
-  if (weights.rank > 1 || (weights.rank == 1 && weights.shape[0] != table.rows())) {
+  const bool is_column = weights.rank <= 1 || (weights.rank == 2 && weights.shape[1] == 1);
+  if (!is_column || (!IsOneWeight(weights) && weights.shape[0] != table.rows())) {
     Fail(GBT_SHAPE_MISMATCH, "batch.weights has shape ", ShapeText(weights), ", but the batch has ",
          table.rows(), " rows: give a scalar, or one weight per row");
   }
@@ -43,13 +44,27 @@ double CheckWeights(const Table& table) {
     if (std::isfinite(sums[0]) && std::ranges::min(least) >= 0) return sums[0];
     for (row = 0; row < count; ++row) {
       if (weight_of(row) < 0 || !std::isfinite(weight_of(row))) {
-        Fail(GBT_INVALID_ARGUMENT, "the weight of row ", row, " is ", weight_of(row),
-             ", but weights must be finite and not negative");
+        Fail(GBT_INVALID_ARGUMENT, Culprit{.row = row}, "the weight of row ", row, " is ",
+             weight_of(row), ", but weights must be finite and not negative");
       }
     }
     return sums[0];
   });
-  return weights.rank == 0 ? total * static_cast<double>(table.rows()) : total;
+  return IsOneWeight(weights) ? total * static_cast<double>(table.rows()) : total;
+}
+
+ExactTotal ExactTotalWeight(const Table& table) {
+  ExactTotal total;
+  if (table.rows() == 0) return total;
+  if (table.weights() == nullptr) {
+    total.Add(1, table.rows());
+    return total;
+  }
+  VisitWeights(*table.weights(), [&](auto weight_of) {
+    if (IsOneWeight(*table.weights())) return total.Add(weight_of(0), table.rows());
+    for (int64_t row = 0; row < table.rows(); ++row) total.Add(weight_of(row), 1);
+  });
+  return total;
 }
 
 template <class RowOf>
@@ -59,7 +74,7 @@ void WeightReader::ReadRows(const Table& table, int64_t size, RowOf row_of) {
   positive_ = nullptr;
   if (table.weights() == nullptr) return;
   VisitWeights(*table.weights(), [&](auto weight_of) {
-    if (table.weights()->rank == 0 && weight_of(0) == 1) return;
+    if (IsOneWeight(*table.weights()) && weight_of(0) == 1) return;
     auto* weights = converted_.Reserve<double>(size);
     for (int64_t i = 0; i < size; ++i) weights[i] = weight_of(row_of(i));
     weights_ = weights;

@@ -4,39 +4,36 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/exact_sum.h"
 #include "core/base/scratch.h"
+#include "core/table/ranked_rows.h"
 #include "core/table/table.h"
 #include "core/table/tile_reader.h"
 
 namespace gbt {
 
-// Just under the largest double, so that no order of summing overflows.
-inline constexpr double kMaxTotalWeight = 1.79e308;
-
 // The total weight of the table's rows, which is infinite if it overflows. Refuses weights of the
 // wrong type or shape, and any that is negative or not finite.
 double CheckWeights(const Table& table);
+
+// The same without rounding, for weights that are checked.
+ExactTotal ExactTotalWeight(const Table& table);
+
+// Whether one weight stands for every row.
+inline bool IsOneWeight(const tensor_view& weights) { return NumElements(weights) == 1; }
 
 // Calls visit(weight_of), where weight_of(row) gives a double. Each layout gets a loop of its own,
 // so that the contiguous ones vectorize.
 template <class Visit>
 auto VisitWeights(const tensor_view& weights, const Visit& visit) {
   const auto typed = [&]<class T>(const T* data) {
-    const int64_t stride = weights.rank == 0 ? 0 : weights.strides[0];
+    const int64_t stride = IsOneWeight(weights) ? 0 : weights.strides[0];
     if (stride == 1) return visit([=](int64_t row) -> double { return data[row]; });
     return visit([=](int64_t row) -> double { return data[row * stride]; });
   };
   return weights.dtype == TENSOR_FLOAT32 ? typed(static_cast<const float*>(weights.data))
                                          : typed(static_cast<const double*>(weights.data));
 }
-
-// Keys with positive weights. The keys have Scratch's padding.
-template <class Key>
-struct RankedRows {
-  const Key* keys;
-  const double* weights;  // Null where each weighs 1.
-  int64_t size;
-};
 
 // Reads checked weights a tile at a time.
 class WeightReader {

@@ -19,6 +19,23 @@ void RunAssign(const Json& test);
 void RunBucketize(const Json& test);
 void RunQuantiles(const Json& test);
 void RunBins(const Json& test);
+void RunFit(const Json& test);
+
+// Calls visit(T{}) for the type that a case's `dtype` names.
+template <class Visit>
+auto VisitDtype(const std::string& dtype, const Visit& visit) {
+  if (dtype == "f32") return visit(float{});
+  if (dtype == "f64") return visit(double{});
+  if (dtype == "i8") return visit(int8_t{});
+  if (dtype == "i16") return visit(int16_t{});
+  if (dtype == "i32") return visit(int32_t{});
+  if (dtype == "i64") return visit(int64_t{});
+  if (dtype == "u8") return visit(uint8_t{});
+  if (dtype == "u16") return visit(uint16_t{});
+  if (dtype == "u32") return visit(uint32_t{});
+  if (dtype == "u64") return visit(uint64_t{});
+  throw std::logic_error("unknown dtype " + dtype);
+}
 
 // Floats that JSON cannot spell come as strings.
 template <class T>

@@ -2,6 +2,7 @@ conformance_cases = files(
   'assign.jsonl',
   'bins.jsonl',
   'bucketize.jsonl',
+  'fit.jsonl',
   'quantiles.jsonl',
   'slice.jsonl',
 )
@@ -9,6 +10,7 @@ conformance_cases = files(
 # It links the shared library, and so sees only what a user does.
 conformance = executable(
   'conformance',
+  'fit_cases.cc',
   'main.cc',
   'quantile_cases.cc',
   'tensor_cases.cc',

@@ -1,5 +1,3 @@
-#include <map>
-
 #include "tests/conformance/case.h"
 #include "tests/support/resource.h"
 
@@ -77,15 +75,7 @@ void RunQuantiles(const Json& test) {
 }
 
 void RunBins(const Json& test) {
-  const std::map<std::string, void (*)(const Json&)> runners = {
-      {"f32", RunBinsOf<float>},    {"f64", RunBinsOf<double>},   {"i8", RunBinsOf<int8_t>},
-      {"i16", RunBinsOf<int16_t>},  {"i32", RunBinsOf<int32_t>},  {"i64", RunBinsOf<int64_t>},
-      {"u8", RunBinsOf<uint8_t>},   {"u16", RunBinsOf<uint16_t>}, {"u32", RunBinsOf<uint32_t>},
-      {"u64", RunBinsOf<uint64_t>},
-  };
-  const auto runner = runners.find(test.at("dtype"));
-  if (runner == runners.end()) throw std::logic_error("unknown dtype " + test.at("dtype").dump());
-  runner->second(test);
+  VisitDtype(test.at("dtype"), [&]<class T>(T) { RunBinsOf<T>(test); });
 }
 
 }  // namespace gbt::test

@@ -10,7 +10,13 @@
 namespace gbt::test {
 
 struct Refusal : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  Refusal(gbt_status status, const gbt_error& error)
+      : std::runtime_error(std::string(gbt_status_name(status)) + ": " + error.message),
+        row(error.row),
+        feature(error.feature) {}
+
+  int64_t row;
+  int64_t feature;
 };
 
 // Takes all of the function's arguments but the error.
@@ -18,7 +24,7 @@ template <class Function, class... Arguments>
 void Call(Function function, const Arguments&... arguments) {
   gbt_error error{};
   const gbt_status status = function(arguments..., &error);
-  if (status != GBT_OK) throw Refusal(std::string(gbt_status_name(status)) + ": " + error.message);
+  if (status != GBT_OK) throw Refusal(status, error);
 }
 
 // A copy of a rank-1 view, whose type must be T.

@@ -35,6 +35,7 @@ class Handle {
 using Bucketizer = Handle<gbt_bucketizer, gbt_bucketizer_destroy>;
 using Resource = Handle<gbt_quantile_resource, gbt_quantile_resource_destroy>;
 using Summaries = Handle<gbt_summaries, gbt_summaries_destroy>;
+using Transaction = Handle<gbt_transaction, gbt_transaction_destroy>;
 using Variable = Handle<tensor_variable, tensor_variable_destroy>;
 
 // Zero, which is no type, unless it is specialized.

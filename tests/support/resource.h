@@ -70,6 +70,38 @@ inline Resource Load(const Bytes& bytes) {
   return resource;
 }
 
+inline Bucketizer LoadBucketizer(const Bytes& bytes) {
+  Bucketizer bucketizer;
+  Call(gbt_bucketizer_load, bytes.data(), std::ssize(bytes), bucketizer.out());
+  return bucketizer;
+}
+
+inline Resource Clone(const gbt_quantile_resource* resource) {
+  Resource clone;
+  Call(gbt_quantile_resource_clone, resource, clone.out());
+  return clone;
+}
+
+inline Transaction Begin(gbt_quantile_resource* resource) {
+  Transaction transaction;
+  Call(gbt_quantile_resource_begin, resource, transaction.out());
+  return transaction;
+}
+
+inline gbt_feature_spec SpecOf(const gbt_quantile_resource* resource, int64_t feature = 0) {
+  gbt_feature_spec spec{};
+  Call(gbt_quantile_resource_feature_spec, resource, feature, &spec);
+  return spec;
+}
+
+inline Bucketizer Fit(const gbt_batch& table, int64_t buckets,
+                      const gbt_quantile_options& options = {},
+                      const gbt_flush_options& flush_options = {}) {
+  Bucketizer bucketizer;
+  Call(gbt_bucketizer_fit, &table, buckets, &options, &flush_options, bucketizer.out());
+  return bucketizer;
+}
+
 inline Bucketizer CreateBucketizer(const std::vector<tensor_view>& lists,
                                    const gbt_bucketizer_options& options = {}) {
   Bucketizer bucketizer;
@@ -93,6 +125,16 @@ template <class T>
 std::vector<T> Boundaries(const gbt_quantile_resource* resource, int64_t feature = 0) {
   const Bucketizer snapshot = Snapshot(resource);
   return ItemsOf<T>(BucketsOf(snapshot, feature).boundaries);
+}
+
+template <class T>
+std::vector<T> ThresholdsOf(const gbt_bucketizer* bucketizer, int64_t feature = 0) {
+  std::vector<T> thresholds(BucketsOf(bucketizer, feature).num_buckets - 1);
+  const tensor_view view = VectorOf(thresholds);
+  int64_t count = -1;
+  Call(gbt_bucketizer_thresholds, bucketizer, feature, &view, &count);
+  thresholds.resize(count);
+  return thresholds;
 }
 
 // Row-major ids, from a resource or a bucketizer.

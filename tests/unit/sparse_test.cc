@@ -61,7 +61,7 @@ TEST_CASE("the terms of an absent weight add up exactly") {
     }
   }
   const tensor_view view = VectorOf(weights);
-  AbsentWeights absent(Table(BatchOf(view, &view), {}));
+  AbsentWeights absent{Table(BatchOf(view, &view))};
   absent.Remove(0, stored);
   std::vector<double> terms;
   absent.Terms(0, std::ssize(weights) - std::ssize(stored), terms);

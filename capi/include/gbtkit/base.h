@@ -5,8 +5,9 @@
  * Memory   A call keeps no pointer into your memory, unless its name says `wrap` or `view`.
  *          Destroying NULL is harmless.
  * Threads  Any handle may be used from many threads at once, but not while it is being destroyed.
- *          Large calls share one pool of threads; small ones stay on yours. A forked child may use
- *          new handles, and those that were idle at the fork.
+ *          Calls that must wait for a handle take turns. Large calls share one pool of threads;
+ *          small ones stay on yours. A forked child may use new handles, and those that were idle
+ *          at the fork.
  * Options  Start a struct as `{0}`: zero means the default, and so does a NULL options pointer.
  *          Later versions take new fields from `reserved`, which must stay zero.
  * Results  The same calls in the same order give the same bytes for any thread count, SIMD target,
@@ -50,7 +51,9 @@ enum {
 /* You own this struct and it needs no freeing. Only a failed call writes to it. */
 typedef struct gbt_error {
   gbt_status code;
-  char message[508]; /* UTF-8, terminated by NUL. */
+  char message[492]; /* UTF-8, terminated by NUL. */
+  int64_t row;       /* The row of the batch that is at fault, or -1. */
+  int64_t feature;   /* The feature that is at fault, or -1. */
 } gbt_error;
 
 /* The constant's name, such as "GBT_OUT_OF_RANGE", or "unknown". The string is static. */
@@ -69,10 +72,16 @@ GBT_API void gbt_buffer_free(gbt_buffer* buffer);
 
 /* ---- The library ---- */
 
+/* The version of these headers. Later versions have higher numbers. */
 #define GBT_VERSION "0.2.0"
+#define GBT_VERSION_MAJOR 0
+#define GBT_VERSION_MINOR 2
+#define GBT_VERSION_PATCH 0
+#define GBT_VERSION_NUMBER (GBT_VERSION_MAJOR * 10000 + GBT_VERSION_MINOR * 100 + GBT_VERSION_PATCH)
 
 /* The version of the library that is running. The string is static. */
 GBT_API const char* gbt_version(void);
+GBT_API int32_t gbt_version_number(void);
 
 /* The instruction set that the kernels run on. From best to plainest: "avx512" (with VBMI),
  * "avx512bw", "avx2", "neon" and "portable". It is chosen once, at first use: the best that the CPU

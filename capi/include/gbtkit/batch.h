@@ -6,13 +6,22 @@
 #ifndef GBTKIT_BATCH_H
 #define GBTKIT_BATCH_H
 
-#include "gbtkit/tensor.h"
+#include "gbtkit/feature.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define GBT_MAX_FEATURES 16777216
+/* ---- Columns ---- */
+
+/* One feature's values, with what a view cannot say. */
+typedef struct gbt_column {
+  tensor_view values; /* Rank 1. */
+  /* Rank 1 and bool: false in the rows that are missing. Leave it zero if none is. */
+  tensor_view valid;
+  gbt_unit unit; /* Default: plain numbers. */
+  uint64_t reserved[8];
+} gbt_column;
 
 /* ---- Sparse matrices ---- */
 
@@ -47,7 +56,8 @@ typedef struct gbt_batch {
   /* Form 1: a [rows, features] view with any strides. */
   const tensor_view* matrix;
 
-  /* Form 2: one rank-1 view per feature. Their types may differ. */
+  /* Form 2: one rank-1 view per feature. Their types may differ. For nulls and units, set
+   * `described_columns` in place of `columns`. */
   const tensor_view* columns;
   int64_t num_columns;
 
@@ -55,20 +65,21 @@ typedef struct gbt_batch {
   const gbt_sparse_matrix* sparse;
 
   /* Form 4: an Arrow record batch, which is a struct array. It is borrowed, not released. Columns
-   * are numeric, boolean, date or timestamp, and are matched to named features by name. A feature
-   * that has held dates or timestamps takes only those, in the same unit. */
+   * are numeric, boolean, date or timestamp, and are matched to named features by name. */
   const struct ArrowSchema* arrow_schema;
   const struct ArrowArray* arrow_array;
 
-  /* Optional weights, float32 or float64: a scalar for every row, or a vector with one per row.
-   * They are finite and not negative. Zero leaves a row out of the ranks. Bucketize ignores them.
-   */
+  /* Optional weights, float32 or float64: one per row, of shape [rows] or [rows, 1], or one for all
+   * rows, of shape [] or [1]. They are finite and not negative. Zero leaves a row out of the ranks.
+   * Bucketize ignores them. */
   const tensor_view* weights;
 
   /* Or, for Arrow, the name of the column that holds the weights and is not a feature. */
   const char* weight_column;
 
-  uint64_t reserved[8];
+  const gbt_column* described_columns; /* Form 2, counted by `num_columns`. */
+
+  uint64_t reserved[7];
 } gbt_batch;
 
 /* A producer of batches, called on your thread. It fills the zeroed `batch`, which must stay valid

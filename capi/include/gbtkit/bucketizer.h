@@ -31,8 +31,10 @@ typedef struct gbt_bucketizer_options {
   gbt_rule rule;
   bool has_missing_id; /* Give missing values `missing_id` in every feature. */
   int32_t missing_id;
-  const char* const* feature_names; /* One distinct name per feature, to match Arrow columns by. */
-  uint64_t reserved[8];
+  const char* const* feature_names; /* One per feature: short for specs that have only names. */
+  const gbt_feature_spec* specs;    /* One per feature. A dtype must be that of the held list. */
+  int64_t num_specs;
+  uint64_t reserved[6];
 } gbt_bucketizer_options;
 
 /* Copies one rank-1 list per feature. A list may be empty or repeat a value, but may not decrease
@@ -41,6 +43,10 @@ typedef struct gbt_bucketizer_options {
 GBT_API gbt_status gbt_bucketizer_create(const tensor_view* boundaries, int64_t num_features,
                                          const gbt_bucketizer_options* options,
                                          gbt_bucketizer** bucketizer, gbt_error* error);
+
+/* Another handle to the same boundaries. It copies nothing. */
+GBT_API gbt_status gbt_bucketizer_clone(const gbt_bucketizer* bucketizer, gbt_bucketizer** clone,
+                                        gbt_error* error);
 
 GBT_API void gbt_bucketizer_destroy(gbt_bucketizer* bucketizer);
 
@@ -55,6 +61,13 @@ GBT_API gbt_status gbt_bucketizer_load(const void* bytes, int64_t size, gbt_buck
 /* 0 for NULL. */
 GBT_API int64_t gbt_bucketizer_num_features(const gbt_bucketizer* bucketizer);
 
+/* The index of the feature with this name, or -1. */
+GBT_API int64_t gbt_bucketizer_find_feature(const gbt_bucketizer* bucketizer, const char* name);
+
+/* Its dtype is that of the boundaries. */
+GBT_API gbt_status gbt_bucketizer_feature_spec(const gbt_bucketizer* bucketizer, int64_t feature,
+                                               gbt_feature_spec* spec, gbt_error* error);
+
 /* One feature's buckets. The pointers are read-only and live as long as the bucketizer. */
 typedef struct gbt_feature_buckets {
   tensor_view boundaries;
@@ -68,6 +81,14 @@ typedef struct gbt_feature_buckets {
 GBT_API gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t feature,
                                                gbt_feature_buckets* buckets, gbt_error* error);
 
+/* A feature's buckets, restated for input of one type: the id of a value of that type is the count
+ * of thresholds <= it. `thresholds` is a rank-1 view of the input type, with room for num_buckets -
+ * 1 values. `count` gets how many were written, which is fewer if the type cannot reach every id.
+ */
+GBT_API gbt_status gbt_bucketizer_thresholds(const gbt_bucketizer* bucketizer, int64_t feature,
+                                             const tensor_view* thresholds, int64_t* count,
+                                             gbt_error* error);
+
 /* ---- Bucketizing ---- */
 
 typedef struct gbt_bucketize_options {
@@ -79,8 +100,9 @@ typedef struct gbt_bucketize_options {
  * strides. Refuses an output that overlaps the input, or whose type cannot hold every id, the
  * missing id included. A few rows of a matrix or of columns cost no allocation.
  *
- * Values may have any input type. Integers compare exactly. Float32 and float64 meet in float32, so
- * boundaries fitted on 0.7f give 0.7 the same id. */
+ * Values may have any input type. Integers compare exactly, whether they are the values or what the
+ * boundaries were made from. Float32 and float64 meet in float32, so boundaries fitted on 0.7f give
+ * 0.7 the same id. A feature fitted on float32 and a wider type rounds every value to float32. */
 GBT_API gbt_status gbt_bucketizer_bucketize(const gbt_bucketizer* bucketizer,
                                             const gbt_batch* batch, const tensor_view* ids,
                                             const gbt_bucketize_options* options, gbt_error* error);

@@ -5,6 +5,7 @@
  *
  *   base.h        the rules that every call follows, and errors
  *   tensor.h      views of the caller's memory, slices and variables
+ *   feature.h     a feature's name, kind, type and unit
  *   batch.h       the forms that a batch of rows can take
  *   quantile.h    streaming rows into sketches and cutting them into buckets
  *   bucketizer.h  turning values into bucket ids
@@ -15,6 +16,7 @@
 #include "gbtkit/base.h"
 #include "gbtkit/batch.h"
 #include "gbtkit/bucketizer.h"
+#include "gbtkit/feature.h"
 #include "gbtkit/quantile.h"
 #include "gbtkit/tensor.h"
 

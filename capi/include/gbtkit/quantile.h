@@ -7,7 +7,9 @@
  * exactly, and any other keeps at least that many.
  *
  * A feature is held as the first of float32, float64, int64 and uint64 that holds all of its input
- * types without loss. A batch or merge that leaves no such type is refused.
+ * types without loss. Where there is none, as for int64 and float64, the values decide: it is held
+ * in a type that is exact for all of them, and a batch or merge that leaves no such type is
+ * refused.
  */
 #ifndef GBTKIT_QUANTILE_H
 #define GBTKIT_QUANTILE_H
@@ -38,20 +40,39 @@ typedef struct gbt_quantile_options {
   /* Give missing values `missing_id` in every feature. */
   bool has_missing_id;
   int32_t missing_id;
-  /* One distinct name per feature. By default the first Arrow batch names them. */
+  /* One per feature: short for specs that have only names. A call that takes no count of features
+   * cannot know this list's length, and so needs `specs` in its place. */
   const char* const* feature_names;
-  uint64_t reserved[8];
+  /* One per feature. By default the data decides, and the first Arrow batch names the features. */
+  const gbt_feature_spec* specs;
+  int64_t num_specs;
+  uint64_t reserved[6];
 } gbt_quantile_options;
 
 GBT_API gbt_status gbt_quantile_resource_create(int64_t num_features,
                                                 const gbt_quantile_options* options,
                                                 gbt_quantile_resource** resource, gbt_error* error);
 
+/* An independent copy, which carries on as `resource` would. */
+GBT_API gbt_status gbt_quantile_resource_clone(const gbt_quantile_resource* resource,
+                                               gbt_quantile_resource** clone, gbt_error* error);
+
+/* Empties the streams, and in exact mode begins a first pass. Names, units and boundaries stay. */
+GBT_API gbt_status gbt_quantile_resource_reset(gbt_quantile_resource* resource, gbt_error* error);
+
 GBT_API void gbt_quantile_resource_destroy(gbt_quantile_resource* resource);
 
 /* Both give 0 for NULL. */
 GBT_API int64_t gbt_quantile_resource_num_features(const gbt_quantile_resource* resource);
 GBT_API double gbt_quantile_resource_epsilon(const gbt_quantile_resource* resource);
+
+/* The index of the feature with this name, or -1. */
+GBT_API int64_t gbt_quantile_resource_find_feature(const gbt_quantile_resource* resource,
+                                                   const char* name);
+
+GBT_API gbt_status gbt_quantile_resource_feature_spec(const gbt_quantile_resource* resource,
+                                                      int64_t feature, gbt_feature_spec* spec,
+                                                      gbt_error* error);
 
 /* Limits the threads of later calls, as after `load`. Zero restores the default. */
 GBT_API gbt_status gbt_quantile_resource_set_max_threads(gbt_quantile_resource* resource,
@@ -62,8 +83,26 @@ GBT_API gbt_status gbt_quantile_resource_set_max_threads(gbt_quantile_resource* 
 GBT_API gbt_status gbt_quantile_resource_add(gbt_quantile_resource* resource,
                                              const gbt_batch* batch, gbt_error* error);
 
-/* Adds every batch of `source`, or none if it fails or one is refused. The resource is locked
- * meanwhile, so the source must not call it. */
+/* Batches that join a resource all together, or not at all:
+ *
+ *   begin -> add, add, ... -> commit -> destroy
+ *
+ * A transaction takes its batches as an empty resource would, and `commit` merges them in. Until
+ * then the resource is neither locked nor changed, and may even be destroyed. */
+typedef struct gbt_transaction gbt_transaction;
+
+GBT_API gbt_status gbt_quantile_resource_begin(gbt_quantile_resource* resource,
+                                               gbt_transaction** transaction, gbt_error* error);
+GBT_API gbt_status gbt_transaction_add(gbt_transaction* transaction, const gbt_batch* batch,
+                                       gbt_error* error);
+
+/* After it succeeds, `add` and `commit` are refused. */
+GBT_API gbt_status gbt_transaction_commit(gbt_transaction* transaction, gbt_error* error);
+
+/* Drops any batches that were not committed. */
+GBT_API void gbt_transaction_destroy(gbt_transaction* transaction);
+
+/* Adds every batch of `source` in one transaction: none, if it fails or one is refused. */
 GBT_API gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource,
                                                  gbt_batch_source source, void* context,
                                                  gbt_error* error);
@@ -71,8 +110,8 @@ GBT_API gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource
 /* Cutting a dense batch after every multiple of this many rows changes no byte of the result. */
 GBT_API int64_t gbt_quantile_resource_piece_rows(const gbt_quantile_resource* resource);
 
-/* Adds every batch of an Arrow stream, or none. It releases the schema and the batches that it
- * takes; the stream stays yours to release. `weight_column` may be NULL. */
+/* Adds every batch of an Arrow stream in one transaction. It releases the schema and the batches
+ * that it takes; the stream stays yours to release. `weight_column` may be NULL. */
 GBT_API gbt_status gbt_quantile_resource_add_arrow_stream(gbt_quantile_resource* resource,
                                                           struct ArrowArrayStream* stream,
                                                           const char* weight_column,
@@ -87,21 +126,32 @@ GBT_API gbt_status gbt_quantile_resource_merge(gbt_quantile_resource* resource,
 
 typedef int32_t gbt_cut_mode;
 enum {
-  /* Strictly increasing observed values, ending at the maximum. A feature with no more distinct
-   * values than buckets gives each its own; any other gets exactly the buckets asked for, as even
-   * as ties allow. A feature that is not held exactly allows at most 1 / epsilon buckets. */
+  /* Strictly increasing boundaries, ending at the maximum. A feature with no more distinct values
+   * than buckets gives each its own; any other gets exactly the buckets asked for, as even as ties
+   * allow. A feature that is not held exactly allows at most 1 / epsilon buckets.
+   *
+   * A cut between floats lies midway, so that noise in a value's last bits does not change its id.
+   * A cut between integers lies on the lower one. Where a sketch has dropped the values between two
+   * that it keeps, the cut lies close to one of those, so a heavy tie gets a bucket to itself. */
   GBT_CUT_BALANCED = 0,
   /* TensorFlow's generate_quantiles: exactly k >= 2 values, repeats kept. Value i is the smallest
    * whose cumulative weight exceeds i / (k - 1) of the total, and the last is the maximum. */
-  GBT_CUT_QUANTILES = 1
+  GBT_CUT_QUANTILES = 1,
+  /* As GBT_CUT_BALANCED, but every boundary is an observed value, as TensorFlow's are. */
+  GBT_CUT_BALANCED_OBSERVED = 2
 };
+
+/* In every mode, a feature that has seen float32 is cut as float32, and never between two values
+ * that are the same float32. */
 
 typedef struct gbt_flush_options {
   gbt_cut_mode mode;
   bool reset_streams; /* Empty the streams afterwards, as TensorFlow does. */
   /* One count per feature, in place of `num_buckets`, which must then be 0. */
   const int64_t* num_buckets_per_feature;
-  uint64_t reserved[8];
+  /* The length of that list. It may be left 0 in a call on a resource. */
+  int64_t num_bucket_counts;
+  uint64_t reserved[7];
 } gbt_flush_options;
 
 /* Cuts the streams into buckets and makes the resource ready. A feature with no ranked rows gets
@@ -122,10 +172,24 @@ GBT_API gbt_status gbt_quantile_resource_flush(gbt_quantile_resource* resource, 
  * False for a sketch, and for NULL. */
 GBT_API bool gbt_quantile_resource_needs_pass(const gbt_quantile_resource* resource);
 
-/* Replaces the streams and boundaries with those of one table, in as many passes as it takes. */
+/* Replaces the streams and boundaries with those of one table, in as many passes as it takes. A
+ * sketch is made finer than epsilon where that many balanced buckets need it. */
 GBT_API gbt_status gbt_quantile_resource_fit(gbt_quantile_resource* resource,
                                              const gbt_batch* table, int64_t num_buckets,
                                              const gbt_flush_options* options, gbt_error* error);
+
+/* The same, and hands back those very boundaries, whatever other threads do meanwhile. */
+GBT_API gbt_status gbt_quantile_resource_fit_bucketizer(gbt_quantile_resource* resource,
+                                                        const gbt_batch* table, int64_t num_buckets,
+                                                        const gbt_flush_options* options,
+                                                        gbt_bucketizer** bucketizer,
+                                                        gbt_error* error);
+
+/* The whole job in one call: the bucketizer that a new resource would fit to this table. */
+GBT_API gbt_status gbt_bucketizer_fit(const gbt_batch* table, int64_t num_buckets,
+                                      const gbt_quantile_options* options,
+                                      const gbt_flush_options* flush_options,
+                                      gbt_bucketizer** bucketizer, gbt_error* error);
 
 /* Installs lists made elsewhere, as gbt_bucketizer_create takes them. The streams stay. */
 GBT_API gbt_status gbt_quantile_resource_deserialize(gbt_quantile_resource* resource,
@@ -175,7 +239,8 @@ GBT_API gbt_status gbt_quantile_resource_stats(const gbt_quantile_resource* reso
                                                gbt_error* error);
 
 /* For each fraction in [0, 1], the smallest value whose cumulative weight exceeds that share of the
- * total, or the maximum. A feature with no ranked rows is an error. */
+ * total, or the maximum. A fraction means the ratio that was written: 0.29 is 29 / 100. A feature
+ * with no ranked rows is an error. */
 GBT_API gbt_status gbt_quantile_resource_quantiles(const gbt_quantile_resource* resource,
                                                    int64_t feature, const double* fractions,
                                                    int64_t count, gbt_value* values,
@@ -221,7 +286,8 @@ GBT_API const gbt_summary* gbt_summaries_view(const gbt_summaries* summaries, in
 
 GBT_API void gbt_summaries_destroy(gbt_summaries* summaries);
 
-/* Summarizes one batch, as a new resource with these options would. */
+/* Summarizes one batch, as a new resource with these options would. `options.feature_names` is not
+ * read: only an Arrow batch has a use for names, and it takes them from `options.specs`. */
 GBT_API gbt_status gbt_make_quantile_summaries(const gbt_batch* batch,
                                                const gbt_quantile_options* options,
                                                gbt_summaries** summaries, gbt_error* error);

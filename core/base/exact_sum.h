@@ -2,33 +2,37 @@
 // an integer of enough words, and adding integers gives the same result in any order.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <type_traits>
 
-#include "core/format/format.h"
-#include "core/table/table.h"
+namespace gbt {
 
-namespace gbt::exact {
+// Just under the largest double, so that no order of summing overflows.
+inline constexpr double kMaxTotalWeight = 1.79e308;
 
 using Word = uint64_t;
 __extension__ using DoubleWord = unsigned __int128;
 
 // A sum is an integer of `words` words, the least first, times 2^low. No function here checks that
-// a result fits: the scale of a TotalWeight holds every sum of the weights in it.
-struct Scale {
+// a result fits: the scale of an ExactTotal holds every sum of the weights in it.
+struct SumScale {
   int low = 0;
   int words = 1;
 
-  bool operator==(const Scale&) const = default;
+  bool operator==(const SumScale&) const = default;
 };
 
 // The lowest bit of a double, and the words from there to 2^63 times the largest.
 inline constexpr int kLowestBit = -1074;
 inline constexpr int kMaxWords = 34;
 
-// Room for a sum at any scale, with a word to spare for a product.
+// Above the highest bit of a double.
+inline constexpr int kNoBit = 1024;
+
+// CellLimit for a sum at any scale, with a word to spare for a product.
 using WideSum = std::array<Word, kMaxWords + 1>;
 
 // Calls visit(words), with a constant in place of a usual count, so that loops over words unroll.
@@ -40,8 +44,8 @@ decltype(auto) VisitWords(int words, const Visit& visit) {
 }
 
 // A positive weight as odd x 2^exponent.
-struct Binary {
-  explicit Binary(double weight) {
+struct OddMultiple {
+  explicit OddMultiple(double weight) {
     const auto bits = std::bit_cast<Word>(weight);
     const auto biased = static_cast<int>(bits >> 52);
     const int normal = biased > 0 ? 1 : 0;
@@ -72,12 +76,13 @@ inline void AddShifted(Word* sum, int words, Word value, int bit) {
   }
 }
 
-inline void AddWeight(Word* sum, Scale scale, double weight) {
-  const Binary binary(weight);
-  AddShifted(sum, scale.words, binary.odd, binary.exponent - scale.low);
+// The weight is positive.
+inline void AddWeight(Word* sum, SumScale scale, double weight) {
+  const OddMultiple parts(weight);
+  AddShifted(sum, scale.words, parts.odd, parts.exponent - scale.low);
 }
 
-inline void Add(Word* sum, const Word* term, int words) {
+inline void AddSum(Word* sum, const Word* term, int words) {
   if (words == 1) return AddShifted(sum, 1, term[0], 0);
   DoubleWord carry = 0;
   for (int i = 0; i < words; ++i, carry >>= 64) {
@@ -86,7 +91,10 @@ inline void Add(Word* sum, const Word* term, int words) {
   }
 }
 
-inline bool Less(const Word* a, const Word* b, int words) {
+// The term is no larger than the sum.
+void SubtractSum(Word* sum, const Word* term, int words);
+
+inline bool IsLess(const Word* a, const Word* b, int words) {
   int top = words - 1;
   while (top > 0 && a[top] == b[top]) --top;
   return a[top] < b[top];
@@ -99,43 +107,45 @@ inline bool IsZero(const Word* sum, int words) {
 }
 
 // Writes the same number at another scale, which must hold it.
-void Rescale(const Word* sum, Scale from, Word* rescaled, Scale to);
+void Rescale(const Word* sum, SumScale from, Word* rescaled, SumScale to);
 
 // The nearest double, which does not depend on the scale.
-double ToDouble(const Word* sum, Scale scale);
+double ToDouble(const Word* sum, SumScale scale);
 
 // sum x numerator / denominator, rounded down.
 WideSum FractionOf(const Word* sum, int words, Word numerator, Word denominator);
 
-// The weight of all the rows of a pass, missing or not.
-class TotalWeight {
+// A sum of any weights, which also finds the scale that they need.
+class ExactTotal {
  public:
-  TotalWeight() = default;
+  ExactTotal() = default;
+  ExactTotal(const Word* sum, SumScale scale);
 
-  // For a table whose weights are checked.
-  explicit TotalWeight(const Table& table);
+  void Add(double weight, Word times) {
+    if (weight == 0) return;
+    const OddMultiple parts(weight);
+    low_ = std::min(low_, parts.exponent);
+    const DoubleWord product = DoubleWord{parts.odd} * times;
+    const int bit = parts.exponent - kLowestBit;
+    AddShifted(sum_.data(), kMaxWords, static_cast<Word>(product), bit);
+    AddShifted(sum_.data(), kMaxWords, static_cast<Word>(product >> 64), bit + 64);
+  }
 
   // Refuses a result above kMaxTotalWeight.
-  TotalWeight operator+(const TotalWeight& other) const;
-  bool operator==(const TotalWeight&) const = default;
+  ExactTotal operator+(const ExactTotal& other) const;
+  bool operator==(const ExactTotal&) const = default;
 
   double rounded() const { return ToDouble(sum_.data(), kFullScale); }
 
   // The least scale that holds each of the weights, and their sum.
-  Scale scale() const;
+  SumScale scale() const;
   WideSum AtScale() const;
 
-  void Save(Writer& writer) const;
-  static TotalWeight Load(Reader& reader);
-
  private:
-  static constexpr Scale kFullScale{kLowestBit, kMaxWords};
-  static constexpr int kNoBit = 1024;
-
-  void Add(double weight, Word times);
+  static constexpr SumScale kFullScale{kLowestBit, kMaxWords};
 
   WideSum sum_{};
   int low_ = kNoBit;  // The lowest bit that is set in any of the weights.
 };
 
-}  // namespace gbt::exact
+}  // namespace gbt

@@ -1,6 +1,7 @@
-// Bucketizing what a dense view cannot describe: sparse matrices, and Arrow's bitmaps.
+// Bucketizing a sparse matrix.
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <vector>
 
 #include "core/buckets/bucketizer.h"
@@ -27,7 +28,7 @@ void Bucketizer::BucketizeSparse(const SparseMatrix& matrix, const tensor_view& 
     Fail(GBT_SHAPE_MISMATCH, "the matrix has ", matrix.features(), " features, but ", features(),
          " are expected");
   }
-  names_.CheckNumbers("the matrix");
+  schema_.CheckNumbers("the matrix");
   const auto check = [&](const tensor_view& ids, const char* name, int64_t size, const char* what) {
     CheckIds(ids, 1, name);
     if (ids.shape[0] != size) {
@@ -66,22 +67,22 @@ void Bucketizer::WriteAbsentIds(const SparseMatrix& matrix, const tensor_view& i
 
 void Bucketizer::WriteStoredIds(const SparseMatrix& matrix, const tensor_view& ids,
                                 int max_threads) const {
-  const Label label = ids.rank == 2 ? Label::kRow : Label::kEntry;
+  const EntryLabel label = ids.rank == 2 ? EntryLabel::kRow : EntryLabel::kEntry;
   const int64_t down = ids.strides[0];
   const int64_t across = ids.rank == 2 ? ids.strides[1] : 0;
   const Column values = matrix.values();
-  const auto is_native = [&](const Boundaries& list) {
-    return Comparison(values.dtype, list.domain()).domain() == list.domain();
-  };
   const int64_t run_size = matrix.stored() / features();
-  const bool native = run_size >= kMinRunSize && std::ranges::all_of(lists_, is_native);
+  const bool native = run_size >= kMinRunSize &&
+                      std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
+                        return HasThresholdsFor(i, values.dtype);
+                      });
   // Thresholds for other types take time in proportion to the boundaries.
   if (!native && run_size < std::max(kMinRunSize, lists_[widest_feature_].size() / 16)) {
     for (int64_t line = 0; line < matrix.lines(); ++line) {
       for (int64_t entry = matrix.offset(line); entry < matrix.offset(line + 1); ++entry) {
         const int64_t row = matrix.by_rows() ? line : matrix.index(entry);
         const int64_t feature = matrix.by_rows() ? matrix.index(entry) : line;
-        SetId(ids, (label == Label::kRow ? row : entry) * down + feature * across,
+        SetId(ids, (label == EntryLabel::kRow ? row : entry) * down + feature * across,
               IdOf(feature, values.data, values.dtype, entry * values.stride));
       }
     }
@@ -104,21 +105,6 @@ void Bucketizer::WriteStoredIds(const SparseMatrix& matrix, const tensor_view& i
         out[run.labels[i] * down] = static_cast<Id>(run_ids[i]);
     });
   });
-}
-
-void Bucketizer::ApplyBitmaps(const ArrowBatch& batch, const tensor_view& ids) const {
-  constexpr uint8_t kTrue = 1;
-  for (int64_t feature = 0; feature < features(); ++feature) {
-    const ArrowColumn& column = batch.column(feature);
-    for (int64_t row = 0; row < batch.rows(); ++row) {
-      const int64_t offset = row * ids.strides[0] + feature * ids.strides[1];
-      if ((batch.ValidWord(column, row, 1) & 1) == 0) {
-        SetId(ids, offset, MissingId(feature));
-      } else if (column.booleans && (*column.booleans)[row]) {
-        SetId(ids, offset, IdOf(feature, &kTrue, TENSOR_BOOL, 0));
-      }
-    }
-  }
 }
 
 }  // namespace gbt

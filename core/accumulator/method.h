@@ -1,0 +1,75 @@
+// A way to get boundaries from rows, such as sketching or exact passes. It makes the accumulators,
+// and keeps whatever concerns them all.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/accumulator/feature.h"
+#include "core/buckets/boundaries.h"
+#include "core/cuts/request.h"
+#include "core/table/table.h"
+
+namespace gbt {
+
+// A function that refuses has changed nothing. The features that it is given are its own.
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  virtual std::unique_ptr<Method> Clone() const = 0;
+
+  // At the same point, but without the rows of this pass. It goes with blank accumulators.
+  virtual std::unique_ptr<Method> Blank() const = 0;
+
+  // These two go with new accumulators. The first is for passes over one unchanging table.
+  virtual std::unique_ptr<Method> ForFit(const CutRequest& request) const = 0;
+  virtual std::unique_ptr<Method> Emptied() const = 0;
+
+  virtual std::unique_ptr<Accumulator> NewAccumulator(Domain domain) const = 0;
+
+  // Whether the boundaries need all of the rows once more.
+  virtual bool needs_pass() const { return false; }
+
+  // Whether these rows have all been seen before, and so cannot change a feature's type.
+  virtual bool repeats_rows() const { return false; }
+
+  // For Accumulator::Prepare.
+  virtual SumScale scale() const { return {}; }
+
+  // A dense table with too few features to share among threads goes to blank accumulators in shards
+  // of this many rows, which are merged in order. Zero for no shards.
+  virtual int64_t ShardRows(const Table& table, int max_threads) const = 0;
+
+  // These count rows that are about to be added or merged, or refuse them. `weight` is the table's.
+  virtual void Admit(const Table& table, double weight) = 0;
+  virtual void Admit(const Method& other) = 0;
+
+  // Ends a pass, and gives the boundaries unless they need another.
+  virtual std::optional<std::vector<Boundaries>> Flush(std::span<Feature> features,
+                                                       const CutRequest& request,
+                                                       int max_threads) = 0;
+
+  // What comes before the features in the saved format.
+  virtual void Save(Writer& writer, std::span<const Feature> features) const = 0;
+
+ protected:
+  Method() = default;
+  Method(const Method&) = default;
+  Method& operator=(const Method&) = default;
+};
+
+// A method with its features.
+struct Accumulation {
+  std::unique_ptr<Method> method;
+  std::vector<Feature> features;
+};
+
+[[noreturn]] inline void RefuseEmptyFlush() {
+  Fail(GBT_FAILED_PRECONDITION, "the streams are empty: add rows before you flush");
+}
+
+}  // namespace gbt

@@ -1,0 +1,191 @@
+#include "core/exact/feature_passes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/exact/changed.h"
+#include "core/simd/fingerprint.h"
+
+namespace gbt::exact {
+namespace {
+
+// The cells of two domains do not nest, so only distinct values carry over. Of coarser cells, just
+// the weight and the ends do, and the next pass counts the whole range again in the new domain.
+CountedCells Converted(CountedCells counted, Domain from, Domain to) {
+  counted.cells.Convert(from, to);
+  const int shift = counted.shift > 0 ? kMaxShift : 0;
+  return {Cells::Merged(counted.cells, Cells(counted.cells.scale(), 0), shift), shift};
+}
+
+template <class Key>
+RankedRows<int32_t> RoundedToFloat32(RankedRows<Key> rows, Domain domain, Scratch& memory) {
+  auto* keys = memory.Reserve<int32_t>(rows.size);
+  simd::VisitDomain(domain, [&]<class T>(T) {
+    std::ranges::transform(rows.key_span(), keys, [](Key key) {
+      return simd::KeyOf(static_cast<float>(simd::ValueOf<T>(key)));
+    });
+  });
+  return {keys, rows.weights, rows.size};
+}
+
+}  // namespace
+
+void FeaturePasses::RowCheck::operator+=(const RowCheck& other) {
+  rows += other.rows;
+  missing_rows += other.missing_rows;
+  fingerprint = fingerprint && other.fingerprint ? std::optional(*fingerprint + *other.fingerprint)
+                                                 : std::nullopt;
+}
+
+FeaturePasses::FeaturePasses(Domain domain, bool fingerprints)
+    : domain_(domain), counter_(CellLimit::FirstPass(), domain) {
+  if (fingerprints) check_.fingerprint = 0;
+}
+
+std::unique_ptr<Accumulator> FeaturePasses::Blank() const {
+  auto blank = std::make_unique<FeaturePasses>(domain_, check_.fingerprint.has_value());
+  blank->counter_ = CellCounter(counter_.limit(), counter_.domain());
+  blank->first_ = first_;
+  blank->plan_ = plan_;
+  return blank;
+}
+
+void FeaturePasses::Prepare(Domain domain, SumScale scale, Workspace& workspace) {
+  scale_ = scale;
+  if (domain == domain_) return;
+  counter_ = {CellLimit::FirstPass(), domain, Converted(Counted(workspace), domain_, domain)};
+  domain_ = domain;
+}
+
+void FeaturePasses::Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) {
+  AddRanked(run, ranked, workspace.Get<CellBuffers>());
+}
+
+void FeaturePasses::Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) {
+  AddRanked(run, ranked, workspace.Get<CellBuffers>());
+}
+
+// Each term becomes a row, as sums are exact however they are split.
+void FeaturePasses::AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
+                              Workspace& workspace) {
+  auto& buffers = workspace.Get<CellBuffers>();
+  simd::VisitDomain(domain_, [&]<class T, class Key = simd::KeyFor<T>>(T) {
+    Key* keys = buffers.absent_keys.Reserve<Key>(std::ssize(terms));
+    std::fill_n(keys, terms.size(), static_cast<Key>(key));
+    AddRanked(run, RankedRows<Key>{keys, terms.data(), std::ssize(terms)}, buffers);
+  });
+}
+
+template <class Key>
+void FeaturePasses::AddRanked(const Run& run, RankedRows<Key> ranked, CellBuffers& buffers) {
+  const int64_t hashed = check_.fingerprint ? ranked.size : 0;
+  check_ +=
+      {run.rows, run.missing, simd::Fingerprint(ranked.keys, ranked.weights, hashed, domain_)};
+  if (ranked.size == 0 || final_plan() != nullptr) return;
+  if (counter_.domain() == domain_) return Count(ranked, buffers);
+  Count(RoundedToFloat32(ranked, domain_, buffers.float32_keys), buffers);
+}
+
+template <class Key>
+void FeaturePasses::Count(RankedRows<Key> rows, CellBuffers& buffers) {
+  counter_.Add(plan_ ? plan_->selector().Select(rows, buffers) : rows, scale_, buffers);
+}
+
+void FeaturePasses::CheckMergeable(const Accumulator& accumulator) const {
+  const auto& other = static_cast<const FeaturePasses&>(accumulator);
+  if (!first_ || !other.first_) return;
+  const bool same_plan = plan_ == other.plan_ || (plan_ && other.plan_ && *plan_ == *other.plan_);
+  if (!same_plan || domain_ != other.domain_ || counter_.domain() != other.counter_.domain() ||
+      first_->check != other.first_->check || first_->buckets != other.first_->buckets) {
+    RefuseOtherPlan();
+  }
+}
+
+bool FeaturePasses::ReserveFor(const Accumulator& other) {
+  return counter_.ReserveFor(static_cast<const FeaturePasses&>(other).counter_);
+}
+
+void FeaturePasses::Merge(const Accumulator& accumulator, Workspace& workspace) {
+  const auto& other = static_cast<const FeaturePasses&>(accumulator);
+  check_ += other.check_;
+  counter_.Merge(other.counter_, scale_, workspace);
+}
+
+std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request, int64_t index,
+                                                   Workspace& workspace) const {
+  const auto refuse_values = [&] {
+    RefuseChanged(Text("feature ", index, " has other values, or they have other weights"), index);
+  };
+  if (first_) {
+    const RowCheck& first = first_->check;
+    if (check_.missing_rows != first.missing_rows) {
+      RefuseChanged(Text("feature ", index, " is missing in ", check_.missing_rows,
+                         " rows, but was in ", first.missing_rows),
+                    index);
+    }
+    if (check_.fingerprint && check_.fingerprint != first.fingerprint) refuse_values();
+  }
+
+  CountedCells counted = Counted(workspace);
+  const FirstPass first = first_ ? *first_ : FirstPass{check_, ProfileOf(counted), request.buckets};
+  auto next = std::make_unique<FeaturePasses>(domain_, first.check.fingerprint.has_value());
+  next->first_ = first;
+  if (counter_.domain() != request.domain) {
+    counted = Converted(std::move(counted), counter_.domain(), request.domain);
+  }
+  CellLimit limit = CellLimit::FirstPass();
+  if (counted.shift != kMaxShift) {
+    next->plan_ = final_plan() ? plan_ : Plan::Next(plan_.get(), std::move(counted), request);
+    if (next->plan_ == nullptr) refuse_values();
+    limit = next->plan_->LimitFor(request);
+  }
+  next->counter_ = {limit, request.domain};
+  return next;
+}
+
+void FeaturePasses::ForgetFingerprints() {
+  check_.fingerprint.reset();
+  if (first_) first_->check.fingerprint.reset();
+}
+
+std::vector<int64_t> FeaturePasses::Keys(Workspace& workspace) const {
+  std::vector<int64_t> keys;
+  if (first_) return keys;
+  const Cells cells = Counted(workspace).cells;
+  for (int64_t i = 0; i < cells.size(); ++i) {
+    keys.insert(keys.end(), {cells.least(i), cells.greatest(i)});
+  }
+  return keys;
+}
+
+gbt_feature_stats FeaturePasses::Stats(Workspace& workspace) const {
+  const RowCheck& check = first_ ? first_->check : check_;
+  const Profile profile = first_ ? first_->profile : ProfileOf(Counted(workspace));
+  gbt_feature_stats stats{};
+  stats.rows = check.rows;
+  stats.missing_rows = check.missing_rows;
+  stats.total_weight = profile.total_weight;
+  stats.min.dtype = stats.max.dtype = DtypeOf(domain_);
+  stats.summary_size = profile.cells;
+  stats.is_exact = profile.is_exact;
+  if (profile.cells == 0) return stats;
+  stats.min = ValueFor(profile.min_key, domain_);
+  stats.max = ValueFor(profile.max_key, domain_);
+  return stats;
+}
+
+CountedCells FeaturePasses::Counted(Workspace& workspace) const {
+  return counter_.Result(scale_, workspace.Get<CellBuffers>());
+}
+
+FeaturePasses::Profile FeaturePasses::ProfileOf(const CountedCells& counted) {
+  const Cells& cells = counted.cells;
+  if (cells.empty()) return {};
+  const int64_t last = cells.size() - 1;
+  // After a change of domain there are at most two cells, and they may overlap.
+  return {ToDouble(cells.Total().data(), cells.scale()),
+          std::min(cells.least(0), cells.least(last)), cells.greatest(last), cells.size(),
+          counted.shift == 0};
+}
+
+}  // namespace gbt::exact

@@ -1,0 +1,121 @@
+#include "core/sketch/sketching.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/checked.h"
+#include "core/sketch/stream.h"
+#include "core/sketch/summary_cuts.h"
+
+namespace gbt {
+namespace {
+
+// A sketch depends on how its rows are grouped, so shards go by the table and never by the threads.
+constexpr int64_t kFewFeatures = 8;
+constexpr int64_t kShardRows = 1 << 20;
+// Each merge is a pass over the summary, which must be small beside a shard.
+constexpr int64_t kMostEntriesToShard = kShardRows / 16;
+
+}  // namespace
+
+int64_t Sketching::PieceRows(int64_t features) {
+  return features < kFewFeatures ? kShardRows : kRunRows;
+}
+
+Accumulation Sketching::Import(std::span<const gbt_summary> summaries, const Budget& budget) {
+  std::vector<Feature> features;
+  for (const gbt_summary& summary : summaries) {
+    const int64_t feature = std::ssize(features);
+    try {
+      features.push_back(ImportSummary(summary, feature, budget));
+    } catch (const Error& error) {
+      Fail(error.code(), Culprit{.feature = feature}, error.what());
+    }
+  }
+  return Adopt(std::move(features), budget);
+}
+
+std::vector<ExportedSummary> Sketching::Export(std::span<const Feature> features, int max_threads) {
+  std::vector<ExportedSummary> summaries(features.size());
+  ForEachFeature(features, max_threads, [&](int64_t i, Workspace& workspace) {
+    summaries[i] = ExportedSummary(features[i].As<Stream>().Settled(workspace));
+  });
+  return summaries;
+}
+
+std::unique_ptr<Method> Sketching::ForFit(const CutRequest& request) const {
+  auto fit = std::make_unique<Sketching>(budget_);
+  if (request.mode != GBT_CUT_QUANTILES) {
+    fit->budget_until_flush_ = budget_.RefinedFor(
+        request.per_feature.empty() ? request.buckets : std::ranges::max(request.per_feature));
+  }
+  return fit;
+}
+
+std::unique_ptr<Accumulator> Sketching::NewAccumulator(Domain domain) const {
+  return std::make_unique<Stream>(budget_until_flush_, domain);
+}
+
+int64_t Sketching::ShardRows(const Table& table, int /*max_threads*/) const {
+  const bool pays =
+      table.features() < kFewFeatures && budget_until_flush_.min_entries() <= kMostEntriesToShard;
+  return pays ? kShardRows : 0;
+}
+
+void Sketching::Admit(const Method& other) {
+  const auto& theirs = static_cast<const Sketching&>(other);
+  Admit(theirs.most_rows_, theirs.most_weight_);
+}
+
+void Sketching::Admit(int64_t rows, double weight) {
+  if (most_weight_ + weight > kMaxTotalWeight) {
+    Fail(GBT_LIMIT_EXCEEDED, "the total weight overflows: ", most_weight_, " so far, and ", weight,
+         " more");
+  }
+  most_rows_ = CheckedAdd(most_rows_, rows, "the number of rows");
+  most_weight_ += weight;
+}
+
+std::optional<std::vector<Boundaries>> Sketching::Flush(std::span<Feature> features,
+                                                        const CutRequest& request,
+                                                        int max_threads) {
+  if (most_rows_ == 0) RefuseEmptyFlush();
+  Workspace checking;
+  for (int64_t i = 0; i < std::ssize(features) && request.mode != GBT_CUT_QUANTILES; ++i) {
+    const int64_t buckets = request.BucketsOf(i);
+    if (buckets > budget_until_flush_.max_buckets() &&
+        !features[i].accumulator->Stats(checking).is_exact) {
+      Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = i}, "feature ", i, " is not held exactly, so ",
+           buckets, " buckets need an epsilon of at most ", 1 / static_cast<double>(buckets),
+           ", not ", budget_until_flush_.epsilon());
+    }
+  }
+  std::vector<Boundaries> lists(features.size());
+  ForEachFeature(features, max_threads, [&](int64_t i, Workspace& workspace) {
+    auto& stream = features[i].As<Stream>();
+    stream.Settle(workspace);
+    stream.set_budget(budget_);
+    lists[i] = CutSummary(stream.summary(), stream.RoundingError(), features[i].type, request.mode,
+                          request.BucketsOf(i));
+  });
+  budget_until_flush_ = budget_;
+  return lists;
+}
+
+Accumulation Sketching::Load(Reader& reader, int64_t features, const Budget& budget) {
+  const auto load = [&](int64_t, const HeldType& type) -> std::unique_ptr<Accumulator> {
+    return Stream::Load(reader, budget, type.domain());
+  };
+  return Adopt(LoadFeatures(reader, features, load), budget);
+}
+
+Accumulation Sketching::Adopt(std::vector<Feature> features, const Budget& budget) {
+  auto method = std::make_unique<Sketching>(budget);
+  for (const Feature& feature : features) {
+    method->most_rows_ = std::max(method->most_rows_, feature.As<Stream>().rows());
+    method->most_weight_ = std::max(method->most_weight_, feature.As<Stream>().Weight());
+  }
+  return {std::move(method), std::move(features)};
+}
+
+}  // namespace gbt
