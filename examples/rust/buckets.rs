@@ -1,4 +1,4 @@
-//! Fits buckets to a table, then serves one row from the saved boundaries.
+//! Fits buckets to a table, serves one row from the saved boundaries, and fits again in batches.
 
 use gbtkit::{Bucketizer, QuantileResource, Tensor, View};
 
@@ -8,20 +8,27 @@ fn main() -> gbtkit::Result<()> {
     let (rows, features) = (4, 2);
 
     let table = View::matrix(&values, rows, features)?;
-    let resource = QuantileResource::new(features)?;
-    resource.add(&table)?;
-    resource.flush(255)?;
-    let ids: Tensor<u8> = resource.bucketize(&table)?;
+    let bucketizer = Bucketizer::fit(&table, 255)?;
+    let ids: Tensor<u8> = bucketizer.bucketize(&table)?;
 
     println!("ids: {:?}", &ids[..]);
     assert_eq!(*ids, [0, 0, 1, 2, 2, 3, 3, 1]);
 
-    let saved = resource.bucketizer()?.save()?;
-    let bucketizer = Bucketizer::load(&saved)?;
+    let saved = bucketizer.save()?;
+    let server = Bucketizer::load(&saved)?;
     let mut row_ids = [0u8; 2];
-    bucketizer.bucketize_row(&[40.0, 50e3], &mut row_ids)?;
+    server.bucketize_row(&[45.0, 55e3], &mut row_ids)?;
 
     println!("one row: {row_ids:?}");
     assert_eq!(row_ids, [2, 2]);
+
+    let resource = QuantileResource::new(features)?;
+    for batch in values.chunks(2 * features) {
+        resource.add(&View::matrix(batch, 2, features)?)?;
+    }
+    resource.flush(255)?;
+    let streamed = resource.bucketizer()?;
+
+    assert_eq!(streamed.bucketize(&table)?, ids);
     Ok(())
 }

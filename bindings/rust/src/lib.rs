@@ -2,22 +2,19 @@
 //! into bucket ids: the step before every gradient-boosted tree.
 //!
 //! ```
-//! use gbtkit::{QuantileResource, Tensor, View};
+//! use gbtkit::{Bucketizer, Tensor, View};
 //!
 //! let values = [1.0f32, 40.0, 2.0, 30.0, 3.0, 20.0, 4.0, f32::NAN];
 //! let table = View::matrix(&values, 4, 2)?;
-//! let resource = QuantileResource::new(2)?;
-//! resource.add(&table)?;
-//! resource.flush(255)?;
-//! let ids: Tensor<u8> = resource.bucketize(&table)?;
+//! let ids: Tensor<u8> = Bucketizer::fit(&table, 255)?.bucketize(&table)?;
 //! assert_eq!(*ids, [0, 2, 1, 1, 2, 0, 3, 3]);
 //! # Ok::<(), gbtkit::Error>(())
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | Sketch rows and cut buckets | [`QuantileResource`] |
-//! | Serve bucket ids | [`Bucketizer`] |
+//! | Fit one table, and serve bucket ids | [`Bucketizer`] |
+//! | Fit rows that come in batches or shards | [`QuantileResource`] |
 //! | Pass rows in the form that you hold them | [`Batch`] |
 //! | Read and write strided slices | [`View`], [`ViewMut`], [`Variable`], [`slice!`] |
 //!
@@ -39,31 +36,33 @@
 #[cfg(not(target_pointer_width = "64"))]
 compile_error!("gbtkit needs a 64-bit target");
 
+#[macro_use]
+mod macros;
+
 pub mod ffi;
 
 mod batch;
+mod column;
 mod convert;
 mod error;
+mod feature;
+mod handle;
 mod interop;
 mod quantile;
 mod sparse;
 mod tensor;
 
 pub use batch::{Batch, Weighted};
+pub use column::Column;
 pub use error::{Error, ErrorCode, Result};
+pub use feature::{FeatureKind, FeatureSpec, Unit};
 #[cfg(feature = "arrow")]
 pub use interop::arrow::WeightColumn;
 #[cfg(feature = "dlpack")]
 pub use interop::dlpack::{Managed, ManagedTensor};
-pub use quantile::{
-    BucketId, Bucketizer, BucketizerOptions, CutMode, Cuts, FeatureBuckets, FeatureStats,
-    QuantileOptions, QuantileResource, Rule, SparseIds, Summaries, Summary, Value,
-};
+pub use quantile::*;
 pub use sparse::{SparseIndex, SparseMatrix};
-pub use tensor::{
-    AnyView, CopyOptions, DType, Element, Masks, NewAxis, Slice, SliceEntry, SliceIndex,
-    SliceRange, Tensor, Untyped, Variable, View, ViewMut,
-};
+pub use tensor::*;
 
 /// The most axes that a tensor can have.
 pub const MAX_RANK: usize = ffi::TENSOR_MAX_RANK;
@@ -72,6 +71,11 @@ pub const MAX_RANK: usize = ffi::TENSOR_MAX_RANK;
 pub fn version() -> &'static str {
     // SAFETY: the string is static.
     unsafe { convert::static_text(ffi::gbt_version()) }
+}
+
+/// The same version as a number: 10000 × major + 100 × minor + patch.
+pub fn version_number() -> u32 {
+    ffi::gbt_version_number() as u32
 }
 
 /// The instruction set that the kernels run on, such as `"avx2"`. The environment variable

@@ -12,11 +12,11 @@ use crate::{Element, Result, ffi};
 /// of range, and offsets that do not rise from 0 to the number of entries.
 ///
 /// ```
-/// use gbtkit::{QuantileResource, SparseMatrix};
+/// use gbtkit::{Bucketizer, SparseMatrix};
 ///
 /// // [[7, 0], [0, 0], [9, -1]]
 /// let matrix = SparseMatrix::csr([3, 2], &[0, 1, 1, 3], &[0, 0, 1], &[7.0f32, 9.0, -1.0]);
-/// let bucketizer = QuantileResource::new(2)?.fit(&matrix, 255)?;
+/// let bucketizer = Bucketizer::fit(&matrix, 255)?;
 /// let ids = bucketizer.bucketize_sparse::<u8>(&matrix)?;
 /// assert_eq!((ids.stored, ids.absent), (vec![1, 2, 0], vec![0, 1]));
 /// # Ok::<(), gbtkit::Error>(())
@@ -27,11 +27,6 @@ pub struct SparseMatrix<'a> {
     pub(crate) raw: ffi::gbt_sparse_matrix,
     borrow: PhantomData<&'a ()>,
 }
-
-// SAFETY: it stands for three shared slices of plain numbers.
-unsafe impl Send for SparseMatrix<'_> {}
-// SAFETY: as above.
-unsafe impl Sync for SparseMatrix<'_> {}
 
 /// A type of offsets and indices: `i32`, `i64` or `usize`.
 pub trait SparseIndex: Sealed {
@@ -104,13 +99,10 @@ fn signed<I: SparseIndex>(indices: &[I]) -> ffi::tensor_view {
 
 // SAFETY: the matrix borrows its three arrays.
 unsafe impl Form for SparseMatrix<'_> {
-    type Scratch = ();
-
-    fn describe(&self, _: &mut ()) -> Result<ffi::gbt_batch> {
-        Ok(ffi::gbt_batch { sparse: &self.raw, ..Default::default() })
-    }
-
-    fn num_rows(&self) -> usize {
-        self.raw.num_rows as usize
+    fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
+        body(
+            &ffi::gbt_batch { sparse: &self.raw, ..Default::default() },
+            self.raw.num_rows as usize,
+        )
     }
 }

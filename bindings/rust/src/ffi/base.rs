@@ -1,4 +1,4 @@
-use std::ffi::c_char;
+use super::*;
 
 pub type gbt_status = i32;
 pub const GBT_OK: gbt_status = 0;
@@ -15,12 +15,18 @@ pub const GBT_SOURCE_FAILED: gbt_status = 10;
 pub const GBT_INTERNAL: gbt_status = 11;
 
 pub const GBT_VERSION: &str = "0.2.0";
+pub const GBT_VERSION_MAJOR: i32 = 0;
+pub const GBT_VERSION_MINOR: i32 = 2;
+pub const GBT_VERSION_PATCH: i32 = 0;
+pub const GBT_VERSION_NUMBER: i32 = 200;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct gbt_error {
     pub code: gbt_status,
-    pub message: [c_char; 508],
+    pub message: [c_char; 492],
+    pub row: i64,
+    pub feature: i64,
 }
 
 #[repr(C)]
@@ -34,5 +40,6 @@ unsafe extern "C" {
     pub safe fn gbt_status_name(status: gbt_status) -> *const c_char;
     pub fn gbt_buffer_free(buffer: *mut gbt_buffer);
     pub safe fn gbt_version() -> *const c_char;
+    pub safe fn gbt_version_number() -> i32;
     pub safe fn gbt_simd_target() -> *const c_char;
 }

@@ -1,8 +1,13 @@
-use std::ffi::{c_char, c_void};
-
 use super::*;
 
-pub const GBT_MAX_FEATURES: usize = 16777216;
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct gbt_column {
+    pub values: tensor_view,
+    pub valid: tensor_view,
+    pub unit: gbt_unit,
+    pub reserved: [u64; 8],
+}
 
 pub type gbt_sparse_layout = i32;
 pub const GBT_CSR: gbt_sparse_layout = 0;
@@ -21,17 +26,7 @@ pub struct gbt_sparse_matrix {
     pub reserved: [u64; 4],
 }
 
-#[repr(C)]
-#[derive(Debug)]
-pub struct ArrowArray(Opaque);
-
-#[repr(C)]
-#[derive(Debug)]
-pub struct ArrowArrayStream(Opaque);
-
-#[repr(C)]
-#[derive(Debug)]
-pub struct ArrowSchema(Opaque);
+opaque!(ArrowArray, ArrowArrayStream, ArrowSchema);
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,7 +39,8 @@ pub struct gbt_batch {
     pub arrow_array: *const ArrowArray,
     pub weights: *const tensor_view,
     pub weight_column: *const c_char,
-    pub reserved: [u64; 8],
+    pub described_columns: *const gbt_column,
+    pub reserved: [u64; 7],
 }
 
 pub type gbt_batch_source = unsafe extern "C" fn(

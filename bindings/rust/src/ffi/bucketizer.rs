@@ -1,5 +1,3 @@
-use std::ffi::{c_char, c_void};
-
 use super::*;
 
 pub const GBT_MAX_BUCKETS: usize = 16777216;
@@ -8,9 +6,7 @@ pub type gbt_rule = i32;
 pub const GBT_UPPER_EDGE: gbt_rule = 0;
 pub const GBT_LOWER_EDGE: gbt_rule = 1;
 
-#[repr(C)]
-#[derive(Debug)]
-pub struct gbt_bucketizer(Opaque);
+opaque!(gbt_bucketizer);
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +15,9 @@ pub struct gbt_bucketizer_options {
     pub has_missing_id: bool,
     pub missing_id: i32,
     pub feature_names: *const *const c_char,
-    pub reserved: [u64; 8],
+    pub specs: *const gbt_feature_spec,
+    pub num_specs: i64,
+    pub reserved: [u64; 6],
 }
 
 #[repr(C)]
@@ -41,47 +39,57 @@ pub struct gbt_bucketize_options {
 }
 
 unsafe extern "C" {
+    pub fn gbt_bucketizer_destroy(bucketizer: *mut gbt_bucketizer);
+    pub fn gbt_bucketizer_num_features(bucketizer: *const gbt_bucketizer) -> i64;
+    pub fn gbt_bucketizer_find_feature(
+        bucketizer: *const gbt_bucketizer,
+        name: *const c_char,
+    ) -> i64;
+}
+
+fallible! {
     pub fn gbt_bucketizer_create(
         boundaries: *const tensor_view,
         num_features: i64,
         options: *const gbt_bucketizer_options,
         bucketizer: *mut *mut gbt_bucketizer,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn gbt_bucketizer_destroy(bucketizer: *mut gbt_bucketizer);
-    pub fn gbt_bucketizer_save(
-        bucketizer: *const gbt_bucketizer,
-        bytes: *mut gbt_buffer,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
+    pub fn gbt_bucketizer_clone(bucketizer: *const gbt_bucketizer, clone: *mut *mut gbt_bucketizer);
+    pub fn gbt_bucketizer_save(bucketizer: *const gbt_bucketizer, bytes: *mut gbt_buffer);
     pub fn gbt_bucketizer_load(
         bytes: *const c_void,
         size: i64,
         bucketizer: *mut *mut gbt_bucketizer,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
-    pub fn gbt_bucketizer_num_features(bucketizer: *const gbt_bucketizer) -> i64;
+    pub fn gbt_bucketizer_feature_spec(
+        bucketizer: *const gbt_bucketizer,
+        feature: i64,
+        spec: *mut gbt_feature_spec,
+    );
     pub fn gbt_bucketizer_view_feature(
         bucketizer: *const gbt_bucketizer,
         feature: i64,
         buckets: *mut gbt_feature_buckets,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
+    pub fn gbt_bucketizer_thresholds(
+        bucketizer: *const gbt_bucketizer,
+        feature: i64,
+        thresholds: *const tensor_view,
+        count: *mut i64,
+    );
 
     pub fn gbt_bucketizer_bucketize(
         bucketizer: *const gbt_bucketizer,
         batch: *const gbt_batch,
         ids: *const tensor_view,
         options: *const gbt_bucketize_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_bucketizer_bucketize_sparse(
         bucketizer: *const gbt_bucketizer,
         matrix: *const gbt_sparse_matrix,
         stored_ids: *const tensor_view,
         absent_ids: *const tensor_view,
         options: *const gbt_bucketize_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 }

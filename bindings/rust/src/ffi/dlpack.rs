@@ -1,5 +1,3 @@
-use std::ffi::c_void;
-
 use super::*;
 
 #[repr(C)]
@@ -54,20 +52,14 @@ pub struct DLManagedTensorVersioned {
     pub dl_tensor: DLTensor,
 }
 
-unsafe extern "C" {
-    pub fn tensor_view_from_dlpack(
-        tensor: *const DLTensor,
-        view: *mut tensor_view,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+fallible! {
+    pub fn tensor_view_from_dlpack(tensor: *const DLTensor, view: *mut tensor_view);
     pub fn tensor_variable_to_dlpack(
         variable: *const tensor_variable,
         tensor: *mut *mut DLManagedTensorVersioned,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn tensor_variable_to_dlpack_unversioned(
         variable: *const tensor_variable,
         tensor: *mut *mut DLManagedTensor,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 }

@@ -3,25 +3,42 @@
 //! Later releases take new fields from `reserved`. Never name it: end a struct literal with
 //! `..Default::default()`.
 
-#![allow(missing_debug_implementations, missing_docs, non_camel_case_types)]
+#![expect(missing_debug_implementations, missing_docs, non_camel_case_types)]
+
+/// Declares structs that only C can see inside: Rust can neither make nor move one.
+macro_rules! opaque {
+    ($($name:ident),*) => {$(
+        #[repr(C)]
+        #[derive(Debug)]
+        pub struct $name([u8; 0], std::marker::PhantomData<(*mut u8, std::marker::PhantomPinned)>);
+    )*};
+}
+
+/// Declares C functions that can fail. Each also takes an error last, and returns a status.
+macro_rules! fallible {
+    ($(pub fn $name:ident($($parameter:ident: $type:ty),* $(,)?);)*) => {
+        unsafe extern "C" {
+            $(pub fn $name($($parameter: $type,)* error: *mut gbt_error) -> gbt_status;)*
+        }
+    };
+}
 
 mod base;
 mod batch;
 mod bucketizer;
 #[cfg(feature = "dlpack")]
 mod dlpack;
+mod feature;
 mod quantile;
 mod tensor;
+
+use std::ffi::{c_char, c_void};
 
 pub use base::*;
 pub use batch::*;
 pub use bucketizer::*;
 #[cfg(feature = "dlpack")]
 pub use dlpack::*;
+pub use feature::*;
 pub use quantile::*;
 pub use tensor::*;
-
-/// The contents of a struct that only C can see: Rust can neither make nor move one.
-#[repr(C)]
-#[derive(Debug)]
-struct Opaque([u8; 0], std::marker::PhantomData<(*mut u8, std::marker::PhantomPinned)>);

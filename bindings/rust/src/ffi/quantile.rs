@@ -1,5 +1,3 @@
-use std::ffi::{c_char, c_void};
-
 use super::*;
 
 pub const GBT_DEFAULT_EPSILON: f64 = 0.0005;
@@ -8,14 +6,9 @@ pub const GBT_MIN_EPSILON: f64 = 1e-7;
 pub type gbt_cut_mode = i32;
 pub const GBT_CUT_BALANCED: gbt_cut_mode = 0;
 pub const GBT_CUT_QUANTILES: gbt_cut_mode = 1;
+pub const GBT_CUT_BALANCED_OBSERVED: gbt_cut_mode = 2;
 
-#[repr(C)]
-#[derive(Debug)]
-pub struct gbt_quantile_resource(Opaque);
-
-#[repr(C)]
-#[derive(Debug)]
-pub struct gbt_summaries(Opaque);
+opaque!(gbt_quantile_resource, gbt_transaction, gbt_summaries);
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +20,9 @@ pub struct gbt_quantile_options {
     pub has_missing_id: bool,
     pub missing_id: i32,
     pub feature_names: *const *const c_char,
-    pub reserved: [u64; 8],
+    pub specs: *const gbt_feature_spec,
+    pub num_specs: i64,
+    pub reserved: [u64; 6],
 }
 
 #[repr(C)]
@@ -36,7 +31,8 @@ pub struct gbt_flush_options {
     pub mode: gbt_cut_mode,
     pub reset_streams: bool,
     pub num_buckets_per_feature: *const i64,
-    pub reserved: [u64; 8],
+    pub num_bucket_counts: i64,
+    pub reserved: [u64; 7],
 }
 
 #[repr(C)]
@@ -81,138 +77,150 @@ pub struct gbt_summary {
 }
 
 unsafe extern "C" {
+    pub fn gbt_quantile_resource_destroy(resource: *mut gbt_quantile_resource);
+    pub fn gbt_quantile_resource_num_features(resource: *const gbt_quantile_resource) -> i64;
+    pub fn gbt_quantile_resource_epsilon(resource: *const gbt_quantile_resource) -> f64;
+    pub fn gbt_quantile_resource_find_feature(
+        resource: *const gbt_quantile_resource,
+        name: *const c_char,
+    ) -> i64;
+    pub fn gbt_transaction_destroy(transaction: *mut gbt_transaction);
+    pub fn gbt_quantile_resource_piece_rows(resource: *const gbt_quantile_resource) -> i64;
+    pub fn gbt_quantile_resource_needs_pass(resource: *const gbt_quantile_resource) -> bool;
+    pub fn gbt_quantile_resource_is_ready(resource: *const gbt_quantile_resource) -> bool;
+    pub fn gbt_summaries_view(
+        summaries: *const gbt_summaries,
+        count: *mut i64,
+    ) -> *const gbt_summary;
+    pub fn gbt_summaries_destroy(summaries: *mut gbt_summaries);
+}
+
+fallible! {
     pub fn gbt_quantile_resource_create(
         num_features: i64,
         options: *const gbt_quantile_options,
         resource: *mut *mut gbt_quantile_resource,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn gbt_quantile_resource_destroy(resource: *mut gbt_quantile_resource);
-    pub fn gbt_quantile_resource_num_features(resource: *const gbt_quantile_resource) -> i64;
-    pub fn gbt_quantile_resource_epsilon(resource: *const gbt_quantile_resource) -> f64;
+    );
+    pub fn gbt_quantile_resource_clone(
+        resource: *const gbt_quantile_resource,
+        clone: *mut *mut gbt_quantile_resource,
+    );
+    pub fn gbt_quantile_resource_reset(resource: *mut gbt_quantile_resource);
+    pub fn gbt_quantile_resource_feature_spec(
+        resource: *const gbt_quantile_resource,
+        feature: i64,
+        spec: *mut gbt_feature_spec,
+    );
     pub fn gbt_quantile_resource_set_max_threads(
         resource: *mut gbt_quantile_resource,
         max_threads: i32,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
-    pub fn gbt_quantile_resource_add(
+    pub fn gbt_quantile_resource_add(resource: *mut gbt_quantile_resource, batch: *const gbt_batch);
+    pub fn gbt_quantile_resource_begin(
         resource: *mut gbt_quantile_resource,
-        batch: *const gbt_batch,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+        transaction: *mut *mut gbt_transaction,
+    );
+    pub fn gbt_transaction_add(transaction: *mut gbt_transaction, batch: *const gbt_batch);
+    pub fn gbt_transaction_commit(transaction: *mut gbt_transaction);
     pub fn gbt_quantile_resource_add_all(
         resource: *mut gbt_quantile_resource,
         source: gbt_batch_source,
         context: *mut c_void,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn gbt_quantile_resource_piece_rows(resource: *const gbt_quantile_resource) -> i64;
+    );
     pub fn gbt_quantile_resource_add_arrow_stream(
         resource: *mut gbt_quantile_resource,
         stream: *mut ArrowArrayStream,
         weight_column: *const c_char,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_merge(
         resource: *mut gbt_quantile_resource,
         other: *const gbt_quantile_resource,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
     pub fn gbt_quantile_resource_flush(
         resource: *mut gbt_quantile_resource,
         num_buckets: i64,
         options: *const gbt_flush_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn gbt_quantile_resource_needs_pass(resource: *const gbt_quantile_resource) -> bool;
+    );
     pub fn gbt_quantile_resource_fit(
         resource: *mut gbt_quantile_resource,
         table: *const gbt_batch,
         num_buckets: i64,
         options: *const gbt_flush_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
+    pub fn gbt_quantile_resource_fit_bucketizer(
+        resource: *mut gbt_quantile_resource,
+        table: *const gbt_batch,
+        num_buckets: i64,
+        options: *const gbt_flush_options,
+        bucketizer: *mut *mut gbt_bucketizer,
+    );
+    pub fn gbt_bucketizer_fit(
+        table: *const gbt_batch,
+        num_buckets: i64,
+        options: *const gbt_quantile_options,
+        flush_options: *const gbt_flush_options,
+        bucketizer: *mut *mut gbt_bucketizer,
+    );
     pub fn gbt_quantile_resource_deserialize(
         resource: *mut gbt_quantile_resource,
         boundaries: *const tensor_view,
         num_features: i64,
         rule: gbt_rule,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn gbt_quantile_resource_is_ready(resource: *const gbt_quantile_resource) -> bool;
+    );
     pub fn gbt_quantile_resource_get_bucket_boundaries(
         resource: *const gbt_quantile_resource,
         boundaries: *mut *mut gbt_bucketizer,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_bucketize(
         resource: *const gbt_quantile_resource,
         batch: *const gbt_batch,
         ids: *const tensor_view,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
     pub fn gbt_quantile_resource_stats(
         resource: *const gbt_quantile_resource,
         feature: i64,
         stats: *mut gbt_feature_stats,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_quantiles(
         resource: *const gbt_quantile_resource,
         feature: i64,
         fractions: *const f64,
         count: i64,
         values: *mut gbt_value,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_ranks(
         resource: *const gbt_quantile_resource,
         feature: i64,
         values: *const tensor_view,
         ranks: *mut f64,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
     pub fn gbt_quantile_resource_save(
         resource: *const gbt_quantile_resource,
         bytes: *mut gbt_buffer,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_load(
         bytes: *const c_void,
         size: i64,
         resource: *mut *mut gbt_quantile_resource,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
-    pub fn gbt_summary_view_matrix(
-        matrix: *const tensor_view,
-        summary: *mut gbt_summary,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn gbt_summaries_view(
-        summaries: *const gbt_summaries,
-        count: *mut i64,
-    ) -> *const gbt_summary;
-    pub fn gbt_summaries_destroy(summaries: *mut gbt_summaries);
+    pub fn gbt_summary_view_matrix(matrix: *const tensor_view, summary: *mut gbt_summary);
     pub fn gbt_make_quantile_summaries(
         batch: *const gbt_batch,
         options: *const gbt_quantile_options,
         summaries: *mut *mut gbt_summaries,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_add_summaries(
         resource: *mut gbt_quantile_resource,
         summaries: *const gbt_summary,
         num_features: i64,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn gbt_quantile_resource_flush_summaries(
         resource: *mut gbt_quantile_resource,
         summaries: *mut *mut gbt_summaries,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 }

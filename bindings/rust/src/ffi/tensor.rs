@@ -1,5 +1,3 @@
-use std::ffi::{c_char, c_void};
-
 use super::*;
 
 pub type tensor_dtype = i32;
@@ -32,6 +30,11 @@ pub struct tensor_view {
     pub strides: [i64; TENSOR_MAX_RANK],
 }
 
+// SAFETY: a view only locates its elements: whoever reads or writes them vouches for that.
+unsafe impl Send for tensor_view {}
+// SAFETY: as above.
+unsafe impl Sync for tensor_view {}
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct tensor_slice {
@@ -54,14 +57,11 @@ pub struct tensor_copy_options {
     pub reserved: [u64; 4],
 }
 
-#[repr(C)]
-#[derive(Debug)]
-pub struct tensor_variable(Opaque);
+opaque!(tensor_variable);
 
 unsafe extern "C" {
     pub safe fn tensor_dtype_size(dtype: tensor_dtype) -> i64;
     pub safe fn tensor_dtype_name(dtype: tensor_dtype) -> *const c_char;
-
     pub safe fn tensor_view_scalar(data: *const c_void, dtype: tensor_dtype) -> tensor_view;
     pub safe fn tensor_view_vector(
         data: *const c_void,
@@ -74,86 +74,64 @@ unsafe extern "C" {
         rows: i64,
         columns: i64,
     ) -> tensor_view;
+    pub fn tensor_variable_destroy(variable: *mut tensor_variable);
+}
+
+fallible! {
     pub fn tensor_view_contiguous(
         data: *const c_void,
         dtype: tensor_dtype,
         rank: i32,
         shape: *const i64,
         view: *mut tensor_view,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn tensor_view_check_bounds(
-        view: *const tensor_view,
-        buffer: *const c_void,
-        size: i64,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
+    pub fn tensor_view_check_bounds(view: *const tensor_view, buffer: *const c_void, size: i64);
 
-    pub fn tensor_slice_parse(
-        text: *const c_char,
-        slice: *mut tensor_slice,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    pub fn tensor_slice_parse(text: *const c_char, slice: *mut tensor_slice);
     pub fn tensor_slice_shape(
         slice: *const tensor_slice,
         rank: i32,
         shape: *const i64,
         result_rank: *mut i32,
         result_shape: *mut i64,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
     pub fn tensor_view_slice(
         source: *const tensor_view,
         slice: *const tensor_slice,
         result: *mut tensor_view,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn tensor_view_strided_slice(
         source: *const tensor_view,
         slice: *const tensor_slice,
         result: *const tensor_view,
         options: *const tensor_copy_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn tensor_view_strided_slice_assign(
         target: *const tensor_view,
         slice: *const tensor_slice,
         value: *const tensor_view,
         options: *const tensor_copy_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 
     pub fn tensor_variable_create(
         dtype: tensor_dtype,
         rank: i32,
         shape: *const i64,
         variable: *mut *mut tensor_variable,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn tensor_variable_wrap(
-        view: *const tensor_view,
-        variable: *mut *mut tensor_variable,
-        error: *mut gbt_error,
-    ) -> gbt_status;
-    pub fn tensor_variable_destroy(variable: *mut tensor_variable);
-    pub fn tensor_variable_view(
-        variable: *const tensor_variable,
-        view: *mut tensor_view,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
+    pub fn tensor_variable_wrap(view: *const tensor_view, variable: *mut *mut tensor_variable);
+    pub fn tensor_variable_view(variable: *const tensor_variable, view: *mut tensor_view);
     pub fn tensor_strided_slice(
         variable: *const tensor_variable,
         slice: *const tensor_slice,
         result: *const tensor_view,
         options: *const tensor_copy_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
     pub fn tensor_strided_slice_assign(
         variable: *mut tensor_variable,
         slice: *const tensor_slice,
         value: *const tensor_view,
         options: *const tensor_copy_options,
-        error: *mut gbt_error,
-    ) -> gbt_status;
+    );
 }

@@ -1,38 +1,24 @@
 //! Record batches, through the Arrow C data interface. No value is copied.
 
-use std::ffi::CString;
 use std::ptr;
 
-use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, to_ffi};
+use arrow_array::ffi::to_ffi;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{Array, RecordBatch, StructArray};
 
 use crate::batch::Form;
 use crate::convert::c_string;
-use crate::error::call;
 use crate::{Error, ErrorCode, QuantileResource, Result, ffi};
-
-type Exported = Option<(FFI_ArrowArray, FFI_ArrowSchema)>;
 
 // SAFETY: the exported structs keep the buffers alive. The schema comes from the same arrays.
 unsafe impl Form for RecordBatch {
-    type Scratch = Exported;
-
-    fn describe(&self, scratch: &mut Exported) -> Result<ffi::gbt_batch> {
-        let exported = to_ffi(&StructArray::from(self.clone()).into_data()).map_err(|cause| {
-            let message = format!("the record batch cannot be exported: {cause}");
-            Error::new(ErrorCode::InvalidArgument, message).caused_by(cause.into())
+    fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
+        let data = StructArray::from(self.clone()).into_data();
+        let (array, schema) = to_ffi(&data).map_err(|cause| {
+            Error::caused(ErrorCode::InvalidArgument, "the record batch cannot be exported", cause)
         })?;
-        let (array, schema) = scratch.insert(exported);
-        Ok(ffi::gbt_batch {
-            arrow_array: ptr::from_ref(array).cast(),
-            arrow_schema: ptr::from_ref(schema).cast(),
-            ..Default::default()
-        })
-    }
-
-    fn num_rows(&self) -> usize {
-        RecordBatch::num_rows(self)
+        let (arrow_array, arrow_schema) = ((&raw const array).cast(), (&raw const schema).cast());
+        body(&ffi::gbt_batch { arrow_array, arrow_schema, ..Default::default() }, self.num_rows())
     }
 }
 
@@ -68,17 +54,12 @@ impl<'a> WeightColumn<'a> {
     }
 }
 
-// SAFETY: the scratch holds the name as well as the exported batch.
+// SAFETY: the name outlives `body`.
 unsafe impl Form for WeightColumn<'_> {
-    type Scratch = (Exported, CString);
-
-    fn describe(&self, (exported, name): &mut Self::Scratch) -> Result<ffi::gbt_batch> {
-        *name = c_string(self.name, "the weight column")?;
-        Ok(ffi::gbt_batch { weight_column: name.as_ptr(), ..self.batch.describe(exported)? })
-    }
-
-    fn num_rows(&self) -> usize {
-        self.batch.num_rows()
+    fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
+        let name = c_string(self.name, "the weight column")?;
+        let weight_column = name.as_ptr();
+        self.batch.with_raw(|batch, rows| body(&ffi::gbt_batch { weight_column, ..*batch }, rows))
     }
 }
 
@@ -90,18 +71,14 @@ impl QuantileResource {
     /// The stream follows the Arrow C stream interface. In particular each batch has the stream's
     /// schema, which `FFI_ArrowArrayStream::new` does not check.
     pub unsafe fn add_arrow_stream(
-        &mut self,
+        &self,
         stream: &mut FFI_ArrowArrayStream,
         weight_column: Option<&str>,
     ) -> Result<()> {
         let name = weight_column.map(|name| c_string(name, "the weight column")).transpose()?;
         let name = name.as_ref().map_or(ptr::null(), |name| name.as_ptr());
         let stream = ptr::from_mut(stream).cast();
-        // SAFETY: the handle is live, and the caller vouches for the stream.
-        unsafe {
-            call(|error| {
-                ffi::gbt_quantile_resource_add_arrow_stream(self.handle, stream, name, error)
-            })
-        }
+        // SAFETY: the caller vouches for the stream.
+        unsafe { call!(gbt_quantile_resource_add_arrow_stream(self.0.get(), stream, name)) }
     }
 }

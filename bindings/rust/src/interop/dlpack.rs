@@ -3,8 +3,7 @@
 
 use std::mem::ManuallyDrop;
 
-use crate::error::fetch;
-use crate::ffi::{self, DLManagedTensor, DLManagedTensorVersioned, DLTensor};
+use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLTensor};
 use crate::sealed::Sealed;
 use crate::tensor::Layout;
 use crate::{AnyView, Element, Result, Variable, View, ViewMut};
@@ -88,20 +87,15 @@ impl<T: Element> Variable<'_, T> {
     /// Shares the memory, which then lasts until the variable and every export are gone. A variable
     /// that wraps your memory is refused.
     pub fn to_dlpack(&self) -> Result<ManagedTensor> {
-        // SAFETY: the handle is live.
-        unsafe { fetch(|tensor, error| ffi::tensor_variable_to_dlpack(self.handle, tensor, error)) }
-            .map(ManagedTensor)
+        // SAFETY: the export is ours to delete.
+        unsafe { fetch!(tensor_variable_to_dlpack(self.handle.get())) }.map(ManagedTensor)
     }
 
     /// [`to_dlpack`](Self::to_dlpack), for a consumer that predates DLPack 1.0.
     pub fn to_dlpack_unversioned(&self) -> Result<ManagedTensor<DLManagedTensor>> {
-        // SAFETY: the handle is live.
-        unsafe {
-            fetch(|tensor, error| {
-                ffi::tensor_variable_to_dlpack_unversioned(self.handle, tensor, error)
-            })
-        }
-        .map(ManagedTensor)
+        // SAFETY: the export is ours to delete.
+        unsafe { fetch!(tensor_variable_to_dlpack_unversioned(self.handle.get())) }
+            .map(ManagedTensor)
     }
 }
 
@@ -114,7 +108,7 @@ impl<'a> AnyView<'a> {
     pub unsafe fn from_dlpack(tensor: &'a DLTensor) -> Result<Self> {
         // SAFETY: the caller's promises.
         unsafe {
-            let view = fetch(|view, error| ffi::tensor_view_from_dlpack(tensor, view, error))?;
+            let view = fetch!(tensor_view_from_dlpack(tensor))?;
             Ok(View::from_layout(Layout(view)))
         }
     }

@@ -3,7 +3,7 @@
 use ndarray::{Array, ArrayBase, ArrayView, ArrayViewMut, Data, DataMut, Dimension};
 use ndarray::{Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn};
 
-use crate::batch::{Form, describe_matrix};
+use crate::batch::Form;
 use crate::tensor::Layout;
 use crate::{Element, Error, ErrorCode, Result, Tensor, View, ViewMut, ffi};
 
@@ -81,11 +81,11 @@ impl<'a, T: Element> TryFrom<ArrayViewMut<'a, T, IxDyn>> for ViewMut<'a, T> {
 /// Moves the elements, and refuses another rank than the array's.
 ///
 /// ```
-/// use gbtkit::QuantileResource;
+/// use gbtkit::Bucketizer;
 /// use ndarray::{Array2, array};
 ///
 /// let table = array![[1.0, 40.0], [2.0, 30.0]];
-/// let bucketizer = QuantileResource::new(2)?.fit(&table, 255)?;
+/// let bucketizer = Bucketizer::fit(&table, 255)?;
 /// let ids: Array2<u8> = bucketizer.bucketize(&table)?.try_into()?;
 /// assert_eq!(ids, array![[0, 1], [1, 0]]);
 /// # Ok::<(), gbtkit::Error>(())
@@ -106,13 +106,7 @@ impl<T: Element, D: Dimension> TryFrom<Tensor<T>> for Array<T, D> {
 
 // SAFETY: the array owns or borrows its elements.
 unsafe impl<S: Data<Elem: Element>, D: Dimension> Form for ArrayBase<S, D> {
-    type Scratch = Option<ffi::tensor_view>;
-
-    fn describe(&self, scratch: &mut Self::Scratch) -> Result<ffi::gbt_batch> {
-        Ok(describe_matrix(shared(self.view())?, scratch))
-    }
-
-    fn num_rows(&self) -> usize {
-        self.shape().first().copied().unwrap_or(0)
+    fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
+        shared(self.view())?.with_raw(body)
     }
 }

@@ -1,13 +1,13 @@
 use std::borrow::Cow;
-use std::fmt;
+use std::ffi::CString;
+use std::{fmt, ptr};
 
-use crate::batch::with_batch;
-use crate::convert::{check_names, filled, optional_name, saturate, saved_bytes};
-use crate::error::{call, fetch};
+use crate::convert::{filled, optional_name, saturate, take_bytes};
+use crate::handle::Handle;
 use crate::tensor::Layout;
 use crate::{
-    AnyView, Batch, BucketizerOptions, Element, Result, Rule, SparseMatrix, Tensor, View, ViewMut,
-    ffi,
+    AnyView, Batch, BucketizerOptions, Cuts, Element, FeatureSpec, QuantileOptions, Result, Rule,
+    SparseMatrix, Tensor, View, ViewMut, ffi,
 };
 
 /// All that serving needs: boundaries, their rule and the missing ids. They never change, so calls
@@ -30,17 +30,12 @@ use crate::{
 /// boundaries.len();
 /// ```
 pub struct Bucketizer {
-    handle: *mut ffi::gbt_bucketizer,
+    handle: Handle<ffi::gbt_bucketizer>,
     options: ffi::gbt_bucketize_options,
 }
 
-// SAFETY: the handle belongs to no thread.
-unsafe impl Send for Bucketizer {}
-// SAFETY: what the handle holds never changes.
-unsafe impl Sync for Bucketizer {}
-
 /// A type of bucket ids: `u8`, `u16` or `i32`.
-pub trait BucketId: Element {}
+pub trait BucketId: Element + Default {}
 
 impl BucketId for u8 {}
 impl BucketId for u16 {}
@@ -73,6 +68,27 @@ pub struct SparseIds<I> {
 }
 
 impl Bucketizer {
+    /// Fits buckets to one table. `cuts` is a number of buckets, or [`Cuts`].
+    pub fn fit<'c>(table: &(impl Batch + ?Sized), cuts: impl Into<Cuts<'c>>) -> Result<Self> {
+        Self::fit_with(table, cuts, &QuantileOptions::new())
+    }
+
+    /// [`fit`](Self::fit), with options.
+    pub fn fit_with<'c>(
+        table: &(impl Batch + ?Sized),
+        cuts: impl Into<Cuts<'c>>,
+        options: &QuantileOptions,
+    ) -> Result<Self> {
+        let (num_buckets, flush) = cuts.into().to_raw();
+        options.with_raw(|options| {
+            // SAFETY: the table may be read, and the counts are borrowed for `'c`.
+            table.with_raw(|table, _| unsafe {
+                create!(gbt_bucketizer_fit(table, num_buckets, options, &flush))
+                    .map(Self::from_handle)
+            })
+        })
+    }
+
     /// Copies one list for each feature. A list may be empty or repeat a value, but may not
     /// decrease or hold NaN.
     pub fn new<'b, T: 'b>(boundaries: impl IntoIterator<Item: Into<View<'b, T>>>) -> Result<Self> {
@@ -85,18 +101,10 @@ impl Bucketizer {
         options: &BucketizerOptions,
     ) -> Result<Self> {
         let lists = raw_lists(boundaries);
-        check_names(options.feature_names.as_deref(), lists.len())?;
+        let (first, count) = (lists.as_ptr(), lists.len() as i64);
         // SAFETY: the lists are borrowed for `'b`.
         options.with_raw(|options| unsafe {
-            Self::fetch(|handle, error| {
-                ffi::gbt_bucketizer_create(
-                    lists.as_ptr(),
-                    lists.len() as i64,
-                    options,
-                    handle,
-                    error,
-                )
-            })
+            create!(gbt_bucketizer_create(first, count, options)).map(Self::from_handle)
         })
     }
 
@@ -104,22 +112,17 @@ impl Bucketizer {
     pub fn load(bytes: &[u8]) -> Result<Self> {
         let (data, size) = (bytes.as_ptr().cast(), bytes.len() as i64);
         // SAFETY: this reads `bytes`.
-        unsafe { Self::fetch(|handle, error| ffi::gbt_bucketizer_load(data, size, handle, error)) }
+        unsafe { create!(gbt_bucketizer_load(data, size)) }.map(Self::from_handle)
     }
 
-    /// # Safety
-    /// `make` runs a C function that gives its caller a bucketizer.
-    pub(super) unsafe fn fetch(
-        make: impl FnOnce(*mut *mut ffi::gbt_bucketizer, *mut ffi::gbt_error) -> ffi::gbt_status,
-    ) -> Result<Self> {
-        // SAFETY: the caller's promise.
-        Ok(Self { handle: unsafe { fetch(make)? }, options: Default::default() })
+    pub(super) fn from_handle(handle: Handle<ffi::gbt_bucketizer>) -> Self {
+        Self { handle, options: Default::default() }
     }
 
     /// Versioned, checksummed bytes that every later release loads.
     pub fn save(&self) -> Result<Vec<u8>> {
-        // SAFETY: the handle is live.
-        unsafe { saved_bytes(|bytes, error| ffi::gbt_bucketizer_save(self.handle, bytes, error)) }
+        // SAFETY: the buffer is ours.
+        unsafe { Ok(take_bytes(fetch!(gbt_bucketizer_save(self.handle.get()))?)) }
     }
 
     /// Limits the threads of later calls. The default, 0, is the cores that the process may use.
@@ -130,23 +133,34 @@ impl Bucketizer {
     /// The number of features.
     pub fn num_features(&self) -> usize {
         // SAFETY: the handle is live.
-        unsafe { ffi::gbt_bucketizer_num_features(self.handle) as usize }
+        unsafe { ffi::gbt_bucketizer_num_features(self.handle.get()) as usize }
+    }
+
+    /// The index of the feature with this name.
+    pub fn find_feature(&self, name: &str) -> Option<usize> {
+        let name = CString::new(name).ok()?;
+        // SAFETY: `name` is a C string.
+        let index = unsafe { ffi::gbt_bucketizer_find_feature(self.handle.get(), name.as_ptr()) };
+        index.try_into().ok()
+    }
+
+    /// One feature's spec. Its `dtype` is that of the boundaries.
+    pub fn feature_spec(&self, feature: usize) -> Result<FeatureSpec> {
+        // SAFETY: the name lives as long as the handle.
+        unsafe {
+            let raw = fetch!(gbt_bucketizer_feature_spec(self.handle.get(), feature as i64))?;
+            Ok(FeatureSpec::from_raw(raw))
+        }
     }
 
     /// One feature's buckets.
     pub fn feature(&self, feature: usize) -> Result<FeatureBuckets<'_>> {
         // SAFETY: the boundaries and the name never change, and live as long as the handle.
         unsafe {
-            let raw = fetch(|buckets, error| {
-                ffi::gbt_bucketizer_view_feature(self.handle, feature as i64, buckets, error)
-            })?;
+            let raw = fetch!(gbt_bucketizer_view_feature(self.handle.get(), feature as i64))?;
             Ok(FeatureBuckets {
                 boundaries: View::from_layout(Layout(raw.boundaries)),
-                rule: if raw.rule == ffi::GBT_LOWER_EDGE {
-                    Rule::LowerEdge
-                } else {
-                    Rule::UpperEdge
-                },
+                rule: raw.rule.try_into()?,
                 num_buckets: raw.num_buckets as usize,
                 missing_id: raw.missing_id,
                 name: optional_name(raw.name),
@@ -154,19 +168,38 @@ impl Bucketizer {
         }
     }
 
-    /// One feature's boundaries, if they are held as `T`: the first of `f32`, `f64`, `i64` and
-    /// `u64` that holds the feature's input type.
+    /// One feature's boundaries, if they are held as `T`: see [`feature_spec`](Self::feature_spec).
     pub fn boundaries<T: Element>(&self, feature: usize) -> Result<&[T]> {
         let list = self.feature(feature)?.boundaries.typed()?;
         Ok(list.as_slice().expect("the library keeps boundaries contiguous"))
     }
 
+    /// One feature's buckets, restated for input of type `T`: the id of a value is the count of
+    /// thresholds ≤ it. They are fewer than the cuts if `T` cannot reach every id.
+    ///
+    /// ```
+    /// let bucketizer = gbtkit::Bucketizer::new([&[17.5, 65.0, 300.0, 900.0]])?;
+    /// assert_eq!(bucketizer.thresholds::<u8>(0)?, [18, 66]);
+    /// # Ok::<(), gbtkit::Error>(())
+    /// ```
+    pub fn thresholds<T: Element>(&self, feature: usize) -> Result<Vec<T>> {
+        let (handle, num_cuts) = (self.handle.get(), self.feature(feature)?.num_buckets - 1);
+        // SAFETY: a call that succeeds writes as many thresholds as it counts.
+        unsafe {
+            filled(num_cuts, |first: *mut T| {
+                let room = Layout::vector(ptr::slice_from_raw_parts(first, num_cuts));
+                Ok(fetch!(gbt_bucketizer_thresholds(handle, feature as i64, &room.0))? as usize)
+            })
+        }
+    }
+
     /// The id of every value, as a `[rows, features]` tensor. `I` must hold every id, the missing
     /// id included.
     pub fn bucketize<I: BucketId>(&self, batch: &(impl Batch + ?Sized)) -> Result<Tensor<I>> {
-        let shape = [batch.num_rows(), self.num_features()];
-        // SAFETY: a call that succeeds writes every id.
-        unsafe { Tensor::filled(&shape, |ids| self.write_ids(batch, ids)) }
+        // SAFETY: the batch may be read, and a call that succeeds writes every id.
+        batch.with_raw(|batch, rows| unsafe {
+            Tensor::filled(&[rows, self.num_features()], |ids| self.write_ids(batch, ids))
+        })
     }
 
     /// Writes the id of every value to a `[rows, features]` view with any strides.
@@ -176,38 +209,24 @@ impl Bucketizer {
         batch: &(impl Batch + ?Sized),
         ids: impl Into<ViewMut<'i, I>>,
     ) -> Result<()> {
-        // SAFETY: `ids` is an exclusive borrow.
-        unsafe { self.write_ids(batch, &ids.into().layout) }
+        let ids = ids.into();
+        // SAFETY: the batch may be read, and `ids` is an exclusive borrow.
+        batch.with_raw(|batch, _| unsafe { self.write_ids(batch, &ids.layout) })
     }
 
     /// Writes the ids of one row. It allocates nothing.
     #[inline]
     pub fn bucketize_row(&self, row: &[impl Element], ids: &mut [impl BucketId]) -> Result<()> {
+        let (row, ids) = (Layout::row(row), Layout::row(&raw mut *ids));
         // SAFETY: the layouts cover `row` and `ids`, which is an exclusive borrow.
-        unsafe {
-            self.write_ids(&AnyView::from_layout(Layout::row(row)), &Layout::row(&raw mut *ids))
-        }
+        unsafe { self.write_ids(&ffi::gbt_batch { matrix: &row.0, ..Default::default() }, &ids) }
     }
 
     /// The ids of a sparse matrix, in time and memory that go with its stored entries.
     pub fn bucketize_sparse<I: BucketId>(&self, matrix: &SparseMatrix<'_>) -> Result<SparseIds<I>> {
-        let (num_stored, num_features) = (matrix.num_stored(), self.num_features());
-        let vector =
-            |first: *mut I, length| Layout::vector(std::ptr::slice_from_raw_parts(first, length));
-        let mut absent = Vec::new();
-        // SAFETY: a call that succeeds writes every id of both lists.
-        let stored = unsafe {
-            filled(num_stored, |stored| {
-                absent = filled(num_features, |absent| {
-                    self.write_sparse_ids(
-                        matrix,
-                        &vector(stored, num_stored),
-                        &vector(absent, num_features),
-                    )
-                })?;
-                Ok(())
-            })?
-        };
+        let mut stored = vec![I::default(); matrix.num_stored()];
+        let mut absent = vec![I::default(); self.num_features()];
+        self.bucketize_sparse_into(matrix, &mut stored, &mut absent)?;
         Ok(SparseIds { stored, absent })
     }
 
@@ -218,44 +237,20 @@ impl Bucketizer {
         stored: impl Into<ViewMut<'i, I>>,
         absent: impl Into<ViewMut<'i, I>>,
     ) -> Result<()> {
-        // SAFETY: both are exclusive borrows.
-        unsafe { self.write_sparse_ids(matrix, &stored.into().layout, &absent.into().layout) }
-    }
-
-    /// # Safety
-    /// `ids` may be written.
-    #[inline]
-    unsafe fn write_ids(&self, batch: &(impl Batch + ?Sized), ids: &Layout) -> Result<()> {
-        // SAFETY: the handle is live, the batch may be read, and the caller vouches for `ids`.
-        with_batch(batch, |batch| unsafe {
-            call(|error| {
-                ffi::gbt_bucketizer_bucketize(self.handle, batch, &ids.0, &self.options, error)
-            })
-        })
-    }
-
-    /// # Safety
-    /// `stored` and `absent` may be written.
-    unsafe fn write_sparse_ids(
-        &self,
-        matrix: &SparseMatrix<'_>,
-        stored: &Layout,
-        absent: &Layout,
-    ) -> Result<()> {
-        let (handle, options) = (self.handle, &self.options);
-        // SAFETY: the handle is live, the matrix may be read, and the caller vouches for the rest.
+        let (stored, absent) = (&stored.into().layout.0, &absent.into().layout.0);
+        let (handle, options) = (self.handle.get(), &self.options);
+        // SAFETY: the matrix may be read, and both views are exclusive borrows.
         unsafe {
-            call(|error| {
-                ffi::gbt_bucketizer_bucketize_sparse(
-                    handle,
-                    &matrix.raw,
-                    &stored.0,
-                    &absent.0,
-                    options,
-                    error,
-                )
-            })
+            call!(gbt_bucketizer_bucketize_sparse(handle, &matrix.raw, stored, absent, options))
         }
+    }
+
+    /// # Safety
+    /// `batch` may be read, and `ids` written.
+    #[inline]
+    unsafe fn write_ids(&self, batch: &ffi::gbt_batch, ids: &Layout) -> Result<()> {
+        // SAFETY: the caller's promises.
+        unsafe { call!(gbt_bucketizer_bucketize(self.handle.get(), batch, &ids.0, &self.options)) }
     }
 }
 
@@ -265,10 +260,12 @@ pub(super) fn raw_lists<'b, T: 'b>(
     lists.into_iter().map(|list| list.into().layout.0).collect()
 }
 
-impl Drop for Bucketizer {
-    fn drop(&mut self) {
-        // SAFETY: the handle is ours, and no call is borrowing it.
-        unsafe { ffi::gbt_bucketizer_destroy(self.handle) }
+/// Shares the boundaries, and keeps the limit on threads.
+impl Clone for Bucketizer {
+    fn clone(&self) -> Self {
+        // SAFETY: the handle is live.
+        let handle = unsafe { create!(gbt_bucketizer_clone(self.handle.get())) };
+        Self { handle: handle.expect("there is memory for a handle"), options: self.options }
     }
 }
 

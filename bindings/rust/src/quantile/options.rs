@@ -1,9 +1,10 @@
 use std::ptr;
 
-use crate::convert::{check_length, saturate, with_names};
-use crate::{Result, ffi};
+use crate::convert::saturate;
+use crate::feature::with_specs;
+use crate::{FeatureSpec, Result, ffi};
 
-/// Options for a [`QuantileResource`](crate::QuantileResource).
+/// Options for a [`QuantileResource`](crate::QuantileResource), or for a fit in one call.
 ///
 /// ```
 /// use gbtkit::{QuantileOptions, QuantileResource};
@@ -20,7 +21,7 @@ pub struct QuantileOptions {
     max_threads: usize,
     exact: bool,
     missing_id: Option<i32>,
-    pub(super) feature_names: Option<Vec<String>>,
+    specs: Option<Vec<FeatureSpec>>,
 }
 
 impl QuantileOptions {
@@ -56,9 +57,14 @@ impl QuantileOptions {
         Self { missing_id: Some(id), ..self }
     }
 
-    /// One distinct name for each feature. By default the first Arrow batch names them.
+    /// One for each feature. By default the data decides, and the first Arrow batch names them.
+    pub fn specs(self, specs: impl IntoIterator<Item = FeatureSpec>) -> Self {
+        Self { specs: Some(specs.into_iter().collect()), ..self }
+    }
+
+    /// Short for [`specs`](Self::specs) that have only names.
     pub fn feature_names(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { feature_names: Some(names.into_iter().map(Into::into).collect()), ..self }
+        self.specs(names.into_iter().map(FeatureSpec::named))
     }
 
     /// Lends `body` the C struct.
@@ -66,7 +72,7 @@ impl QuantileOptions {
         &self,
         body: impl FnOnce(&ffi::gbt_quantile_options) -> Result<R>,
     ) -> Result<R> {
-        with_names(self.feature_names.as_deref(), |feature_names| {
+        with_specs(self.specs.as_deref(), |specs, num_specs| {
             body(&ffi::gbt_quantile_options {
                 epsilon: self.epsilon,
                 max_buckets: self.max_buckets as i64,
@@ -74,24 +80,25 @@ impl QuantileOptions {
                 exact: self.exact,
                 has_missing_id: self.missing_id.is_some(),
                 missing_id: self.missing_id.unwrap_or(0),
-                feature_names,
+                specs,
+                num_specs,
                 ..Default::default()
             })
         })
     }
 }
 
-/// The id of a value x, for a feature with n boundaries.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[repr(i32)]
-pub enum Rule {
-    /// The count of boundaries < x, at most n - 1, and 0 where n = 0. Missing is max(n, 1). This is
-    /// the rule of flushed boundaries.
-    #[default]
-    UpperEdge = ffi::GBT_UPPER_EDGE,
-    /// The count of boundaries ≤ x. Missing is n + 1. This is the rule of `numpy.digitize`.
-    LowerEdge = ffi::GBT_LOWER_EDGE,
+c_enum! {
+    /// The id of a value x, for a feature with n boundaries.
+    #[derive(Default)]
+    pub enum Rule {
+        /// The count of boundaries < x, at most n - 1, and 0 where n = 0. Missing is max(n, 1).
+        /// This is the rule of flushed boundaries.
+        #[default]
+        UpperEdge = GBT_UPPER_EDGE,
+        /// The count of boundaries ≤ x. Missing is n + 1. This is the rule of `numpy.digitize`.
+        LowerEdge = GBT_LOWER_EDGE,
+    }
 }
 
 /// Options for a [`Bucketizer`](crate::Bucketizer) that is made from plain lists.
@@ -100,7 +107,7 @@ pub enum Rule {
 pub struct BucketizerOptions {
     rule: Rule,
     missing_id: Option<i32>,
-    pub(super) feature_names: Option<Vec<String>>,
+    specs: Option<Vec<FeatureSpec>>,
 }
 
 impl BucketizerOptions {
@@ -119,9 +126,14 @@ impl BucketizerOptions {
         Self { missing_id: Some(id), ..self }
     }
 
-    /// One distinct name for each feature, to match Arrow columns by.
+    /// One for each feature. A `dtype` must be the one that holds its list.
+    pub fn specs(self, specs: impl IntoIterator<Item = FeatureSpec>) -> Self {
+        Self { specs: Some(specs.into_iter().collect()), ..self }
+    }
+
+    /// Short for [`specs`](Self::specs) that have only names.
     pub fn feature_names(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { feature_names: Some(names.into_iter().map(Into::into).collect()), ..self }
+        self.specs(names.into_iter().map(FeatureSpec::named))
     }
 
     /// Lends `body` the C struct.
@@ -129,31 +141,34 @@ impl BucketizerOptions {
         &self,
         body: impl FnOnce(&ffi::gbt_bucketizer_options) -> Result<R>,
     ) -> Result<R> {
-        with_names(self.feature_names.as_deref(), |feature_names| {
+        with_specs(self.specs.as_deref(), |specs, num_specs| {
             body(&ffi::gbt_bucketizer_options {
                 rule: self.rule as i32,
                 has_missing_id: self.missing_id.is_some(),
                 missing_id: self.missing_id.unwrap_or(0),
-                feature_names,
+                specs,
+                num_specs,
                 ..Default::default()
             })
         })
     }
 }
 
-/// Where the boundaries fall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[repr(i32)]
-pub enum CutMode {
-    /// Strictly increasing observed values, ending at the maximum. A feature with no more distinct
-    /// values than buckets gives each its own; any other gets the buckets asked for, as even as
-    /// ties allow.
-    #[default]
-    Balanced = ffi::GBT_CUT_BALANCED,
-    /// TensorFlow's `generate_quantiles`: exactly k ≥ 2 values, repeats kept. Value i is the
-    /// smallest whose cumulative weight exceeds i / (k - 1) of the total.
-    Quantiles = ffi::GBT_CUT_QUANTILES,
+c_enum! {
+    /// Where the boundaries fall.
+    #[derive(Default)]
+    pub enum CutMode {
+        /// Strictly increasing boundaries, ending at the maximum. A feature with no more distinct
+        /// values than buckets gives each its own; any other gets the buckets asked for, as even as
+        /// ties allow. A cut between floats lies midway, so noise in the last bits changes no id.
+        #[default]
+        Balanced = GBT_CUT_BALANCED,
+        /// TensorFlow's `generate_quantiles`: exactly k ≥ 2 values, repeats kept. Value i is the
+        /// smallest whose cumulative weight exceeds i / (k - 1) of the total.
+        Quantiles = GBT_CUT_QUANTILES,
+        /// As `Balanced`, but every boundary is an observed value, as TensorFlow's are.
+        Observed = GBT_CUT_BALANCED_OBSERVED,
+    }
 }
 
 /// The buckets to cut. A plain number converts to that many balanced buckets for each feature.
@@ -171,7 +186,7 @@ pub enum CutMode {
 #[must_use]
 pub struct Cuts<'a> {
     num_buckets: usize,
-    per_feature: Option<&'a [usize]>,
+    per_feature: &'a [usize],
     mode: CutMode,
     reset_streams: bool,
 }
@@ -179,12 +194,12 @@ pub struct Cuts<'a> {
 impl<'a> Cuts<'a> {
     /// One count for all features.
     pub fn new(num_buckets: usize) -> Self {
-        Self { num_buckets, per_feature: None, mode: CutMode::default(), reset_streams: false }
+        Self { num_buckets, per_feature: &[], mode: CutMode::default(), reset_streams: false }
     }
 
     /// One count for each feature.
     pub fn per_feature(num_buckets: &'a [usize]) -> Self {
-        Self { per_feature: Some(num_buckets), ..Self::new(0) }
+        Self { per_feature: num_buckets, ..Self::new(0) }
     }
 
     /// Where the boundaries fall.
@@ -198,19 +213,18 @@ impl<'a> Cuts<'a> {
     }
 
     /// The arguments of a flush. They point into the borrowed counts.
-    pub(super) fn to_raw(self, num_features: usize) -> Result<(i64, ffi::gbt_flush_options)> {
-        if let Some(counts) = self.per_feature {
-            check_length("num_buckets", counts.len(), "the number of features", num_features)?;
-        }
+    pub(super) fn to_raw(self) -> (i64, ffi::gbt_flush_options) {
+        let counts = self.per_feature;
+        // C takes a length of 0 as unknown, so an empty list must cross as no list.
+        let first = if counts.is_empty() { ptr::null() } else { counts.as_ptr() };
         let options = ffi::gbt_flush_options {
             mode: self.mode as i32,
             reset_streams: self.reset_streams,
-            num_buckets_per_feature: self
-                .per_feature
-                .map_or(ptr::null(), |counts| counts.as_ptr().cast()),
+            num_buckets_per_feature: first.cast(),
+            num_bucket_counts: counts.len() as i64,
             ..Default::default()
         };
-        Ok((self.num_buckets as i64, options))
+        (self.num_buckets as i64, options)
     }
 }
 

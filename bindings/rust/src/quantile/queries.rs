@@ -1,7 +1,6 @@
 use std::fmt;
 
 use crate::convert::{filled, optional_name};
-use crate::error::{call, fetch};
 use crate::{QuantileResource, Result, View, ffi};
 
 /// A value in its feature's type.
@@ -79,11 +78,7 @@ impl QuantileResource {
     /// What the resource has seen of one feature.
     pub fn stats(&self, feature: usize) -> Result<FeatureStats> {
         // SAFETY: the handle is live.
-        let raw = unsafe {
-            fetch(|stats, error| {
-                ffi::gbt_quantile_resource_stats(self.handle, feature as i64, stats, error)
-            })?
-        };
+        let raw = unsafe { fetch!(gbt_quantile_resource_stats(self.0.get(), feature as i64))? };
         let if_ranked = |value| (raw.total_weight > 0.0).then(|| Value::from_raw(value));
         Ok(FeatureStats {
             rows: raw.rows as u64,
@@ -100,7 +95,7 @@ impl QuantileResource {
     }
 
     /// For each fraction in [0, 1], the smallest value whose cumulative weight exceeds that share
-    /// of the total, or the maximum.
+    /// of the total, or the maximum. A fraction means the ratio as written: 0.29 is 29 / 100.
     ///
     /// ```
     /// use gbtkit::{QuantileResource, Value, View};
@@ -112,20 +107,12 @@ impl QuantileResource {
     /// # Ok::<(), gbtkit::Error>(())
     /// ```
     pub fn quantiles(&self, feature: usize, fractions: &[f64]) -> Result<Vec<Value>> {
-        let (feature, first, count) = (feature as i64, fractions.as_ptr(), fractions.len() as i64);
-        // SAFETY: the handle is live, and a call that succeeds writes a value for each fraction.
+        let (handle, first, count) = (self.0.get(), fractions.as_ptr(), fractions.len() as i64);
+        // SAFETY: a call that succeeds writes a value for each fraction.
         let values = unsafe {
-            filled(fractions.len(), |values| {
-                call(|error| {
-                    ffi::gbt_quantile_resource_quantiles(
-                        self.handle,
-                        feature,
-                        first,
-                        count,
-                        values,
-                        error,
-                    )
-                })
+            filled(fractions.len(), |raw| {
+                call!(gbt_quantile_resource_quantiles(handle, feature as i64, first, count, raw))?;
+                Ok(fractions.len())
             })?
         };
         Ok(values.into_iter().map(Value::from_raw).collect())
@@ -138,12 +125,11 @@ impl QuantileResource {
         values: impl Into<View<'v, T>>,
     ) -> Result<Vec<f64>> {
         let (feature, values) = (feature as i64, values.into().layout);
-        // SAFETY: the handle is live, and a call that succeeds writes a rank for each value.
+        // SAFETY: a call that succeeds writes a rank for each value.
         unsafe {
             filled(values.len(), |ranks| {
-                call(|error| {
-                    ffi::gbt_quantile_resource_ranks(self.handle, feature, &values.0, ranks, error)
-                })
+                call!(gbt_quantile_resource_ranks(self.0.get(), feature, &values.0, ranks))?;
+                Ok(values.len())
             })
         }
     }

@@ -1,12 +1,13 @@
+use std::ffi::CString;
 use std::fmt;
 
 use super::bucketizer::raw_lists;
-use crate::batch::with_batch;
-use crate::convert::{check_names, saturate, saved_bytes};
-use crate::error::{call, fetch};
+use crate::convert::{saturate, take_bytes};
+use crate::handle::Handle;
 use crate::tensor::Layout;
 use crate::{
-    Batch, BucketId, Bucketizer, Cuts, QuantileOptions, Result, Rule, Tensor, View, ViewMut, ffi,
+    Batch, BucketId, Bucketizer, Cuts, FeatureSpec, QuantileOptions, Result, Rule, Tensor, View,
+    ViewMut, ffi,
 };
 
 /// One weighted sketch for each feature, and the boundaries cut from them.
@@ -22,17 +23,10 @@ use crate::{
 /// theirs.add(&View::matrix(&[2.0f32, 3.0], 2, 1)?)?;
 /// ours.merge(&QuantileResource::load(&theirs.save()?)?)?;
 /// ours.flush(2)?;
-/// assert_eq!(ours.bucketizer()?.boundaries::<f32>(0)?, [2.0, 4.0]);
+/// assert_eq!(ours.bucketizer()?.boundaries::<f32>(0)?, [2.5, 4.0]);
 /// # Ok::<(), gbtkit::Error>(())
 /// ```
-pub struct QuantileResource {
-    pub(crate) handle: *mut ffi::gbt_quantile_resource,
-}
-
-// SAFETY: the handle belongs to no thread.
-unsafe impl Send for QuantileResource {}
-// SAFETY: the library locks the handle, and nothing that `&self` returns borrows from it.
-unsafe impl Sync for QuantileResource {}
+pub struct QuantileResource(pub(crate) Handle<ffi::gbt_quantile_resource>);
 
 impl QuantileResource {
     /// An empty resource with the default options.
@@ -42,87 +36,99 @@ impl QuantileResource {
 
     /// An empty resource.
     pub fn with_options(num_features: usize, options: &QuantileOptions) -> Result<Self> {
-        check_names(options.feature_names.as_deref(), num_features)?;
         // SAFETY: this reads the options.
-        let handle = options.with_raw(|options| unsafe {
-            fetch(|handle, error| {
-                ffi::gbt_quantile_resource_create(num_features as i64, options, handle, error)
-            })
-        })?;
-        Ok(Self { handle })
+        options.with_raw(|options| unsafe {
+            create!(gbt_quantile_resource_create(num_features as i64, options)).map(Self)
+        })
     }
 
     /// Reads what [`save`](Self::save) wrote, in any language, and carries on from there.
     pub fn load(bytes: &[u8]) -> Result<Self> {
         let (data, size) = (bytes.as_ptr().cast(), bytes.len() as i64);
         // SAFETY: this reads `bytes`.
-        let handle = unsafe {
-            fetch(|handle, error| ffi::gbt_quantile_resource_load(data, size, handle, error))?
-        };
-        Ok(Self { handle })
+        unsafe { create!(gbt_quantile_resource_load(data, size)) }.map(Self)
     }
 
     /// The whole state, as versioned, checksummed bytes that every later release loads.
     pub fn save(&self) -> Result<Vec<u8>> {
+        // SAFETY: the buffer is ours.
+        unsafe { Ok(take_bytes(fetch!(gbt_quantile_resource_save(self.0.get()))?)) }
+    }
+
+    /// An independent copy, which carries on as this resource would.
+    #[doc(alias = "clone")]
+    pub fn try_clone(&self) -> Result<Self> {
         // SAFETY: the handle is live.
-        unsafe {
-            saved_bytes(|bytes, error| ffi::gbt_quantile_resource_save(self.handle, bytes, error))
-        }
+        unsafe { create!(gbt_quantile_resource_clone(self.0.get())) }.map(Self)
+    }
+
+    /// Empties the streams, and in exact mode begins a first pass. Names, units and boundaries
+    /// stay.
+    pub fn reset(&self) -> Result<()> {
+        // SAFETY: the handle is live.
+        unsafe { call!(gbt_quantile_resource_reset(self.0.get())) }
     }
 
     /// The number of features.
     pub fn num_features(&self) -> usize {
         // SAFETY: the handle is live.
-        unsafe { ffi::gbt_quantile_resource_num_features(self.handle) as usize }
+        unsafe { ffi::gbt_quantile_resource_num_features(self.0.get()) as usize }
+    }
+
+    /// The index of the feature with this name.
+    pub fn find_feature(&self, name: &str) -> Option<usize> {
+        let name = CString::new(name).ok()?;
+        // SAFETY: `name` is a C string.
+        let index = unsafe { ffi::gbt_quantile_resource_find_feature(self.0.get(), name.as_ptr()) };
+        index.try_into().ok()
+    }
+
+    /// One feature's spec: what was given, and what the data has decided so far.
+    pub fn feature_spec(&self, feature: usize) -> Result<FeatureSpec> {
+        // SAFETY: the name lives as long as the handle.
+        unsafe {
+            let raw = fetch!(gbt_quantile_resource_feature_spec(self.0.get(), feature as i64))?;
+            Ok(FeatureSpec::from_raw(raw))
+        }
     }
 
     /// The rank error that the sketches stay within.
     pub fn epsilon(&self) -> f64 {
         // SAFETY: the handle is live.
-        unsafe { ffi::gbt_quantile_resource_epsilon(self.handle) }
+        unsafe { ffi::gbt_quantile_resource_epsilon(self.0.get()) }
     }
 
     /// Limits the threads of later calls. The default, 0, is the cores that the process may use.
     pub fn set_max_threads(&self, max_threads: usize) -> Result<()> {
         let max_threads = saturate(max_threads);
         // SAFETY: the handle is live.
-        unsafe {
-            call(|error| {
-                ffi::gbt_quantile_resource_set_max_threads(self.handle, max_threads, error)
-            })
-        }
+        unsafe { call!(gbt_quantile_resource_set_max_threads(self.0.get(), max_threads)) }
     }
 
     /// Adds rows to the sketches.
     pub fn add(&self, batch: &(impl Batch + ?Sized)) -> Result<()> {
-        // SAFETY: the handle is live, and the batch may be read.
-        with_batch(batch, |batch| unsafe {
-            call(|error| ffi::gbt_quantile_resource_add(self.handle, batch, error))
-        })
+        // SAFETY: the batch may be read.
+        batch.with_raw(|batch, _| unsafe { call!(gbt_quantile_resource_add(self.0.get(), batch)) })
     }
 
     /// Cutting a dense batch after every multiple of this many rows changes no byte of the result.
     pub fn piece_rows(&self) -> usize {
         // SAFETY: the handle is live.
-        unsafe { ffi::gbt_quantile_resource_piece_rows(self.handle) as usize }
+        unsafe { ffi::gbt_quantile_resource_piece_rows(self.0.get()) as usize }
     }
 
     /// Adds the streams of `other`, which has the same features and epsilon.
     pub fn merge(&self, other: &Self) -> Result<()> {
         // SAFETY: both handles are live, and they may be the same.
-        unsafe { call(|error| ffi::gbt_quantile_resource_merge(self.handle, other.handle, error)) }
+        unsafe { call!(gbt_quantile_resource_merge(self.0.get(), other.0.get())) }
     }
 
     /// Cuts the streams into buckets, and makes the resource ready. `cuts` is a number of buckets,
     /// or [`Cuts`]. In exact mode this ends a pass: see [`needs_pass`](Self::needs_pass).
     pub fn flush<'c>(&self, cuts: impl Into<Cuts<'c>>) -> Result<()> {
-        let (num_buckets, options) = cuts.into().to_raw(self.num_features())?;
-        // SAFETY: the handle is live, and any counts are as many as the features.
-        unsafe {
-            call(|error| {
-                ffi::gbt_quantile_resource_flush(self.handle, num_buckets, &options, error)
-            })
-        }
+        let (num_buckets, options) = cuts.into().to_raw();
+        // SAFETY: the counts are borrowed for `'c`.
+        unsafe { call!(gbt_quantile_resource_flush(self.0.get(), num_buckets, &options)) }
     }
 
     /// Whether exact mode needs all of the rows again, in any order, and then the same flush.
@@ -139,29 +145,32 @@ impl QuantileResource {
     ///         break;
     ///     }
     /// }
-    /// assert_eq!(resource.bucketizer()?.boundaries::<f32>(0)?, [2.0, 4.0]);
+    /// assert_eq!(resource.bucketizer()?.boundaries::<f32>(0)?, [2.5, 4.0]);
     /// # Ok::<(), gbtkit::Error>(())
     /// ```
     pub fn needs_pass(&self) -> bool {
         // SAFETY: the handle is live.
-        unsafe { ffi::gbt_quantile_resource_needs_pass(self.handle) }
+        unsafe { ffi::gbt_quantile_resource_needs_pass(self.0.get()) }
     }
 
     /// Replaces the streams and boundaries with those of one table, in as many passes as it takes.
-    /// Returns the resource's [`bucketizer`](Self::bucketizer).
+    /// Returns those very boundaries, whatever other threads do meanwhile.
     pub fn fit<'c>(
         &self,
         table: &(impl Batch + ?Sized),
         cuts: impl Into<Cuts<'c>>,
     ) -> Result<Bucketizer> {
-        let (num_buckets, options) = cuts.into().to_raw(self.num_features())?;
-        // SAFETY: as in `add` and `flush`.
-        with_batch(table, |table| unsafe {
-            call(|error| {
-                ffi::gbt_quantile_resource_fit(self.handle, table, num_buckets, &options, error)
-            })
-        })?;
-        self.bucketizer()
+        let (num_buckets, options) = cuts.into().to_raw();
+        // SAFETY: the table may be read, and the counts are borrowed for `'c`.
+        table.with_raw(|table, _| unsafe {
+            create!(gbt_quantile_resource_fit_bucketizer(
+                self.0.get(),
+                table,
+                num_buckets,
+                &options
+            ))
+            .map(Bucketizer::from_handle)
+        })
     }
 
     /// Installs lists made elsewhere, as [`Bucketizer::new`] takes them, and makes the resource
@@ -174,24 +183,14 @@ impl QuantileResource {
     ) -> Result<()> {
         let lists = raw_lists(boundaries);
         let (first, count) = (lists.as_ptr(), lists.len() as i64);
-        // SAFETY: the handle is live, and the lists are borrowed for `'b`.
-        unsafe {
-            call(|error| {
-                ffi::gbt_quantile_resource_deserialize(
-                    self.handle,
-                    first,
-                    count,
-                    rule as i32,
-                    error,
-                )
-            })
-        }
+        // SAFETY: the lists are borrowed for `'b`.
+        unsafe { call!(gbt_quantile_resource_deserialize(self.0.get(), first, count, rule as i32)) }
     }
 
     /// Whether the resource has boundaries.
     pub fn is_ready(&self) -> bool {
         // SAFETY: the handle is live.
-        unsafe { ffi::gbt_quantile_resource_is_ready(self.handle) }
+        unsafe { ffi::gbt_quantile_resource_is_ready(self.0.get()) }
     }
 
     /// The boundaries as one snapshot, which may outlive the resource. Nothing is copied, and the
@@ -199,18 +198,16 @@ impl QuantileResource {
     #[doc(alias = "get_bucket_boundaries")]
     pub fn bucketizer(&self) -> Result<Bucketizer> {
         // SAFETY: the handle is live.
-        unsafe {
-            Bucketizer::fetch(|snapshot, error| {
-                ffi::gbt_quantile_resource_get_bucket_boundaries(self.handle, snapshot, error)
-            })
-        }
+        unsafe { create!(gbt_quantile_resource_get_bucket_boundaries(self.0.get())) }
+            .map(Bucketizer::from_handle)
     }
 
     /// [`Bucketizer::bucketize`] with the current boundaries. It waits for no add or flush.
     pub fn bucketize<I: BucketId>(&self, batch: &(impl Batch + ?Sized)) -> Result<Tensor<I>> {
-        let shape = [batch.num_rows(), self.num_features()];
-        // SAFETY: a call that succeeds writes every id.
-        unsafe { Tensor::filled(&shape, |ids| self.write_ids(batch, ids)) }
+        // SAFETY: the batch may be read, and a call that succeeds writes every id.
+        batch.with_raw(|batch, rows| unsafe {
+            Tensor::filled(&[rows, self.num_features()], |ids| self.write_ids(batch, ids))
+        })
     }
 
     /// [`Bucketizer::bucketize_into`] with the current boundaries.
@@ -219,24 +216,16 @@ impl QuantileResource {
         batch: &(impl Batch + ?Sized),
         ids: impl Into<ViewMut<'i, I>>,
     ) -> Result<()> {
-        // SAFETY: `ids` is an exclusive borrow.
-        unsafe { self.write_ids(batch, &ids.into().layout) }
+        let ids = ids.into();
+        // SAFETY: the batch may be read, and `ids` is an exclusive borrow.
+        batch.with_raw(|batch, _| unsafe { self.write_ids(batch, &ids.layout) })
     }
 
     /// # Safety
-    /// `ids` may be written.
-    unsafe fn write_ids(&self, batch: &(impl Batch + ?Sized), ids: &Layout) -> Result<()> {
-        // SAFETY: the handle is live, the batch may be read, and the caller vouches for `ids`.
-        with_batch(batch, |batch| unsafe {
-            call(|error| ffi::gbt_quantile_resource_bucketize(self.handle, batch, &ids.0, error))
-        })
-    }
-}
-
-impl Drop for QuantileResource {
-    fn drop(&mut self) {
-        // SAFETY: the handle is ours, and no call is borrowing it.
-        unsafe { ffi::gbt_quantile_resource_destroy(self.handle) }
+    /// `batch` may be read, and `ids` written.
+    unsafe fn write_ids(&self, batch: &ffi::gbt_batch, ids: &Layout) -> Result<()> {
+        // SAFETY: the caller's promises.
+        unsafe { call!(gbt_quantile_resource_bucketize(self.0.get(), batch, &ids.0)) }
     }
 }
 

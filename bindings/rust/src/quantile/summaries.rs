@@ -1,9 +1,7 @@
 use std::marker::PhantomData;
 use std::{fmt, slice};
 
-use crate::batch::with_batch;
-use crate::convert::check_names;
-use crate::error::{call, fetch};
+use crate::handle::Handle;
 use crate::tensor::Layout;
 use crate::{AnyView, Batch, QuantileOptions, QuantileResource, Result, View, ffi};
 
@@ -15,11 +13,6 @@ pub struct Summary<'a> {
     raw: ffi::gbt_summary,
     borrow: PhantomData<AnyView<'a>>,
 }
-
-// SAFETY: it stands for two shared views.
-unsafe impl Send for Summary<'_> {}
-// SAFETY: as above.
-unsafe impl Sync for Summary<'_> {}
 
 impl<'a> Summary<'a> {
     /// A summary of [`values`](Self::values) and their [`ranks`](Self::ranks). The call that adds
@@ -36,9 +29,7 @@ impl<'a> Summary<'a> {
     pub fn from_matrix<T: 'a>(matrix: impl Into<View<'a, T>>) -> Result<Self> {
         let matrix = matrix.into().layout;
         // SAFETY: the summary's views are parts of the matrix.
-        let raw = unsafe {
-            fetch(|summary, error| ffi::gbt_summary_view_matrix(&matrix.0, summary, error))?
-        };
+        let raw = unsafe { fetch!(gbt_summary_view_matrix(&matrix.0))? };
         Ok(Self { raw, borrow: PhantomData })
     }
 
@@ -103,29 +94,19 @@ impl<'a> Summary<'a> {
 /// drop(summaries);
 /// first.values();
 /// ```
-pub struct Summaries {
-    handle: *mut ffi::gbt_summaries,
-}
-
-// SAFETY: the handle belongs to no thread.
-unsafe impl Send for Summaries {}
-// SAFETY: what the handle holds never changes.
-unsafe impl Sync for Summaries {}
+pub struct Summaries(Handle<ffi::gbt_summaries>);
 
 impl Summaries {
     /// Summarizes one batch, as a new resource with these options would. If they name the features,
     /// the summaries of an Arrow batch come in the order of those names.
     #[doc(alias = "make_quantile_summaries")]
     pub fn new(batch: &(impl Batch + ?Sized), options: &QuantileOptions) -> Result<Self> {
-        let handle = options.with_raw(|raw| {
+        options.with_raw(|options| {
             // SAFETY: the batch may be read.
-            with_batch(batch, |batch| unsafe {
-                fetch(|handle, error| ffi::gbt_make_quantile_summaries(batch, raw, handle, error))
+            batch.with_raw(|batch, _| unsafe {
+                create!(gbt_make_quantile_summaries(batch, options)).map(Self)
             })
-        })?;
-        let summaries = Self { handle };
-        check_names(options.feature_names.as_deref(), summaries.as_slice().len())?;
-        Ok(summaries)
+        })
     }
 
     /// The summaries, in the order of the features.
@@ -134,16 +115,9 @@ impl Summaries {
         // SAFETY: a `Summary` is laid out as a `gbt_summary`. There is at least one, and they and
         // their arrays live as long as the handle.
         unsafe {
-            let first = ffi::gbt_summaries_view(self.handle, &mut count);
+            let first = ffi::gbt_summaries_view(self.0.get(), &mut count);
             slice::from_raw_parts(first.cast(), count as usize)
         }
-    }
-}
-
-impl Drop for Summaries {
-    fn drop(&mut self) {
-        // SAFETY: the handle is ours, and no summary is borrowing it.
-        unsafe { ffi::gbt_summaries_destroy(self.handle) }
     }
 }
 
@@ -159,20 +133,13 @@ impl QuantileResource {
     /// epsilon raises the certified error.
     pub fn add_summaries(&self, summaries: &[Summary<'_>]) -> Result<()> {
         let (first, count) = (summaries.as_ptr().cast(), summaries.len() as i64);
-        // SAFETY: the handle is live, and a `Summary` is laid out as a `gbt_summary`.
-        unsafe {
-            call(|error| ffi::gbt_quantile_resource_add_summaries(self.handle, first, count, error))
-        }
+        // SAFETY: a `Summary` is laid out as a `gbt_summary`.
+        unsafe { call!(gbt_quantile_resource_add_summaries(self.0.get(), first, count)) }
     }
 
     /// Hands the streams over and empties them. The boundaries stay.
     pub fn flush_summaries(&self) -> Result<Summaries> {
         // SAFETY: the handle is live.
-        let handle = unsafe {
-            fetch(|handle, error| {
-                ffi::gbt_quantile_resource_flush_summaries(self.handle, handle, error)
-            })?
-        };
-        Ok(Summaries { handle })
+        unsafe { create!(gbt_quantile_resource_flush_summaries(self.0.get())) }.map(Summaries)
     }
 }

@@ -6,7 +6,7 @@ use crate::{convert, ffi};
 /// A type that tensors can hold: `bool`, the 8- to 64-bit integers, `f32` and `f64`, and those of
 /// the `half` and `num-complex` features.
 ///
-/// The library writes a `bool` only by copying one or by zeroing, so each stays valid.
+/// The library writes a `bool` only as 0, 1 or a copy of another, so each stays valid.
 pub trait Element: Sealed + Copy + Send + Sync + 'static {
     /// The same type as a value.
     const DTYPE: DType;
@@ -18,20 +18,10 @@ pub enum Untyped {}
 
 macro_rules! dtypes {
     ($($variant:ident = $number:ident: $(#[$feature:meta])? $element:ty;)*) => {
-        /// An element type. It prints as NumPy's name, such as `float32`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        #[repr(i32)]
-        pub enum DType {
-            $(#[doc = concat!("`", stringify!($element), "`")] $variant = ffi::$number,)*
-        }
-
-        impl DType {
-            pub(crate) fn from_raw(dtype: ffi::tensor_dtype) -> Self {
-                match dtype {
-                    $(ffi::$number => Self::$variant,)*
-                    _ => panic!("the C library has a dtype, {dtype}, that is newer than this crate"),
-                }
+        c_enum! {
+            /// An element type. It prints as NumPy's name, such as `float32`.
+            pub enum DType {
+                $(#[doc = concat!("`", stringify!($element), "`")] $variant = $number,)*
             }
         }
 

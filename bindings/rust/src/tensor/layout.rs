@@ -2,7 +2,6 @@ use std::ptr::NonNull;
 use std::{fmt, slice};
 
 use crate::convert::{check_length, saturate};
-use crate::error::{call, fetch};
 use crate::{DType, Element, Error, ErrorCode, Result, Slice, ffi};
 
 /// A well-formed `tensor_view`. It only locates elements: the type that holds it says who may read
@@ -12,11 +11,6 @@ use crate::{DType, Element, Error, ErrorCode, Result, Slice, ffi};
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Layout(pub ffi::tensor_view);
-
-// SAFETY: a layout gives no access to the elements.
-unsafe impl Send for Layout {}
-// SAFETY: as above.
-unsafe impl Sync for Layout {}
 
 impl Layout {
     #[inline]
@@ -40,19 +34,8 @@ impl Layout {
     pub fn row_major<T: Element>(data: *const T, shape: &[usize]) -> Result<Self> {
         let (dtype, rank) = (T::DTYPE as i32, saturate(shape.len()));
         // SAFETY: this reads `rank` extents, and no element.
-        let view = unsafe {
-            fetch(|view, error| {
-                ffi::tensor_view_contiguous(
-                    data.cast(),
-                    dtype,
-                    rank,
-                    shape.as_ptr().cast(),
-                    view,
-                    error,
-                )
-            })
-        };
-        view.map(Self)
+        unsafe { fetch!(tensor_view_contiguous(data.cast(), dtype, rank, shape.as_ptr().cast())) }
+            .map(Self)
     }
 
     /// Row-major, over exactly `data`.
@@ -89,7 +72,7 @@ impl Layout {
     fn check_bounds<T>(&self, data: *const [T]) -> Result<()> {
         let size = (data.len() * size_of::<T>()) as i64;
         // SAFETY: this compares addresses, and reads no element.
-        unsafe { call(|error| ffi::tensor_view_check_bounds(&self.0, data.cast(), size, error)) }
+        unsafe { call!(tensor_view_check_bounds(&self.0, data.cast(), size)) }
     }
 
     /// With strides, one for each axis, that the caller vouches for or checks.
@@ -106,7 +89,7 @@ impl Layout {
     }
 
     pub fn dtype(&self) -> DType {
-        DType::from_raw(self.0.dtype)
+        self.0.dtype.try_into().expect("this crate knows every dtype of the C library")
     }
 
     #[inline]
@@ -127,11 +110,15 @@ impl Layout {
         self.shape().iter().product()
     }
 
+    /// The extent of the first axis, or 0 for a scalar.
+    pub fn rows(&self) -> usize {
+        self.shape().first().copied().unwrap_or(0)
+    }
+
     #[inline]
     pub fn slice(&self, slice: &Slice) -> Result<Self> {
         // SAFETY: this reads the two structs, and no element.
-        unsafe { fetch(|part, error| ffi::tensor_view_slice(&self.0, &slice.0, part, error)) }
-            .map(Self)
+        unsafe { fetch!(tensor_view_slice(&self.0, &slice.0)) }.map(Self)
     }
 
     pub fn transposed(mut self) -> Self {

@@ -1,3 +1,5 @@
+#[macro_use]
+mod copies;
 mod element;
 mod layout;
 mod options;

@@ -37,7 +37,7 @@ impl<T: Element> Tensor<T> {
         let elements = unsafe {
             convert::filled(layout.len(), |first: *mut T| {
                 layout.0.data = first.cast();
-                fill(&layout)
+                fill(&layout).map(|()| layout.len())
             })?
         };
         Ok(Self { shape: shape.into(), elements })

@@ -3,7 +3,6 @@ use std::ops::{Range, RangeFrom, RangeFull, RangeTo};
 use std::str::FromStr;
 
 use crate::convert::{c_string, check_length, saturate};
-use crate::error::{call, fetch};
 use crate::ffi::TENSOR_MAX_SLICE_ENTRIES as MAX_ENTRIES;
 use crate::sealed::Sealed;
 use crate::{Error, MAX_RANK, Result, ffi};
@@ -135,19 +134,11 @@ impl Slice {
     pub fn shape(&self, shape: &[usize]) -> Result<Vec<usize>> {
         let (rank, extents) = (saturate(shape.len()), shape.as_ptr().cast());
         let (mut result_rank, mut result) = (0, [0usize; MAX_RANK]);
+        let result_shape = result.as_mut_ptr().cast();
         // SAFETY: this reads `rank` extents, and writes at most `MAX_RANK`.
         unsafe {
-            call(|error| {
-                ffi::tensor_slice_shape(
-                    &self.0,
-                    rank,
-                    extents,
-                    &mut result_rank,
-                    result.as_mut_ptr().cast(),
-                    error,
-                )
-            })?;
-        }
+            call!(tensor_slice_shape(&self.0, rank, extents, &mut result_rank, result_shape))
+        }?;
         Ok(result[..result_rank as usize].to_vec())
     }
 
@@ -171,8 +162,7 @@ impl FromStr for Slice {
     fn from_str(text: &str) -> Result<Self> {
         let text = c_string(text, "the slice")?;
         // SAFETY: `text` is a C string.
-        unsafe { fetch(|slice, error| ffi::tensor_slice_parse(text.as_ptr(), slice, error)) }
-            .map(Self)
+        unsafe { fetch!(tensor_slice_parse(text.as_ptr())) }.map(Self)
     }
 }
 

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 
 use super::Layout;
 use crate::convert::saturate;
-use crate::error::{call, fetch};
+use crate::handle::Handle;
 use crate::{CopyOptions, Element, Result, Slice, Tensor, View, ViewMut, ffi};
 
 /// A tensor that many threads can read and assign through `&self`, each call being atomic.
@@ -31,12 +31,13 @@ use crate::{CopyOptions, Element, Result, Slice, Tensor, View, ViewMut, ffi};
 /// view.as_slice();
 /// ```
 ///
-/// Wrapped memory is the variable's alone until the variable is dropped:
+/// Wrapped memory is the variable's alone for as long as the variable is used:
 ///
 /// ```compile_fail,E0506
 /// let mut values = [1, 2];
 /// let variable = gbtkit::Variable::wrap(&mut values).unwrap();
 /// values[0] = 3;
+/// variable.shape();
 /// ```
 ///
 /// ```compile_fail,E0597
@@ -45,26 +46,17 @@ use crate::{CopyOptions, Element, Result, Slice, Tensor, View, ViewMut, ffi};
 /// std::thread::spawn(move || drop(variable));
 /// ```
 pub struct Variable<'a, T> {
-    pub(crate) handle: *mut ffi::tensor_variable,
+    pub(crate) handle: Handle<ffi::tensor_variable>,
     layout: Layout,
     borrow: PhantomData<&'a mut [T]>,
 }
-
-// SAFETY: the handle belongs to no thread, and its memory is owned or borrowed exclusively.
-unsafe impl<T: Element> Send for Variable<'_, T> {}
-// SAFETY: through `&self`, only calls that hold the variable's lock touch its memory.
-unsafe impl<T: Element> Sync for Variable<'_, T> {}
 
 impl<T: Element> Variable<'static, T> {
     /// A row-major variable that owns its memory, filled with zeros.
     pub fn zeros(shape: &[usize]) -> Result<Self> {
         let (dtype, rank) = (T::DTYPE as i32, saturate(shape.len()));
         // SAFETY: this reads `rank` extents. Zeros are valid in every element type.
-        unsafe {
-            Self::adopt(fetch(|variable, error| {
-                ffi::tensor_variable_create(dtype, rank, shape.as_ptr().cast(), variable, error)
-            })?)
-        }
+        unsafe { Self::adopt(create!(tensor_variable_create(dtype, rank, shape.as_ptr().cast()))?) }
     }
 }
 
@@ -73,21 +65,15 @@ impl<'a, T: Element> Variable<'a, T> {
     pub fn wrap(view: impl Into<ViewMut<'a, T>>) -> Result<Self> {
         let view = view.into().layout;
         // SAFETY: the variable takes over the view's exclusive borrow.
-        unsafe {
-            Self::adopt(fetch(|variable, error| {
-                ffi::tensor_variable_wrap(&view.0, variable, error)
-            })?)
-        }
+        unsafe { Self::adopt(create!(tensor_variable_wrap(&view.0))?) }
     }
 
     /// # Safety
     /// `handle` is a new variable of valid `T`s, whose memory nothing else uses during `'a`.
-    unsafe fn adopt(handle: *mut ffi::tensor_variable) -> Result<Self> {
-        let mut variable = Self { handle, layout: Layout(Default::default()), borrow: PhantomData };
+    unsafe fn adopt(handle: Handle<ffi::tensor_variable>) -> Result<Self> {
         // SAFETY: the handle is live.
-        variable.layout.0 =
-            unsafe { fetch(|view, error| ffi::tensor_variable_view(handle, view, error))? };
-        Ok(variable)
+        let layout = Layout(unsafe { fetch!(tensor_variable_view(handle.get())) }?);
+        Ok(Self { handle, layout, borrow: PhantomData })
     }
 
     /// The extent of each axis.
@@ -116,87 +102,23 @@ impl<'a, T: Element> Variable<'a, T> {
         }
     }
 
-    /// `result[...] = self[slice]`
-    pub fn read_into<'r>(&self, slice: &Slice, result: impl Into<ViewMut<'r, T>>) -> Result<()> {
-        self.read_into_with(slice, result, CopyOptions::new())
-    }
-
-    /// [`read_into`](Self::read_into), with options.
-    pub fn read_into_with<'r>(
-        &self,
-        slice: &Slice,
-        result: impl Into<ViewMut<'r, T>>,
-        options: CopyOptions,
-    ) -> Result<()> {
-        // SAFETY: `result` is an exclusive borrow.
-        unsafe { self.copy(slice, &result.into().layout, options) }
-    }
-
-    /// `self[slice] = value`, where `value` has exactly the slice's shape: TensorFlow's
-    /// `ResourceStridedSliceAssign`.
-    pub fn assign<'v>(&self, slice: &Slice, value: impl Into<View<'v, T>>) -> Result<()> {
-        self.assign_with(slice, value, CopyOptions::new())
-    }
-
-    /// [`assign`](Self::assign), with options.
-    pub fn assign_with<'v>(
-        &self,
-        slice: &Slice,
-        value: impl Into<View<'v, T>>,
-        options: CopyOptions,
-    ) -> Result<()> {
-        // SAFETY: `value` is a shared borrow.
-        unsafe { self.write(slice, &value.into().layout, options) }
-    }
-
-    /// Sets every element of `self[slice]` to `value`.
-    pub fn fill(&self, slice: &Slice, value: T) -> Result<()> {
-        self.assign_with(slice, &value, CopyOptions::new().broadcast(true))
-    }
-
-    /// `self[slice] = self[source]`, as one atomic step and as if the source were copied first.
-    pub fn assign_within(&self, slice: &Slice, source: &Slice) -> Result<()> {
-        self.assign_within_with(slice, source, CopyOptions::new())
-    }
-
-    /// [`assign_within`](Self::assign_within), with options.
-    pub fn assign_within_with(
-        &self,
-        slice: &Slice,
-        source: &Slice,
-        options: CopyOptions,
-    ) -> Result<()> {
-        // SAFETY: the value is a part of this variable.
-        unsafe { self.write(slice, &self.layout.slice(source)?, options) }
-    }
+    reads!();
+    assignments!(&Self);
 
     /// # Safety
     /// `result` may be written.
     unsafe fn copy(&self, slice: &Slice, result: &Layout, options: CopyOptions) -> Result<()> {
-        // SAFETY: the handle is live, and the caller vouches for `result`.
-        unsafe {
-            call(|error| {
-                ffi::tensor_strided_slice(self.handle, &slice.0, &result.0, &options.0, error)
-            })
-        }
+        // SAFETY: the caller vouches for `result`.
+        unsafe { call!(tensor_strided_slice(self.handle.get(), &slice.0, &result.0, &options.0)) }
     }
 
     /// # Safety
     /// `value` may be read while the variable is locked, and its elements are valid.
     unsafe fn write(&self, slice: &Slice, value: &Layout, options: CopyOptions) -> Result<()> {
-        // SAFETY: the handle is live, and no view of it is, as views borrow `&mut self`.
+        // SAFETY: no view of the variable is alive, as views borrow `&mut self`.
         unsafe {
-            call(|error| {
-                ffi::tensor_strided_slice_assign(self.handle, &slice.0, &value.0, &options.0, error)
-            })
+            call!(tensor_strided_slice_assign(self.handle.get(), &slice.0, &value.0, &options.0))
         }
-    }
-}
-
-impl<T> Drop for Variable<'_, T> {
-    fn drop(&mut self) {
-        // SAFETY: the handle is ours, and no call is borrowing it.
-        unsafe { ffi::tensor_variable_destroy(self.handle) }
     }
 }
 

@@ -2,9 +2,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Layout;
-use crate::error::call;
 use crate::{
-    CopyOptions, DType, Element, Error, ErrorCode, Result, Slice, Tensor, Untyped, ViewMut, ffi,
+    CopyOptions, DType, Element, Error, ErrorCode, Result, Slice, Tensor, Untyped, ViewMut,
 };
 
 /// A shared borrow of elements with a shape and strides: what `&[T]` is to one axis.
@@ -81,37 +80,13 @@ impl<'a, T: Element> View<'a, T> {
         }
     }
 
-    /// `result[...] = self[slice]`
-    pub fn read_into<'r>(&self, slice: &Slice, result: impl Into<ViewMut<'r, T>>) -> Result<()> {
-        self.read_into_with(slice, result, CopyOptions::new())
-    }
-
-    /// [`read_into`](Self::read_into), with options.
-    pub fn read_into_with<'r>(
-        &self,
-        slice: &Slice,
-        result: impl Into<ViewMut<'r, T>>,
-        options: CopyOptions,
-    ) -> Result<()> {
-        // SAFETY: `result` is an exclusive borrow.
-        unsafe { self.copy(slice, &result.into().layout, options) }
-    }
+    reads!();
 
     /// # Safety
     /// `result` may be written.
     unsafe fn copy(&self, slice: &Slice, result: &Layout, options: CopyOptions) -> Result<()> {
         // SAFETY: the view may be read, and the caller vouches for `result`.
-        unsafe {
-            call(|error| {
-                ffi::tensor_view_strided_slice(
-                    &self.layout.0,
-                    &slice.0,
-                    &result.0,
-                    &options.0,
-                    error,
-                )
-            })
-        }
+        unsafe { call!(tensor_view_strided_slice(&self.layout.0, &slice.0, &result.0, &options.0)) }
     }
 }
 

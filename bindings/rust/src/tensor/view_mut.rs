@@ -2,8 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Layout;
-use crate::error::call;
-use crate::{CopyOptions, Element, Result, Slice, View, ffi};
+use crate::{CopyOptions, Element, Result, Slice, View};
 
 /// An exclusive borrow of elements with a shape and strides: what `&mut [T]` is to one axis.
 ///
@@ -105,53 +104,14 @@ impl<'a, T: Element> ViewMut<'a, T> {
         Self { layout: self.layout.transposed(), ..self }
     }
 
-    /// `self[slice] = value`, where `value` has exactly the slice's shape.
-    pub fn assign<'v>(&mut self, slice: &Slice, value: impl Into<View<'v, T>>) -> Result<()> {
-        self.assign_with(slice, value, CopyOptions::new())
-    }
-
-    /// [`assign`](Self::assign), with options.
-    pub fn assign_with<'v>(
-        &mut self,
-        slice: &Slice,
-        value: impl Into<View<'v, T>>,
-        options: CopyOptions,
-    ) -> Result<()> {
-        // SAFETY: `value` is a shared borrow.
-        unsafe { self.write(slice, &value.into().layout, options) }
-    }
-
-    /// Sets every element of `self[slice]` to `value`.
-    pub fn fill(&mut self, slice: &Slice, value: T) -> Result<()> {
-        self.assign_with(slice, &value, CopyOptions::new().broadcast(true))
-    }
-
-    /// `self[slice] = self[source]`, as if the source were copied first.
-    pub fn assign_within(&mut self, slice: &Slice, source: &Slice) -> Result<()> {
-        self.assign_within_with(slice, source, CopyOptions::new())
-    }
-
-    /// [`assign_within`](Self::assign_within), with options.
-    pub fn assign_within_with(
-        &mut self,
-        slice: &Slice,
-        source: &Slice,
-        options: CopyOptions,
-    ) -> Result<()> {
-        // SAFETY: the value is a part of this view.
-        unsafe { self.write(slice, &self.layout.slice(source)?, options) }
-    }
+    assignments!(&mut Self);
 
     /// # Safety
     /// `value` may be read, and its elements are valid.
     unsafe fn write(&mut self, slice: &Slice, value: &Layout, options: CopyOptions) -> Result<()> {
         let target = &self.layout.0;
         // SAFETY: the target is borrowed exclusively, and the caller vouches for `value`.
-        unsafe {
-            call(|error| {
-                ffi::tensor_view_strided_slice_assign(target, &slice.0, &value.0, &options.0, error)
-            })
-        }
+        unsafe { call!(tensor_view_strided_slice_assign(target, &slice.0, &value.0, &options.0)) }
     }
 }
 

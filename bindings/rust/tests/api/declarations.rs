@@ -34,8 +34,23 @@ fn code_in(folder: &str, comment: (&str, &str)) -> String {
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 
+/// The declarations, with the two macros of src/ffi/mod.rs written out.
 fn rust() -> String {
-    code_in(FFI, ("//", "\n")).replace("r#", "").replace("pub safe fn", "pub fn")
+    let mut code = code_in(FFI, ("//", "\n")).replace("r#", "").replace("pub safe fn", "pub fn");
+    let mut rewrite = |start: &str, end: &str, expand: fn(&str) -> String| {
+        while let Some((head, rest)) = code.split_once(start) {
+            let (body, tail) = rest.split_once(end).unwrap();
+            code = format!("{head}{}{tail}", expand(body));
+        }
+    };
+    rewrite("macro_rules!", "}; }", |_| String::new());
+    rewrite("fallible! {", "}", |functions| {
+        functions.replace(", )", ")").replace(");", ", error: *mut gbt_error) -> gbt_status;")
+    });
+    rewrite("opaque!(", ");", |names| {
+        words(names).map(|name| format!("#[repr(C)] pub struct {name}(Opaque);")).collect()
+    });
+    code
 }
 
 fn headers() -> String {
@@ -168,6 +183,7 @@ fn every_declaration_matches_the_headers() {
     compile(&assertions(&rust())).unwrap_or_else(|complaints| panic!("{complaints}"));
     assert_eq!(gbtkit::ffi::GBT_VERSION, env!("CARGO_PKG_VERSION"));
     assert_eq!(gbtkit::ffi::GBT_VERSION, gbtkit::version());
+    assert_eq!(gbtkit::ffi::GBT_VERSION_NUMBER as u32, gbtkit::version_number());
 }
 
 #[test]
@@ -177,6 +193,7 @@ fn a_wrong_declaration_is_found() {
         ("GBT_CSC: gbt_sparse_layout = 1", "GBT_CSC: gbt_sparse_layout = 2", "GBT_CSC"),
         ("pub exact: bool, ", "", "gbt_quantile_options"),
         ("pub broadcast: bool", "pub broadcast: u8", "::broadcast"),
+        ("commit(transaction: *mut", "commit(transaction: *const", "gbt_transaction_commit"),
         ("gbt_buffer_free(buffer: *mut", "gbt_buffer_free(buffer: *const", "gbt_buffer_free"),
     ];
     for (right, wrong, _) in faults {

@@ -26,7 +26,7 @@ mod arrow {
     fn nulls_are_missing_and_columns_match_by_name() -> Result<()> {
         let (ours, swapped) =
             (table().project(&[0, 1]).unwrap(), table().project(&[1, 0]).unwrap());
-        let bucketizer = QuantileResource::new(2)?.fit(&ours, 255)?;
+        let bucketizer = gbtkit::Bucketizer::fit(&ours, 255)?;
         assert_eq!(bucketizer.feature(1)?.name.as_deref(), Some("flag"));
         assert_eq!(*bucketizer.bucketize::<u8>(&swapped)?, [1, 1, 2, 0, 0, 2]);
 
@@ -53,7 +53,7 @@ mod arrow {
             let batches = [table.slice(0, 1), table.slice(1, 0), table.slice(1, 2)];
             RecordBatchIterator::new(batches.map(Ok), table.schema())
         };
-        let (mut read, mut streamed) = (QuantileResource::new(2)?, QuantileResource::new(2)?);
+        let (read, streamed) = (QuantileResource::new(2)?, QuantileResource::new(2)?);
         read.try_add_all(
             reader().map(|batch| batch.map(|batch| WeightColumn::new(batch, "weight"))),
         )?;

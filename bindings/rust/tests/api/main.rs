@@ -2,11 +2,13 @@
 
 #[cfg(feature = "dlpack")]
 mod declarations;
+mod features;
 mod heap;
 mod interop;
 mod memory;
 mod quantile;
 mod tensor;
+mod transaction;
 
 use std::fmt::Debug;
 

@@ -39,10 +39,11 @@ fn memory_stays_flat_over_100_000_cycles() -> Result<()> {
         status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
     };
     let cycle = || -> Result<()> {
-        let mut resource = QuantileResource::new(1)?;
+        let resource = QuantileResource::new(1)?;
         resource.add_all([View::matrix(&[1.0f32, 2.0], 2, 1)?])?;
         resource.flush(2)?;
-        Bucketizer::load(&resource.bucketizer()?.save()?)?;
+        drop((resource.begin()?, resource.try_clone()?));
+        Bucketizer::load(&resource.bucketizer()?.clone().save()?)?;
         QuantileResource::load(&resource.save()?)?.flush_summaries()?;
         let _variable = gbtkit::Variable::<f32>::zeros(&[4])?;
         #[cfg(feature = "dlpack")]

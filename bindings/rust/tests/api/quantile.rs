@@ -1,10 +1,6 @@
-use std::error::Error as _;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{io, thread};
+use std::thread;
 
-use gbtkit::ErrorCode::{
-    CorruptData, InvalidArgument, OutOfRange, ShapeMismatch, SourceFailed, TypeMismatch,
-};
+use gbtkit::ErrorCode::{CorruptData, InvalidArgument, OutOfRange, ShapeMismatch, TypeMismatch};
 use gbtkit::{
     AnyView, Batch, Bucketizer, BucketizerOptions, CutMode, Cuts, QuantileOptions,
     QuantileResource, Result, Rule, SparseMatrix, Summaries, Summary, Tensor, Value, View, ViewMut,
@@ -24,6 +20,7 @@ fn every_public_type_crosses_threads() {
     crosses::<(QuantileResource, Bucketizer, Summaries, Summary, SparseMatrix, AnyView)>();
     crosses::<(View<u8>, ViewMut<u8>, Tensor<u8>, gbtkit::Variable<u8>, gbtkit::Slice)>();
     crosses::<(gbtkit::Error, QuantileOptions, Cuts, gbtkit::FeatureBuckets)>();
+    crosses::<(gbtkit::Transaction, gbtkit::Column, gbtkit::FeatureSpec, BucketizerOptions)>();
 }
 
 #[test]
@@ -77,13 +74,26 @@ fn options_reach_the_library() -> Result<()> {
 #[test]
 fn lists_of_the_wrong_length_are_refused() -> Result<()> {
     let named = |names: &[&str]| QuantileOptions::new().feature_names(names.iter().copied());
-    assert_refused(QuantileResource::with_options(2, &named(&["a"])), ShapeMismatch, "length 1");
     assert_refused(QuantileResource::with_options(1, &named(&["\0"])), InvalidArgument, "NUL");
     let row = View::matrix(&[1.0, 2.0], 1, 2)?;
-    assert_refused(Summaries::new(&row, &named(&["a"])), InvalidArgument, "feature_names[1]");
-    assert_refused(Summaries::new(&row, &named(&["a", "b", "c"])), ShapeMismatch, "length 3");
+    let lists =
+        [(&[][..], InvalidArgument), (&["a"], ShapeMismatch), (&["a", "b", "c"], ShapeMismatch)];
+    for (names, code) in lists {
+        assert_refused(QuantileResource::with_options(2, &named(names)), ShapeMismatch, "specs");
+        assert_refused(Summaries::new(&row, &named(names)), code, "feature");
+        assert_refused(Bucketizer::fit_with(&row, 2, &named(names)), code, "feature");
+        let options = BucketizerOptions::new().feature_names(names.iter().copied());
+        assert_refused(Bucketizer::with_options([&[1.0]; 2], &options), ShapeMismatch, "specs");
+    }
     let resource = QuantileResource::new(2)?;
-    assert_refused(resource.flush(Cuts::per_feature(&[4])), ShapeMismatch, "length 1");
+    resource.add(&row)?;
+    for (counts, code) in
+        [(&[][..], InvalidArgument), (&[4], ShapeMismatch), (&[4; 3], ShapeMismatch)]
+    {
+        assert_refused(resource.flush(Cuts::per_feature(counts)), code, "bucket");
+        assert_refused(resource.fit(&row, Cuts::per_feature(counts)), code, "bucket");
+        assert_refused(Bucketizer::fit(&row, Cuts::per_feature(counts)), code, "bucket");
+    }
     assert_refused(resource.add(&Vec::<AnyView>::new()), InvalidArgument, "0");
     assert_refused(resource.add_summaries(&[]), ShapeMismatch, "0");
     assert_refused(resource.stats(usize::MAX), OutOfRange, "feature");
@@ -101,22 +111,85 @@ fn lists_of_the_wrong_length_are_refused() -> Result<()> {
 }
 
 #[test]
-fn a_source_that_fails_or_panics_adds_nothing() -> Result<()> {
-    let batch = |rows| Tensor::new(vec![1.0f32; rows], &[rows, 1]).unwrap();
-    let mut resource = QuantileResource::new(1)?;
-    resource.add_all([2, 0, 3].into_iter().map(batch))?;
-    assert_eq!(resource.stats(0)?.rows, 5);
-    let before = resource.save()?;
+fn an_error_names_its_row_and_feature() -> Result<()> {
+    let resource = QuantileResource::new(2)?;
+    let table = View::matrix(&[1.0; 6], 3, 2)?;
+    let error = resource.add(&table.weighted(&[1.0, 1.0, -1.0])).unwrap_err();
+    assert_eq!((error.row(), error.feature()), (Some(2), None));
 
-    let error = resource.try_add_all([Ok(batch(1)), Err(io::Error::other("no disk"))]).unwrap_err();
-    assert!(error.source().is_some_and(|source| source.is::<io::Error>()));
-    assert_refused(Err::<(), _>(error), SourceFailed, "no disk");
-    let weighted = [batch(1).weighted(&1.0), batch(1).weighted(&-1.0)];
-    assert_refused(resource.add_all(weighted), InvalidArgument, "-1");
-    let panicking = (0..2).map(|i| if i == 0 { batch(1) } else { std::panic::panic_any(42) });
-    let payload = catch_unwind(AssertUnwindSafe(|| resource.add_all(panicking))).unwrap_err();
-    assert_eq!(payload.downcast_ref(), Some(&42));
-    assert_eq!(resource.save()?, before);
+    // No type holds both 0.5 and the largest integer.
+    resource.add(&View::matrix(&[1.0, 0.5], 1, 2)?)?;
+    let error = resource.add(&View::matrix(&[1, i64::MAX], 1, 2)?).unwrap_err();
+    assert_eq!(error.feature(), Some(1));
+
+    for error in [resource.bucketizer().unwrap_err(), table.untyped().typed::<u8>().unwrap_err()] {
+        assert_eq!((error.row(), error.feature()), (None, None));
+    }
+    Ok(())
+}
+
+#[test]
+fn weights_may_have_each_shape() -> Result<()> {
+    let (column, each) = ([View::from(&[1, 2, 3])], [1.0, 2.0, 3.0]);
+    for weights in [(&2.0).into(), (&[2.0]).into(), (&each).into(), View::matrix(&each, 3, 1)?] {
+        let resource = QuantileResource::new(1)?;
+        resource.add(&column.weighted::<f64>(weights))?;
+        assert_eq!(resource.stats(0)?.total_weight, 6.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn one_call_fits_as_a_resource_does() -> Result<()> {
+    let values = scrambled(6000);
+    let table = View::matrix(&values, 3000, 2)?;
+    let options = QuantileOptions::new().epsilon(0.01).missing_id(77).feature_names(["a", "b"]);
+    let cuts = Cuts::per_feature(&[3, 9]).mode(CutMode::Quantiles);
+    let expected = QuantileResource::with_options(2, &options)?.fit(&table, cuts)?;
+    assert_eq!(Bucketizer::fit_with(&table, cuts, &options)?.save()?, expected.save()?);
+    let expected = QuantileResource::new(2)?.fit(&table, 16)?;
+    assert_eq!(Bucketizer::fit(&table, 16)?.save()?, expected.save()?);
+    Ok(())
+}
+
+#[test]
+fn cuts_lie_midway_unless_observed() -> Result<()> {
+    let table = [View::from(&[1.0, 2.0, 101.0, 200.0])];
+    assert_eq!(Bucketizer::fit(&table, 2)?.boundaries::<f64>(0)?, [51.5, 200.0]);
+    let observed = Bucketizer::fit(&table, Cuts::new(2).mode(CutMode::Observed))?;
+    assert_eq!(observed.boundaries::<f64>(0)?, [2.0, 200.0]);
+    Ok(())
+}
+
+#[test]
+fn each_of_many_threads_gets_its_own_fit() -> Result<()> {
+    let resource = &QuantileResource::new(1)?;
+    thread::scope(|scope| {
+        for own in 0..4i64 {
+            scope.spawn(move || {
+                for _ in 0..5000 {
+                    let bucketizer = resource.fit(&[View::from(&[own])], 2).unwrap();
+                    assert_eq!(bucketizer.boundaries::<i64>(0).unwrap(), [own]);
+                }
+            });
+        }
+    });
+    Ok(())
+}
+
+#[test]
+fn clones_outlive_a_reset_and_their_originals() -> Result<()> {
+    let resource = QuantileResource::with_options(1, &QuantileOptions::new().feature_names(["x"]))?;
+    let bucketizer = resource.fit(&[View::from(&[1i64, 2, 3])], 8)?;
+    let (before, clone) = (resource.save()?, resource.try_clone()?);
+    resource.reset()?;
+    assert_eq!((resource.stats(0)?.rows, resource.find_feature("x")), (0, Some(0)));
+    assert_eq!(resource.bucketizer()?.save()?, bucketizer.save()?);
+
+    let shared = bucketizer.clone();
+    assert!(std::ptr::eq(shared.boundaries::<i64>(0)?, bucketizer.boundaries(0)?));
+    drop((resource, bucketizer));
+    assert_eq!((clone.save()?, shared.boundaries::<i64>(0)?), (before, &[1, 2, 3][..]));
     Ok(())
 }
 
@@ -183,9 +256,9 @@ fn exact_mode_over_workers_equals_a_full_sort() -> Result<()> {
     let cuts = Cuts::new(11).mode(CutMode::Quantiles);
     let driver = QuantileResource::with_options(1, &options)?;
     loop {
-        let start = driver.save()?;
+        let start = driver.try_clone()?;
         for shard in values.chunks(7000) {
-            let worker = QuantileResource::load(&start)?;
+            let worker = start.try_clone()?;
             worker.add(&[View::from(shard)])?;
             driver.merge(&worker)?;
         }
@@ -194,7 +267,7 @@ fn exact_mode_over_workers_equals_a_full_sort() -> Result<()> {
             break;
         }
     }
-    let at_once = QuantileResource::with_options(1, &options)?.fit(&[View::from(&values)], cuts)?;
+    let at_once = Bucketizer::fit_with(&[View::from(&values)], cuts, &options)?;
     let mut sorted = values.clone();
     sorted.sort_by(f32::total_cmp);
     let expected: Vec<_> = (0..11).map(|i| sorted[(i * 2000).min(19_999)]).collect();

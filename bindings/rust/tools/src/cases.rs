@@ -1,16 +1,16 @@
 //! The kinds of case that tests/conformance/README.md describes.
 
-use std::fmt::Debug;
-
 use gbtkit::{
-    AnyView, Batch, Bucketizer, BucketizerOptions, CopyOptions, CutMode, Cuts, Element, Masks,
+    Batch, Bucketizer, BucketizerOptions, CopyOptions, CutMode, Cuts, Element, Masks,
     QuantileOptions, QuantileResource, Rule, Slice, Summaries, Summary, Tensor, Variable, View,
     ViewMut,
 };
 use serde_json::Value;
 
 use crate::Result;
-use crate::json::{FromJson, field, optional};
+use crate::column::OwnedColumn;
+use crate::compare::{expect, same, unchanged_if_refused};
+use crate::json::{field, optional};
 
 pub fn check(case: &Value) -> Result<()> {
     let outcome = match field::<String>(case, "op")?.as_str() {
@@ -19,6 +19,7 @@ pub fn check(case: &Value) -> Result<()> {
         "bucketize" => bucketize(case),
         "quantiles" => quantiles(case),
         "bins" => bins(case),
+        "fit" => return crate::fit::check(case),
         op => return Err(format!("unknown op {op}").into()),
     };
     // Each kind stops at the first refusal, which is the only error that is a `gbtkit::Error`.
@@ -27,17 +28,6 @@ pub fn check(case: &Value) -> Result<()> {
         (Some(true), _) => Err("it was not refused cleanly".into()),
         (_, outcome) => outcome,
     }
-}
-
-fn same<T: PartialEq + Debug>(what: &str, actual: &[T], expected: &[T]) -> Result<()> {
-    if actual == expected {
-        return Ok(());
-    }
-    Err(format!("{what} is {actual:?}, not {expected:?}").into())
-}
-
-fn expect<T: FromJson + PartialEq + Debug>(case: &Value, name: &str, actual: &[T]) -> Result<()> {
-    same(name, actual, &field::<Vec<T>>(case, name)?)
 }
 
 fn counting(first: i64, shape: &[usize]) -> Result<Tensor<i64>> {
@@ -169,19 +159,8 @@ fn quantiles(case: &Value) -> Result<()> {
 }
 
 fn bins(case: &Value) -> Result<()> {
-    macro_rules! by_dtype {
-        ($($type:ty),*) => {
-            match field::<String>(case, "dtype")?.as_str() {
-                $(stringify!($type) => bins_of(case, View::from(&field::<Vec<$type>>(case, "values")?).untyped()),)*
-                dtype => Err(format!("unknown dtype {dtype}").into()),
-            }
-        };
-    }
-    by_dtype!(f32, f64, i8, i16, i32, i64, u8, u16, u32, u64)
-}
-
-fn bins_of(case: &Value, values: AnyView<'_>) -> Result<()> {
-    let (resource, batch) = (QuantileResource::new(1)?, [values]);
+    let column = OwnedColumn::read(case)?;
+    let (resource, batch) = (QuantileResource::new(1)?, [column.values.view()]);
     let weights = optional::<Vec<f64>>(case, "weights")?;
     unchanged_if_refused(&resource, || match &weights {
         Some(weights) => resource.add(&batch.weighted(weights)),
@@ -190,16 +169,4 @@ fn bins_of(case: &Value, values: AnyView<'_>) -> Result<()> {
     let num_buckets = field::<i64>(case, "num_buckets")? as usize;
     unchanged_if_refused(&resource, || resource.flush(num_buckets))?;
     expect::<i32>(case, "ids", &resource.bucketize(&batch)?)
-}
-
-fn unchanged_if_refused(
-    resource: &QuantileResource,
-    call: impl FnOnce() -> gbtkit::Result<()>,
-) -> Result<()> {
-    let before = resource.save()?;
-    let outcome = call();
-    if outcome.is_err() && resource.save()? != before {
-        return Err("a refused call changed the resource".into());
-    }
-    Ok(outcome?)
 }

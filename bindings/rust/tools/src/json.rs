@@ -1,5 +1,6 @@
 //! The fields of a case.
 
+use gbtkit::{CutMode, DType, Unit};
 use serde_json::Value;
 
 use crate::Result;
@@ -14,6 +15,37 @@ pub fn field<T: FromJson>(case: &Value, name: &str) -> Result<T> {
 
 pub fn optional<T: FromJson>(case: &Value, name: &str) -> Result<Option<T>> {
     case.get(name).map(|_| field(case, name)).transpose()
+}
+
+/// A list of objects. One that is absent is empty.
+pub fn list<'a>(case: &'a Value, name: &str) -> Result<&'a [Value]> {
+    let Some(value) = case.get(name) else { return Ok(&[]) };
+    Ok(value.as_array().ok_or_else(|| format!("cannot read {name}: {value}"))?)
+}
+
+impl FromJson for CutMode {
+    fn from_json(value: &Value) -> Option<Self> {
+        match value.as_str()? {
+            "balanced" => Some(Self::Balanced),
+            "observed" => Some(Self::Observed),
+            "quantiles" => Some(Self::Quantiles),
+            _ => None,
+        }
+    }
+}
+
+impl FromJson for DType {
+    fn from_json(value: &Value) -> Option<Self> {
+        use DType::*;
+        let all = [F32, F64, I8, I16, I32, I64, U8, U16, U32, U64];
+        all.into_iter().find(|dtype| *value == format!("{dtype:?}").to_lowercase())
+    }
+}
+
+impl FromJson for Unit {
+    fn from_json(value: &Value) -> Option<Self> {
+        i32::from_json(value)?.try_into().ok()
+    }
 }
 
 impl FromJson for f64 {

@@ -1,6 +1,9 @@
 //! See the script `conformance`, which runs this.
 
 mod cases;
+mod column;
+mod compare;
+mod fit;
 mod json;
 mod sketch;
 
