@@ -22,13 +22,14 @@ jni_exports = meson.current_source_dir() / 'src/main/c/exports.map'
 jni_library = shared_module(
   'gbtkit-jni-linux-' + host_machine.cpu_family(),
   files(
-    'src/main/c/arrow.c',
+    'src/main/c/arguments.c',
     'src/main/c/base.c',
     'src/main/c/bucketizer.c',
     'src/main/c/call.c',
-    'src/main/c/convert.c',
     'src/main/c/dlpack.c',
+    'src/main/c/heap.c',
     'src/main/c/quantile.c',
+    'src/main/c/reply.c',
     'src/main/c/summaries.c',
     'src/main/c/tensor.c',
   ),

@@ -93,7 +93,7 @@
         <configuration>
           <failOnWarning>true</failOnWarning>
           <compilerArgs>
-            <!-- A lease is held, not used, by its try block. Arrow's classes lack their annotations. -->
+            <!-- Tests close things early on purpose. Arrow's classes lack their annotations. -->
             <arg>-Xlint:all,-try,-classfile</arg>
             <arg>-Xpkginfo:always</arg>
             <arg>-proc:none</arg>

@@ -1,113 +1,131 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
 #include "call.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-#include "convert.h"
+#include <sys/mman.h>
 
 typedef struct Block {
   struct Block* next;
-  uint64_t words[];
+  size_t size;
+  char bytes[];
 } Block;
 
-typedef struct Binding {
-  struct Binding* next;
-  struct Binding* output; /* The latest output up to this binding, or NULL. */
-  struct Binding* holder; /* The binding that pins the array: this one, or an earlier one. */
-  tensor_view* view;
-  jarray array;
-  char* base;
-} Binding;
+static void Rewind(Call* call) {
+  call->num_outputs = 0;
+  call->unused = call->room;
+  call->unused_bytes = sizeof call->room;
+  call->block = nullptr;
+}
 
 void Begin(Call* call, JNIEnv* env) {
   call->env = env;
   call->error.code = GBT_OK;
-  call->bindings = NULL;
-  call->blocks = NULL;
-  call->used = 0;
+  call->max_threads = 1;
+  call->first_row = call->piece_rows = 0;
+  call->blocks = nullptr;
+  Rewind(call);
+}
+
+static void Transfer(Call* call, const Operand* to, const Operand* from) {
+  Copy(call->env, to, from, &(CopyOptions){.library.max_threads = call->max_threads}, &call->error);
+}
+
+void EndPiece(Call* call) {
+  for (int i = 0; i < call->num_outputs; ++i) {
+    Transfer(call, &call->outputs[i].original, &call->outputs[i].stand_in);
+  }
+  Rewind(call);
+}
+
+static void Throw(JNIEnv* env, const gbt_error* error) {
+  if ((*env)->ExceptionCheck(env)) return;
+  jclass type = (*env)->FindClass(env, "io/gbtkit/GbtException");
+  jmethodID constructor = type ? (*env)->GetMethodID(env, type, "<init>", "(IJJI)V") : nullptr;
+  if (constructor == nullptr) return;
+  jthrowable exception =
+      (*env)->NewObject(env, type, constructor, error->code, Address(error->message), error->row,
+                        (jint)error->feature);
+  if (!(*env)->ExceptionCheck(env)) (*env)->Throw(env, exception);
+}
+
+void End(Call* call) {
+  EndPiece(call);
+  for (Block *block = call->blocks, *next; block != nullptr; block = next) {
+    next = block->next;
+    free(block);
+  }
+  if (!Ok(call)) Throw(call->env, &call->error);
 }
 
 void Refuse(Call* call, gbt_status code, const char* message) {
-  call->error.code = code;
+  call->error = (gbt_error){.code = code, .row = -1, .feature = -1};
   snprintf(call->error.message, sizeof call->error.message, "%s", message);
 }
 
-void* Allocate(Call* call, size_t count, size_t size) {
-  const size_t words = (count * size + 7) / 8;
-  if (words <= sizeof call->room / 8 - call->used) {
-    call->used += words;
-    return memset(call->room + call->used - words, 0, words * 8);
+/* Faulting in small pages takes several times as long as the copy that fills them. */
+static Block* NewBlock(size_t size) {
+  constexpr jlong kHugePage = 2 << 20;
+  Block* block = malloc(sizeof(Block) + size);
+  if (block == nullptr) return nullptr;
+  if (size >= 2 * kHugePage) { /* Only advice, so a refusal does no harm. */
+    madvise(Pointer((Address(block) + kHugePage) & -kHugePage), size - kHugePage, MADV_HUGEPAGE);
   }
-  Block* block = calloc(1, sizeof(Block) + words * 8);
-  if (block == NULL) {
-    Refuse(call, GBT_OUT_OF_MEMORY, "out of memory for the arguments of a call");
-    return NULL;
-  }
-  block->next = call->blocks;
-  call->blocks = block;
-  return block->words;
+  *block = (Block){.size = size};
+  return block;
 }
 
-/* A JVM may pin by copying, and gbtkit sees an overlap only if both sides are in one copy. So an
- * array is looked for among the outputs, and in the previous view, as columns often share one. */
-static Binding* FindHolder(const Call* call, jarray array) {
-  JNIEnv* env = call->env;
-  for (Binding* known = call->bindings; known != NULL;
-       known = known->next != NULL ? known->next->output : NULL) {
-    if ((*env)->IsSameObject(env, known->holder->array, array)) return known->holder;
-  }
-  return NULL;
-}
-
-void Bind(Call* call, tensor_view* view, jarray array, Access access) {
-  Binding* binding = Allocate(call, 1, sizeof(Binding));
-  if (binding == NULL) return;
-  Binding* holder = FindHolder(call, array);
-  Binding* earlier_output = call->bindings != NULL ? call->bindings->output : NULL;
-  binding->next = call->bindings;
-  binding->output = access == kWrite ? binding : earlier_output;
-  binding->holder = holder != NULL ? holder : binding;
-  binding->view = view;
-  binding->array = array;
-  call->bindings = binding;
-}
-
-bool Pin(Call* call) {
-  JNIEnv* env = call->env;
-  if (call->error.code != GBT_OK) return false;
-  for (Binding* binding = call->bindings; binding != NULL; binding = binding->next) {
-    Binding* holder = binding->holder;
-    if (holder->base == NULL) {
-      holder->base = (*env)->GetPrimitiveArrayCritical(env, holder->array, NULL);
+void* Allocate(Call* call, size_t bytes) {
+  constexpr size_t kEnoughForHugePages = 64 << 20;
+  bytes = (bytes + 15) / 16 * 16;
+  while (Ok(call) && bytes > call->unused_bytes) {
+    Block** next = call->block ? &call->block->next : &call->blocks;
+    if (*next == nullptr) {
+      /* Blocks double, so that thousands of short columns get huge pages too. */
+      size_t least = 2 * (call->block ? call->block->size : sizeof call->room);
+      if (least > kEnoughForHugePages) least = kEnoughForHugePages;
+      *next = NewBlock(bytes > least ? bytes : least);
     }
-    if (holder->base == NULL) {
-      Refuse(call, GBT_OUT_OF_MEMORY, "the JVM could not pin an array");
-      return false;
+    if (*next == nullptr) {
+      Refuse(call, GBT_OUT_OF_MEMORY,
+             "out of memory for a copy of a call's arrays outside the heap");
+      break;
     }
-    binding->view->data = holder->base + Address(binding->view->data);
+    call->block = *next;
+    call->unused = call->block->bytes;
+    call->unused_bytes = call->block->size;
   }
-  return true;
+  if (!Ok(call)) return nullptr;
+  call->unused += bytes;
+  call->unused_bytes -= bytes;
+  return call->unused - bytes;
 }
 
-void Release(Call* call) {
-  JNIEnv* env = call->env;
-  for (Binding* binding = call->bindings; binding != NULL; binding = binding->next) {
-    if (binding->base == NULL) continue;
-    const jint mode = binding->output == binding ? 0 : JNI_ABORT;
-    (*env)->ReleasePrimitiveArrayCritical(env, binding->array, binding->base, mode);
+void Pack(tensor_view* view) {
+  const bool by_columns = view->rank == 2 && llabs(view->strides[0]) < llabs(view->strides[1]);
+  int64_t stride = 1;
+  for (int i = 0; i < view->rank; ++i) {
+    const int axis = by_columns ? i : view->rank - 1 - i;
+    view->strides[axis] = stride;
+    stride *= view->shape[axis];
   }
-  while (call->blocks != NULL) {
-    Block* block = call->blocks;
-    call->blocks = block->next;
-    free(block);
-  }
-  call->bindings = NULL;
-  call->used = 0;
 }
 
-bool End(Call* call) {
-  Release(call);
-  if (call->error.code != GBT_OK) Throw(call->env, &call->error);
-  return call->error.code == GBT_OK;
+static Operand AllocateLike(Call* call, tensor_view view) {
+  Pack(&view);
+  view.data = Allocate(call, NumElements(&view) * tensor_dtype_size(view.dtype));
+  return (Operand){view, nullptr};
+}
+
+Operand CopyIn(Call* call, const Operand* input) {
+  if (input->array == nullptr) return *input;
+  const Operand copy = AllocateLike(call, input->view);
+  Transfer(call, &copy, input);
+  return copy;
+}
+
+Operand StandIn(Call* call, const Operand* output) {
+  if (output->array == nullptr) return *output;
+  call->outputs[call->num_outputs].original = *output;
+  return call->outputs[call->num_outputs++].stand_in = AllocateLike(call, output->view);
 }

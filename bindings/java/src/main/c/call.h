@@ -1,58 +1,70 @@
-/* What every native method does: convert its arguments, pin their arrays, call gbtkit, and finish.
+/* What every native method does: convert its arguments, call gbtkit, and finish.
  *
- *   Call call;
- *   Begin(&call, env);
- *   const gbt_batch* rows = BatchOf(&call, batch);
- *   if (Pin(&call)) gbt_quantile_resource_add(Pointer(resource), rows, &call.error);
- *   End(&call);
+ *   BEGIN(call);
+ *   const gbt_batch rows = BatchOf(&call, batch);
+ *   if (Ok(&call)) gbt_quantile_resource_add(Pointer(resource), &rows, &call.error);
  *
- * A conversion that fails sets `call.error` and returns NULL, and Pin is then false. Between Pin
- * and End the collector may be held up, and no JNI function may be called.
+ * gbtkit is given copies of Java's arrays, so it may run or wait for as long as it likes without
+ * holding up the collector. A conversion that fails sets `call.error`, and its result is not used.
  */
 #ifndef GBTKIT_JNI_CALL_H
 #define GBTKIT_JNI_CALL_H
 
-#include <jni.h>
 #include <stddef.h>
 
 #include "gbtkit/gbtkit.h"
+#include "heap.h"
 
 /* Defines a static native method of io.gbtkit.Native. */
-#define NATIVE(type, name, ...)                        \
-  JNIEXPORT type JNICALL Java_io_gbtkit_Native_##name( \
-      JNIEnv* env __attribute__((unused)), jclass owner __attribute__((unused)), __VA_ARGS__)
+#define NATIVE(type, name, ...)                                                     \
+  JNIEXPORT type JNICALL Java_io_gbtkit_Native_##name([[maybe_unused]] JNIEnv* env, \
+                                                      jclass __VA_OPT__(, ) __VA_ARGS__)
+
+/* Declares a Call, which ends with its scope. */
+#define BEGIN(call)                \
+  [[gnu::cleanup(End)]] Call call; \
+  Begin(&(call), env)
 
 typedef struct Call {
   JNIEnv* env;
   gbt_error error;
-  struct Binding* bindings; /* The views that lie in Java arrays. */
-  struct Block* blocks;     /* What did not fit in `room`. */
-  size_t used;
-  uint64_t room[256];
+  int32_t max_threads;           /* For copying arrays. */
+  int64_t first_row, piece_rows; /* Unless `piece_rows` is 0, views are narrowed to these rows. */
+
+  int num_outputs;
+  struct {
+    Operand original, stand_in;
+  } outputs[2];
+
+  char* unused; /* Allocate takes from `room`, and then from one block after another. */
+  size_t unused_bytes;
+  struct Block *blocks, *block;
+  alignas(16) char room[4096];
 } Call;
 
 void Begin(Call* call, JNIEnv* env);
 
-/* Points every view at its array. False if anything has failed. */
-bool Pin(Call* call);
+/* Unless the call has failed, writes its outputs to their arrays. What it has allocated is then
+ * reused for the arguments of another piece. */
+void EndPiece(Call* call);
 
-/* Lets go of the arrays and of all that was allocated. The call can then take new arguments. */
-void Release(Call* call);
+/* Does EndPiece, frees what was allocated, and throws a GbtException if the call has failed. */
+void End(Call* call);
 
-/* Releases, and throws if the call failed. Returns whether it succeeded. */
-bool End(Call* call);
+static inline bool Ok(const Call* call) { return call->error.code == GBT_OK; }
 
 void Refuse(Call* call, gbt_status code, const char* message);
 
-/* Zeroed memory that lasts until Release. */
-void* Allocate(Call* call, size_t count, size_t size);
+/* Memory that lasts until EndPiece, or NULL if the call has failed. */
+void* Allocate(Call* call, size_t bytes);
 
-typedef enum Access { kRead, kWrite } Access;
+/* Makes a view's strides those of contiguous memory. A column-major matrix stays so. */
+void Pack(tensor_view* view);
 
-/* Says that `view->data` is an offset into `array`. Outputs are bound before inputs. */
-void Bind(Call* call, tensor_view* view, jarray array, Access access);
+/* The operand if it is outside the heap, and otherwise a copy of it there. */
+Operand CopyIn(Call* call, const Operand* input);
 
-static inline void* Pointer(jlong address) { return (void*)(intptr_t)address; } /* NOLINT */
-static inline jlong Address(const void* pointer) { return (jlong)(intptr_t)pointer; }
+/* The operand if it is outside the heap, and otherwise a place there that EndPiece copies to it. */
+Operand StandIn(Call* call, const Operand* output);
 
 #endif

@@ -1,21 +1,20 @@
 /* gbtkit/dlpack.h */
 #include "gbtkit/dlpack.h"
 
-#include "convert.h"
+#include "reply.h"
 
 NATIVE(jlongArray, dlpackView, jlong address, jboolean versioned) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const DLManagedTensorVersioned* managed = Pointer(address);
-  tensor_view view = {0};
-  if (!versioned || managed == NULL) {
+  tensor_view view = {};
+  if (!versioned || managed == nullptr) {
     tensor_view_from_dlpack(Pointer(address), &view, &call.error);
   } else if (managed->version.major == DLPACK_MAJOR_VERSION) {
     tensor_view_from_dlpack(&managed->dl_tensor, &view, &call.error);
   } else {
     Refuse(&call, GBT_UNSUPPORTED_VERSION, "the tensor is of another major version of DLPack");
   }
-  return EndWithView(&call, &view);
+  return NewView(env, &view);
 }
 
 NATIVE(jboolean, dlpackIsReadOnly, jlong address) {
@@ -24,16 +23,14 @@ NATIVE(jboolean, dlpackIsReadOnly, jlong address) {
 }
 
 NATIVE(jlong, dlpackExport, jlong variable, jboolean versioned) {
-  Call call;
-  Begin(&call, env);
-  DLManagedTensorVersioned* managed = NULL;
-  DLManagedTensor* legacy = NULL;
+  BEGIN(call);
+  DLManagedTensorVersioned* managed = nullptr;
+  DLManagedTensor* legacy = nullptr;
   if (versioned) {
     tensor_variable_to_dlpack(Pointer(variable), &managed, &call.error);
   } else {
     tensor_variable_to_dlpack_unversioned(Pointer(variable), &legacy, &call.error);
   }
-  End(&call);
   return versioned ? Address(managed) : Address(legacy);
 }
 
@@ -41,6 +38,6 @@ NATIVE(void, dlpackDelete, jlong address, jboolean versioned) {
   DLManagedTensorVersioned* managed = Pointer(address);
   DLManagedTensor* legacy = Pointer(address);
   if (address == 0) return;
-  if (versioned && managed->deleter != NULL) managed->deleter(managed);
-  if (!versioned && legacy->deleter != NULL) legacy->deleter(legacy);
+  if (versioned && managed->deleter != nullptr) managed->deleter(managed);
+  if (!versioned && legacy->deleter != nullptr) legacy->deleter(legacy);
 }

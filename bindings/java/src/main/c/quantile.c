@@ -1,27 +1,43 @@
 /* gbtkit/quantile.h, but for summaries. */
-#include "convert.h"
+#include "arguments.h"
+#include "reply.h"
 
-NATIVE(jlong, resourceCreate, jint features, jdouble epsilon, jint max_buckets, jint max_threads,
-       jboolean exact, jboolean has_missing_id, jint missing_id, jbyteArray names) {
-  Call call;
-  Begin(&call, env);
-  const gbt_quantile_options options = {.epsilon = epsilon,
-                                        .max_buckets = max_buckets,
-                                        .max_threads = max_threads,
-                                        .exact = exact,
-                                        .has_missing_id = has_missing_id,
-                                        .missing_id = missing_id,
-                                        .feature_names = NamesOf(&call, names, features)};
-  gbt_quantile_resource* resource = NULL;
-  if (Pin(&call)) gbt_quantile_resource_create(features, &options, &resource, &call.error);
-  End(&call);
+NATIVE(jlong, resourceCreate, jint features, jlongArray words, jbyteArray specs) {
+  BEGIN(call);
+  const gbt_quantile_options options = QuantileOptionsOf(&call, words, specs);
+  gbt_quantile_resource* resource = nullptr;
+  if (Ok(&call)) gbt_quantile_resource_create(features, &options, &resource, &call.error);
   return Address(resource);
+}
+
+NATIVE(jlong, resourceClone, jlong resource) {
+  BEGIN(call);
+  gbt_quantile_resource* clone = nullptr;
+  gbt_quantile_resource_clone(Pointer(resource), &clone, &call.error);
+  return Address(clone);
+}
+
+NATIVE(void, resourceReset, jlong resource) {
+  BEGIN(call);
+  gbt_quantile_resource_reset(Pointer(resource), &call.error);
 }
 
 NATIVE(void, resourceDestroy, jlong resource) { gbt_quantile_resource_destroy(Pointer(resource)); }
 
 NATIVE(jint, resourceNumFeatures, jlong resource) {
   return (jint)gbt_quantile_resource_num_features(Pointer(resource));
+}
+
+NATIVE(jint, resourceFindFeature, jlong resource, jbyteArray name) {
+  BEGIN(call);
+  return (jint)gbt_quantile_resource_find_feature(Pointer(resource), BytesOf(&call, name));
+}
+
+NATIVE(jlongArray, resourceFeatureSpec, jlong resource, jint feature) {
+  BEGIN(call);
+  gbt_feature_spec spec = {};
+  gbt_quantile_resource_feature_spec(Pointer(resource), feature, &spec, &call.error);
+  return NewSpec(env, &spec);
 }
 
 NATIVE(jdouble, resourceEpsilon, jlong resource) {
@@ -41,181 +57,154 @@ NATIVE(jboolean, resourceIsReady, jlong resource) {
 }
 
 NATIVE(void, resourceSetMaxThreads, jlong resource, jint max_threads) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   gbt_quantile_resource_set_max_threads(Pointer(resource), max_threads, &call.error);
-  End(&call);
 }
 
-NATIVE(void, resourceAdd, jlong resource, jobject batch) {
-  Call call;
-  Begin(&call, env);
-  const gbt_batch* rows = BatchOf(&call, batch);
-  if (Pin(&call)) gbt_quantile_resource_add(Pointer(resource), rows, &call.error);
-  End(&call);
+NATIVE(void, resourceAdd, jlong resource, jobject batch, jint max_threads) {
+  BEGIN(call);
+  call.max_threads = max_threads;
+  const gbt_batch rows = BatchOf(&call, batch);
+  if (Ok(&call)) gbt_quantile_resource_add(Pointer(resource), &rows, &call.error);
 }
 
-/* The arguments of one batch after another, each with local references of its own. */
-typedef struct Source {
-  jobject object;
-  Call call;
-  bool has_frame;
-} Source;
-
-static void DropBatch(Source* source) {
-  JNIEnv* env = source->call.env;
-  Release(&source->call);
-  if (source->has_frame) (*env)->PopLocalFrame(env, NULL);
-  source->has_frame = false;
-}
-
-static gbt_status TakeBatch(void* context, gbt_batch* batch, gbt_error* error) {
-  Source* source = context;
-  JNIEnv* env = source->call.env;
-  DropBatch(source);
-  source->has_frame = (*env)->PushLocalFrame(env, 16) == JNI_OK;
-  jobject next = source->has_frame ? NextBatch(env, source->object) : NULL;
-  if ((*env)->ExceptionCheck(env) || !source->has_frame) return GBT_SOURCE_FAILED;
-  if (next == NULL) return GBT_OK;
-  const gbt_batch* rows = BatchOf(&source->call, next);
-  if (Pin(&source->call)) {
-    *batch = *rows;
-  } else {
-    *error = source->call.error;
+NATIVE(void, resourceAddArrowStream, jlong resource, jlong stream, jbyteArray weight_column) {
+  BEGIN(call);
+  const char* name = BytesOf(&call, weight_column);
+  if (Ok(&call)) {
+    gbt_quantile_resource_add_arrow_stream(Pointer(resource), Pointer(stream), name, &call.error);
   }
-  return source->call.error.code;
 }
 
-NATIVE(void, resourceAddAll, jlong resource, jobject batches) {
-  Call call;
-  Begin(&call, env);
-  Source source = {.object = batches};
-  Begin(&source.call, env);
-  gbt_quantile_resource_add_all(Pointer(resource), TakeBatch, &source, &call.error);
-  DropBatch(&source);
-  End(&call);
+NATIVE(jlong, resourceBegin, jlong resource) {
+  BEGIN(call);
+  gbt_transaction* transaction = nullptr;
+  gbt_quantile_resource_begin(Pointer(resource), &transaction, &call.error);
+  return Address(transaction);
+}
+
+NATIVE(void, transactionAdd, jlong transaction, jobject batch, jint max_threads) {
+  BEGIN(call);
+  call.max_threads = max_threads;
+  const gbt_batch rows = BatchOf(&call, batch);
+  if (Ok(&call)) gbt_transaction_add(Pointer(transaction), &rows, &call.error);
+}
+
+NATIVE(void, transactionCommit, jlong transaction) {
+  BEGIN(call);
+  gbt_transaction_commit(Pointer(transaction), &call.error);
+}
+
+NATIVE(void, transactionDestroy, jlong transaction) {
+  gbt_transaction_destroy(Pointer(transaction));
 }
 
 NATIVE(void, resourceMerge, jlong resource, jlong other) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   gbt_quantile_resource_merge(Pointer(resource), Pointer(other), &call.error);
-  End(&call);
 }
 
-NATIVE(void, resourceFlush, jlong resource, jint buckets, jlongArray buckets_per_feature, jint mode,
-       jboolean reset_streams) {
-  Call call;
-  Begin(&call, env);
-  const gbt_flush_options options = {mode, reset_streams, LongsOf(&call, buckets_per_feature), {0}};
-  if (Pin(&call)) gbt_quantile_resource_flush(Pointer(resource), buckets, &options, &call.error);
-  End(&call);
+NATIVE(void, resourceFlush, jlong resource, jlongArray words) {
+  BEGIN(call);
+  int64_t buckets = 0;
+  const gbt_flush_options cuts = CutsOf(&call, words, &buckets);
+  if (Ok(&call)) gbt_quantile_resource_flush(Pointer(resource), buckets, &cuts, &call.error);
 }
 
-NATIVE(void, resourceFit, jlong resource, jobject table, jint buckets,
-       jlongArray buckets_per_feature, jint mode, jboolean reset_streams) {
-  Call call;
-  Begin(&call, env);
-  const gbt_batch* rows = BatchOf(&call, table);
-  const gbt_flush_options options = {mode, reset_streams, LongsOf(&call, buckets_per_feature), {0}};
-  if (Pin(&call)) {
-    gbt_quantile_resource_fit(Pointer(resource), rows, buckets, &options, &call.error);
+NATIVE(jlong, resourceFit, jlong resource, jobject table, jlongArray words, jint max_threads) {
+  BEGIN(call);
+  call.max_threads = max_threads;
+  int64_t buckets = 0;
+  const gbt_flush_options cuts = CutsOf(&call, words, &buckets);
+  const gbt_batch rows = BatchOf(&call, table);
+  gbt_bucketizer* fitted = nullptr;
+  if (Ok(&call)) {
+    gbt_quantile_resource_fit_bucketizer(Pointer(resource), &rows, buckets, &cuts, &fitted,
+                                         &call.error);
   }
-  End(&call);
+  return Address(fitted);
+}
+
+NATIVE(jlong, bucketizerFit, jobject table, jlongArray cut_words, jlongArray option_words,
+       jbyteArray specs) {
+  BEGIN(call);
+  const gbt_quantile_options options = QuantileOptionsOf(&call, option_words, specs);
+  int64_t buckets = 0;
+  const gbt_flush_options cuts = CutsOf(&call, cut_words, &buckets);
+  const gbt_batch rows = BatchOf(&call, table);
+  gbt_bucketizer* fitted = nullptr;
+  if (Ok(&call)) gbt_bucketizer_fit(&rows, buckets, &options, &cuts, &fitted, &call.error);
+  return Address(fitted);
 }
 
 NATIVE(void, resourceDeserialize, jlong resource, jobjectArray boundaries, jint rule) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const jsize features = (*env)->GetArrayLength(env, boundaries);
-  const tensor_view* lists = ViewsOf(&call, boundaries);
-  if (Pin(&call)) {
+  const tensor_view* lists = InputsOf(&call, boundaries);
+  if (Ok(&call)) {
     gbt_quantile_resource_deserialize(Pointer(resource), lists, features, rule, &call.error);
   }
-  End(&call);
 }
 
 NATIVE(jlong, resourceBoundaries, jlong resource) {
-  Call call;
-  Begin(&call, env);
-  gbt_bucketizer* boundaries = NULL;
+  BEGIN(call);
+  gbt_bucketizer* boundaries = nullptr;
   gbt_quantile_resource_get_bucket_boundaries(Pointer(resource), &boundaries, &call.error);
-  End(&call);
   return Address(boundaries);
 }
 
-NATIVE(void, resourceBucketize, jlong resource, jobject batch, jobject ids) {
-  Call call;
-  Begin(&call, env);
-  const tensor_view* out = ViewOf(&call, ids, kWrite);
-  const gbt_batch* rows = BatchOf(&call, batch);
-  if (Pin(&call)) gbt_quantile_resource_bucketize(Pointer(resource), rows, out, &call.error);
-  End(&call);
+NATIVE(void, resourceBucketize, jlong resource, jobject batch, jobject ids, jint max_threads) {
+  BEGIN(call);
+  call.max_threads = max_threads;
+  const tensor_view out = OutputOf(&call, ids);
+  const gbt_batch rows = UnweightedBatchOf(&call, batch);
+  if (Ok(&call)) gbt_quantile_resource_bucketize(Pointer(resource), &rows, &out, &call.error);
 }
 
 NATIVE(jlongArray, resourceStats, jlong resource, jint feature) {
-  Call call;
-  Begin(&call, env);
-  gbt_feature_stats stats = {0};
+  BEGIN(call);
+  gbt_feature_stats stats = {};
   gbt_quantile_resource_stats(Pointer(resource), feature, &stats, &call.error);
-  if (!End(&call)) return NULL;
-  Reply reply = {0};
-  PutLong(&reply, stats.rows);
-  PutLong(&reply, stats.missing_rows);
-  PutDouble(&reply, stats.total_weight);
-  PutValue(&reply, &stats.min);
-  PutValue(&reply, &stats.max);
-  PutDouble(&reply, stats.certified_error);
-  PutLong(&reply, stats.summary_size);
-  PutLong(&reply, stats.is_exact);
-  PutLong(&reply, Address(stats.name));
+  Reply reply = {};
+  PUT(&reply, stats.rows, stats.missing_rows, BitsOf(stats.total_weight));
+  PUT(&reply, stats.min.dtype, stats.min.as.int64, stats.max.dtype, stats.max.as.int64);
+  PUT(&reply, BitsOf(stats.certified_error), stats.summary_size, stats.is_exact,
+      Address(stats.name));
   return NewLongs(env, &reply);
 }
 
-NATIVE(void, resourceQuantiles, jlong resource, jint feature, jdoubleArray fractions,
-       jlongArray result) {
-  Call call;
-  Begin(&call, env);
-  const jsize count = (*env)->GetArrayLength(env, fractions);
-  double* shares = Allocate(&call, count, sizeof *shares);
-  gbt_value* values = Allocate(&call, count, sizeof *values);
-  if (shares != NULL && values != NULL) {
-    (*env)->GetDoubleArrayRegion(env, fractions, 0, count, shares);
-    gbt_quantile_resource_quantiles(Pointer(resource), feature, shares, count, values, &call.error);
-    for (jsize i = 0; i < count; ++i) {
-      const jlong words[] = {values[i].dtype, values[i].as.int64};
-      (*env)->SetLongArrayRegion(env, result, 2 * i, 2, words);
-    }
+NATIVE(void, resourceQuantiles, jlong resource, jint feature, jobject fractions, jobject values) {
+  static_assert(sizeof(gbt_value) == 2 * sizeof(jlong) &&
+                __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+  BEGIN(call);
+  const tensor_view in = InputOf(&call, fractions);
+  const tensor_view out = OutputOf(&call, values);
+  if (Ok(&call)) {
+    gbt_quantile_resource_quantiles(Pointer(resource), feature, in.data, in.shape[0], out.data,
+                                    &call.error);
   }
-  End(&call);
 }
 
 NATIVE(void, resourceRanks, jlong resource, jint feature, jobject values, jobject ranks) {
-  Call call;
-  Begin(&call, env);
-  const tensor_view* out = ViewOf(&call, ranks, kWrite);
-  const tensor_view* in = ViewOf(&call, values, kRead);
-  if (Pin(&call)) {
-    gbt_quantile_resource_ranks(Pointer(resource), feature, in, out->data, &call.error);
-  }
-  End(&call);
+  BEGIN(call);
+  const tensor_view in = InputOf(&call, values);
+  const tensor_view out = OutputOf(&call, ranks);
+  if (Ok(&call))
+    gbt_quantile_resource_ranks(Pointer(resource), feature, &in, out.data, &call.error);
 }
 
 NATIVE(jbyteArray, resourceSave, jlong resource) {
-  Call call;
-  Begin(&call, env);
-  gbt_buffer bytes = {0};
+  BEGIN(call);
+  gbt_buffer bytes = {};
   gbt_quantile_resource_save(Pointer(resource), &bytes, &call.error);
-  return EndWithBytes(&call, &bytes);
+  return TakeBytes(&call, &bytes);
 }
 
 NATIVE(jlong, resourceLoad, jbyteArray saved) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const jsize size = (*env)->GetArrayLength(env, saved);
   const char* bytes = BytesOf(&call, saved);
-  gbt_quantile_resource* resource = NULL;
-  if (Pin(&call)) gbt_quantile_resource_load(bytes, size, &resource, &call.error);
-  End(&call);
+  gbt_quantile_resource* resource = nullptr;
+  if (Ok(&call)) gbt_quantile_resource_load(bytes, size, &resource, &call.error);
   return Address(resource);
 }

@@ -1,105 +1,95 @@
 /* gbtkit/tensor.h */
-#include "convert.h"
+#include <string.h>
+
+#include "arguments.h"
+#include "reply.h"
 
 NATIVE(jlongArray, viewContiguous, jlong data, jint dtype, jint rank, jlongArray shape) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const int64_t* extents = LongsOf(&call, shape);
-  tensor_view view = {0};
-  if (Pin(&call)) tensor_view_contiguous(Pointer(data), dtype, rank, extents, &view, &call.error);
-  return EndWithView(&call, &view);
+  tensor_view view = {};
+  if (Ok(&call)) tensor_view_contiguous(Pointer(data), dtype, rank, extents, &view, &call.error);
+  return NewView(env, &view);
 }
 
 NATIVE(void, viewCheckBounds, jlongArray layout, jlong buffer, jlong size) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const tensor_view view = LayoutOf(env, layout);
   tensor_view_check_bounds(&view, Pointer(buffer), size, &call.error);
-  End(&call);
 }
 
 NATIVE(jlongArray, viewSlice, jlongArray layout, jlongArray slice) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   tensor_view view = LayoutOf(env, layout);
   const tensor_slice* part = SliceOf(&call, slice);
-  if (Pin(&call)) tensor_view_slice(&view, part, &view, &call.error);
-  return EndWithView(&call, &view);
+  if (Ok(&call)) tensor_view_slice(&view, part, &view, &call.error);
+  return NewView(env, &view);
 }
 
-NATIVE(void, viewRead, jobject source, jobject result, jint max_threads, jboolean broadcast) {
-  static const tensor_slice whole = {0};
-  Call call;
-  Begin(&call, env);
-  const tensor_view* to = ViewOf(&call, result, kWrite);
-  const tensor_view* from = ViewOf(&call, source, kRead);
-  const tensor_copy_options options = {.max_threads = max_threads, .broadcast = broadcast};
-  if (Pin(&call)) tensor_view_strided_slice(from, &whole, to, &options, &call.error);
-  End(&call);
-}
-
-NATIVE(void, viewAssign, jobject target, jobject value, jint max_threads, jboolean broadcast) {
-  static const tensor_slice whole = {0};
-  Call call;
-  Begin(&call, env);
-  const tensor_view* to = ViewOf(&call, target, kWrite);
-  const tensor_view* from = ViewOf(&call, value, kRead);
-  const tensor_copy_options options = {.max_threads = max_threads, .broadcast = broadcast};
-  if (Pin(&call)) tensor_view_strided_slice_assign(to, &whole, from, &options, &call.error);
-  End(&call);
+/* A large copy is made in pieces. Sides that cannot be cut alike go through memory of our own. */
+NATIVE(void, viewCopy, jobject to_view, jobject from_view, jboolean is_read, jint max_threads,
+       jboolean broadcast) {
+  BEGIN(call);
+  call.max_threads = max_threads;
+  Operand to = OperandOf(env, to_view);
+  Operand from = OperandOf(env, from_view);
+  if (NumElements(&to.view) > kMostPinned) {
+    CheckOutput(&call, to.view);
+    const bool alike = to.view.rank == from.view.rank &&
+                       memcmp(to.view.shape, from.view.shape, sizeof to.view.shape) == 0;
+    if (!alike || (*env)->IsSameObject(env, to.array, from.array)) from = CopyIn(&call, &from);
+    if (!alike) to = StandIn(&call, &to);
+  }
+  const CopyOptions options = {{.max_threads = max_threads, .broadcast = broadcast}, is_read};
+  Copy(env, &to, &from, &options, &call.error);
 }
 
 NATIVE(jlongArray, sliceParse, jbyteArray text) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const char* characters = BytesOf(&call, text);
-  tensor_slice slice = {0};
-  if (Pin(&call)) tensor_slice_parse(characters, &slice, &call.error);
-  if (!End(&call)) return NULL;
-  Reply reply = {0};
-  PutSlice(&reply, &slice);
+  tensor_slice slice = {};
+  if (Ok(&call)) tensor_slice_parse(characters, &slice, &call.error);
+  Reply reply = {};
+  PUT(&reply, slice.num_entries, slice.begin_mask, slice.end_mask, slice.ellipsis_mask,
+      slice.new_axis_mask, slice.shrink_axis_mask);
+  PutLongs(&reply, slice.begin, slice.num_entries);
+  PutLongs(&reply, slice.end, slice.num_entries);
+  PutLongs(&reply, slice.strides, slice.num_entries);
   return NewLongs(env, &reply);
 }
 
 NATIVE(jlongArray, sliceShape, jlongArray slice, jint rank, jlongArray shape) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const tensor_slice* part = SliceOf(&call, slice);
   const int64_t* extents = LongsOf(&call, shape);
-  tensor_view result = {0};
-  if (Pin(&call)) tensor_slice_shape(part, rank, extents, &result.rank, result.shape, &call.error);
-  if (!End(&call)) return NULL;
-  Reply reply = {0};
+  tensor_view result = {};
+  if (Ok(&call)) tensor_slice_shape(part, rank, extents, &result.rank, result.shape, &call.error);
+  Reply reply = {};
   PutLongs(&reply, result.shape, result.rank);
   return NewLongs(env, &reply);
 }
 
 NATIVE(jlong, variableCreate, jint dtype, jint rank, jlongArray shape) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const int64_t* extents = LongsOf(&call, shape);
-  tensor_variable* variable = NULL;
-  if (Pin(&call)) tensor_variable_create(dtype, rank, extents, &variable, &call.error);
-  End(&call);
+  tensor_variable* variable = nullptr;
+  if (Ok(&call)) tensor_variable_create(dtype, rank, extents, &variable, &call.error);
   return Address(variable);
 }
 
 NATIVE(jlong, variableWrap, jlongArray layout) {
-  Call call;
-  Begin(&call, env);
+  BEGIN(call);
   const tensor_view view = LayoutOf(env, layout);
-  tensor_variable* variable = NULL;
+  tensor_variable* variable = nullptr;
   tensor_variable_wrap(&view, &variable, &call.error);
-  End(&call);
   return Address(variable);
 }
 
 NATIVE(void, variableDestroy, jlong variable) { tensor_variable_destroy(Pointer(variable)); }
 
 NATIVE(jlongArray, variableView, jlong variable) {
-  Call call;
-  Begin(&call, env);
-  tensor_view view = {0};
+  BEGIN(call);
+  tensor_view view = {};
   tensor_variable_view(Pointer(variable), &view, &call.error);
-  return EndWithView(&call, &view);
+  return NewView(env, &view);
 }

@@ -1,5 +1,6 @@
 package io.gbtkit;
 
+import java.lang.foreign.ValueLayout;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -12,23 +13,21 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * an optional dependency.
  */
 public final class ArrowBatch extends Batch implements AutoCloseable {
-  // Native code reads these four.
-  private final long schema;
-  private final long array;
-  private final byte[] weightColumn;
-  private final long[] piece; // The first row and the count, or null for all rows.
+  // Where the Arrow specification puts ArrowSchema.n_children and ArrowArray.length.
+  private static final long CHILDREN_OFFSET = 32;
+  private static final long LENGTH_OFFSET = 0;
 
-  private final Structs structs;
+  // The words are the addresses of the schema and of the array, and then these.
+  private static final int ROWS = 2;
+  private static final int COLUMNS = 3;
 
-  private record Structs(long schema, long array, long rows, long columns, Handle handle) {}
+  private final Handle handle;
+  private final byte[] weightColumn; // Native code reads this.
 
-  private ArrowBatch(Structs structs, byte[] weightColumn, long[] piece, TensorView weights) {
-    super(ARROW, new TensorView[0], weights, structs.handle());
-    this.schema = structs.schema();
-    this.array = structs.array();
+  private ArrowBatch(long[] words, Handle handle, byte[] weightColumn, TensorView weights) {
+    super(ARROW, words, new TensorView[0], weights, Memory.borrowed(handle));
+    this.handle = handle;
     this.weightColumn = weightColumn;
-    this.piece = piece;
-    this.structs = structs;
   }
 
   /** {@return the rows that {@code root} holds now} It keeps their buffers until it is closed. */
@@ -48,10 +47,10 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
     if (schema == 0 || array == 0) {
       throw new GbtException(Status.INVALID_ARGUMENT, "the address of an Arrow struct is 0");
     }
-    var handle = new Handle("Arrow batch", array, unused -> release.run());
-    long rows = Native.arrowRows(array);
-    long columns = Native.arrowColumns(schema);
-    return new ArrowBatch(new Structs(schema, array, rows, columns, handle), null, null, null);
+    var handle = new Handle("Arrow batch", array, _ -> release.run());
+    long rows = Memory.at(array).get(ValueLayout.JAVA_LONG, LENGTH_OFFSET);
+    long columns = Memory.at(schema).get(ValueLayout.JAVA_LONG, CHILDREN_OFFSET);
+    return new ArrowBatch(new long[] {schema, array, rows, columns}, handle, null, null);
   }
 
   /**
@@ -67,7 +66,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
       ArrowReader reader,
       BufferAllocator allocator,
       String weightColumn) {
-    ArrowExports.stream(reader, allocator, stream -> resource.addArrowStream(stream, weightColumn));
+    ArrowExports.addAll(resource, reader, allocator, weightColumn);
   }
 
   /**
@@ -75,33 +74,27 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
    * either closes both.
    */
   public ArrowBatch withWeightColumn(String name) {
-    return new ArrowBatch(structs, Utf8.encode(name, "the weight column"), piece, weights);
+    return new ArrowBatch(words, handle, Utf8.encode(name, "the weight column"), weights);
   }
 
   @Override
   public long numRows() {
-    return structs.rows();
+    return words[ROWS];
   }
 
   @Override
   public int numFeatures() {
-    return (int) structs.columns() - (weightColumn != null ? 1 : 0);
+    return (int) words[COLUMNS] - (weightColumn != null ? 1 : 0);
   }
 
   /** Lets go of the buffers, once the calls in progress have finished. */
   @Override
   public void close() {
-    structs.handle().close();
+    handle.close();
   }
 
   @Override
-  ArrowBatch over(TensorView[] views, TensorView weights) {
-    return new ArrowBatch(structs, weightColumn, piece, weights);
-  }
-
-  /** Up to {@code count} rows, from {@code first}, to bucketize. */
-  ArrowBatch piece(long first, long count) {
-    long[] rows = {first, Math.min(count, numRows() - first)};
-    return new ArrowBatch(structs, weightColumn, rows, null);
+  ArrowBatch weighted(TensorView weights) {
+    return new ArrowBatch(words, handle, weightColumn, weights);
   }
 }

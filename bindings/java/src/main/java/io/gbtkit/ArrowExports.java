@@ -1,8 +1,7 @@
 package io.gbtkit;
 
-import java.util.function.LongConsumer;
+import java.io.IOException;
 import org.apache.arrow.c.ArrowArray;
-import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.ArrowSchema;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -41,14 +40,22 @@ final class ArrowExports {
     return ArrowBatch.at(schema.memoryAddress(), array.memoryAddress(), release);
   }
 
-  static void stream(ArrowReader reader, BufferAllocator allocator, LongConsumer consume) {
-    try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
-      Data.exportArrayStream(allocator, reader, stream);
-      try {
-        consume.accept(stream.memoryAddress());
-      } finally {
-        stream.release();
+  // Exported as a stream, the reader would run under native code, and pin a virtual thread.
+  static void addAll(
+      QuantileResource resource, ArrowReader reader, BufferAllocator allocator, String weights) {
+    long added = 0;
+    try (Transaction transaction = resource.begin()) {
+      try (reader) {
+        for (; reader.loadNextBatch(); added++) {
+          try (ArrowBatch batch = batch(reader.getVectorSchemaRoot(), allocator)) {
+            transaction.add(weights == null ? batch : batch.withWeightColumn(weights));
+          }
+        }
       }
+      transaction.commit();
+    } catch (IOException e) {
+      var failure = new GbtException(Status.SOURCE_FAILED, "at batch " + added + ": " + e);
+      throw (GbtException) failure.initCause(e);
     }
   }
 }

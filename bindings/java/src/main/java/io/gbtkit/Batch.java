@@ -15,40 +15,39 @@ import java.util.stream.Stream;
 public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch {
   static final int MATRIX = 0;
   static final int COLUMNS = 1;
-  static final int SPARSE = 2;
-  static final int ARROW = 3;
+  static final int DESCRIBED_COLUMNS = 2;
+  static final int SPARSE = 3;
+  static final int ARROW = 4;
 
-  // Native code reads these three.
+  // Native code reads these four. The words are what a form needs besides its views, or null.
   final int form;
+  final long[] words;
   final TensorView[] views;
   final TensorView weights;
 
-  private final List<Handle> owners;
-  private final boolean onHeap;
+  private final Lease lease;
 
-  Batch(int form, TensorView[] views, TensorView weights, Handle... others) {
+  Batch(int form, long[] words, TensorView[] views, TensorView weights, Memory... others) {
     this.form = form;
+    this.words = words;
     this.views = views;
     this.weights = weights;
-    TensorView[] all =
-        Stream.concat(Arrays.stream(views), Stream.ofNullable(weights)).toArray(TensorView[]::new);
-    owners = Stream.concat(TensorView.owners(all).stream(), Stream.of(others)).toList();
-    onHeap = Arrays.stream(all).anyMatch(view -> view.array != null);
+    lease = new Lease(Stream.concat(Arrays.stream(views), Stream.ofNullable(weights)), others);
   }
 
-  /** {@return the first rows of a row-major table} */
+  /** {@return a row-major table, which has exactly {@code rows * features} values} */
   public static Batch matrix(float[] values, int rows, int features) {
     return matrix(TensorView.of(values).reshape(rows, features));
   }
 
-  /** {@return the first rows of a row-major table} */
+  /** {@return a row-major table, which has exactly {@code rows * features} values} */
   public static Batch matrix(double[] values, int rows, int features) {
     return matrix(TensorView.of(values).reshape(rows, features));
   }
 
   /** {@return the rows of a [rows, features] view with any strides} */
   public static Batch matrix(TensorView matrix) {
-    return new DenseBatch(MATRIX, new TensorView[] {matrix}, null);
+    return new DenseBatch(MATRIX, null, new TensorView[] {matrix}, null);
   }
 
   /** {@return a table with one array for each feature} */
@@ -68,7 +67,15 @@ public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch 
 
   /** {@return a table with one vector for each feature, whose types may differ} */
   public static Batch columns(List<TensorView> columns) {
-    return new DenseBatch(COLUMNS, columns.toArray(TensorView[]::new), null);
+    return new DenseBatch(COLUMNS, null, List.copyOf(columns).toArray(TensorView[]::new), null);
+  }
+
+  /** {@return a table whose columns may have missing rows and units} */
+  public static Batch columns(Column... columns) {
+    long[] units = Arrays.stream(columns).mapToLong(c -> Native.number(c.unit())).toArray();
+    Stream<TensorView> pairs =
+        Arrays.stream(columns).flatMap(c -> Stream.of(c.values(), c.valid()));
+    return new DenseBatch(DESCRIBED_COLUMNS, units, pairs.toArray(TensorView[]::new), null);
   }
 
   /** {@return the number of rows} */
@@ -93,26 +100,22 @@ public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch 
   }
 
   /**
-   * {@return this batch with float32 or float64 weights: a scalar, or one for each row} They are
-   * finite and not negative. Zero leaves a row out of the ranks. Bucketizing ignores them.
+   * {@return this batch with float32 or float64 weights} There is one for each row, of shape [rows]
+   * or [rows, 1], or one for all, of shape [] or [1]. They are finite and not negative. Zero leaves
+   * a row out of the ranks. Bucketizing ignores them.
    */
   public Batch withWeights(TensorView weights) {
-    return over(views, Objects.requireNonNull(weights, "weights"));
+    return weighted(Objects.requireNonNull(weights, "weights"));
   }
 
-  /** A batch of this form over other memory. Null is no weights. */
-  abstract Batch over(TensorView[] views, TensorView weights);
+  abstract Batch weighted(TensorView weights);
 
-  /** The values that a call goes through. */
-  long work() {
-    return numRows() * numFeatures();
-  }
-
-  final boolean isOnHeap() {
-    return onHeap;
+  /** The rows to copy outside the heap and bucketize at a time, or 0 for all at once. */
+  long pieceRows(TensorView ids) {
+    return 0;
   }
 
   final Lease lease() {
-    return Lease.all(owners);
+    return lease.take();
   }
 }

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
+import java.util.OptionalInt;
 
 /**
  * All that serving needs to turn values into bucket ids. It never changes, so calls on it never
@@ -23,7 +23,7 @@ import java.util.function.BiFunction;
  * the missing id included, is refused. Integers compare exactly. Floats and doubles meet as floats,
  * so boundaries fitted on {@code 0.7f} give {@code 0.7} the same id.
  */
-public final class Bucketizer implements AutoCloseable, Serializable {
+public final class Bucketizer implements AutoCloseable, Cloneable, Serializable {
   private static final long serialVersionUID = 1;
 
   private final transient Handle handle;
@@ -34,20 +34,16 @@ public final class Bucketizer implements AutoCloseable, Serializable {
     handle = new Handle("bucketizer", pointer, Native::bucketizerDestroy);
   }
 
-  /**
-   * {@return up to this many balanced buckets for each feature of a table} They are cut from a
-   * sketch made {@linkplain QuantileOptions#withMaxBuckets for that many}.
-   */
+  /** {@return up to this many balanced buckets for each feature of a table} */
   public static Bucketizer fit(Batch table, int numBuckets) {
-    var options = QuantileOptions.DEFAULT.withMaxBuckets(Math.max(numBuckets, 0));
-    return fit(table, Cuts.balanced(numBuckets), options);
+    return fit(table, Cuts.balanced(numBuckets), QuantileOptions.DEFAULT);
   }
 
   /** {@return the buckets of a table, after as many passes as exact mode takes} */
   public static Bucketizer fit(Batch table, Cuts cuts, QuantileOptions options) {
-    try (var resource = QuantileResource.create(table.numFeatures(), options)) {
-      resource.fit(table, cuts);
-      return resource.bucketizer();
+    byte[] specs = FeatureSpec.encode(options.specs());
+    try (var _ = table.lease()) {
+      return new Bucketizer(Native.bucketizerFit(table, cuts.words(), options.words(), specs));
     }
   }
 
@@ -56,16 +52,15 @@ public final class Bucketizer implements AutoCloseable, Serializable {
    * empty or repeat a value, but may not decrease or hold NaN.
    */
   public static Bucketizer of(List<TensorView> boundaries, BucketizerOptions options) {
-    TensorView[] lists = boundaries.toArray(TensorView[]::new);
-    try (Lease in = Lease.all(TensorView.owners(lists));
-        var staging = new Staging(0)) {
+    TensorView[] lists = List.copyOf(boundaries).toArray(TensorView[]::new);
+    try (var _ = new Lease(Arrays.stream(lists)).take()) {
       return new Bucketizer(
           Native.bucketizerCreate(
-              staging.pinnable(lists),
+              lists,
               options.rule().ordinal(),
               options.missingId() != null,
               Objects.requireNonNullElse(options.missingId(), 0),
-              Utf8.encodeNames(options.featureNames(), lists.length)));
+              FeatureSpec.encode(options.specs())));
     }
   }
 
@@ -76,23 +71,45 @@ public final class Bucketizer implements AutoCloseable, Serializable {
 
   /** {@return versioned, checksummed bytes that every later release loads} */
   public byte[] save() {
-    try (var self = handle.lease()) {
-      return Native.bucketizerSave(self.pointer);
-    }
+    return handle.call(Native::bucketizerSave);
+  }
+
+  /** {@return the same boundaries, to be closed on their own} It copies nothing. */
+  @Override
+  public Bucketizer clone() {
+    return new Bucketizer(handle.call(Native::bucketizerClone));
   }
 
   /** {@return the number of features} */
   public int numFeatures() {
-    try (var self = handle.lease()) {
-      return features;
-    }
+    return handle.call(Native::bucketizerNumFeatures);
+  }
+
+  /** {@return the index of the feature with this name, if there is one} */
+  public OptionalInt findFeature(String name) {
+    return handle.call(
+        self -> Reply.index(Native.bucketizerFindFeature(self, Utf8.encode(name, "the name"))));
+  }
+
+  /** {@return one feature's spec, whose type is that of its boundaries} */
+  public FeatureSpec featureSpec(int feature) {
+    return handle.call(
+        self -> FeatureSpec.read(new Reply(Native.bucketizerFeatureSpec(self, feature))));
+  }
+
+  /**
+   * {@return a feature's buckets, restated for values of one type} The id of such a value is the
+   * count of thresholds up to and including it. A type that cannot reach every id gets fewer.
+   */
+  public TensorView thresholds(int feature, DType dtype) {
+    TensorView room = TensorView.allocate(dtype, feature(feature).numBuckets() - 1);
+    return handle.call(self -> room.slice(":" + Native.bucketizerThresholds(self, feature, room)));
   }
 
   /** {@return one feature's buckets} */
   public FeatureBuckets feature(int feature) {
-    try (var self = handle.lease()) {
-      return FeatureBuckets.read(new Reply(Native.bucketizerFeature(self.pointer, feature)));
-    }
+    return handle.call(
+        self -> FeatureBuckets.read(new Reply(Native.bucketizerFeature(self, feature))));
   }
 
   /** Writes the ids of one row, or of a row-major table. A few rows allocate nothing. */
@@ -143,13 +160,9 @@ public final class Bucketizer implements AutoCloseable, Serializable {
   /** Does {@link #bucketize(Batch, TensorView)} on at most this many threads, or 0 for all. */
   public void bucketize(Batch batch, TensorView ids, int maxThreads) {
     try (var self = handle.lease();
-        Lease in = batch.lease();
-        Lease out = ids.leaseToWrite("ids")) {
-      if (ids.size() <= Pieces.VALUES) {
-        Native.bucketize(self.pointer, batch, ids, maxThreads);
-      } else {
-        bucketizeLarge(self.pointer, batch.over(batch.views, null), ids, maxThreads);
-      }
+        var _ = batch.lease();
+        var _ = ids.leaseToWrite("ids")) {
+      Native.bucketize(self.pointer, batch, ids, maxThreads, batch.pieceRows(ids));
     }
   }
 
@@ -168,18 +181,10 @@ public final class Bucketizer implements AutoCloseable, Serializable {
   public void bucketizeSparse(
       SparseMatrix matrix, TensorView storedIds, TensorView absentIds, int maxThreads) {
     try (var self = handle.lease();
-        Lease in = matrix.lease();
-        Lease stored = storedIds.leaseToWrite("storedIds");
-        Lease absent = absentIds.leaseToWrite("absentIds");
-        var staging = new Staging(maxThreads)) {
-      boolean large = matrix.work() > Pieces.VALUES;
-      Native.bucketizeSparse(
-          self.pointer,
-          staging.pinnable(matrix),
-          large ? staging.output(storedIds) : storedIds,
-          large ? staging.output(absentIds) : absentIds,
-          maxThreads);
-      staging.commit();
+        var _ = matrix.lease();
+        var _ = storedIds.leaseToWrite("storedIds");
+        var _ = absentIds.leaseToWrite("absentIds")) {
+      Native.bucketizeSparse(self.pointer, matrix, storedIds, absentIds, maxThreads);
     }
   }
 
@@ -198,7 +203,7 @@ public final class Bucketizer implements AutoCloseable, Serializable {
               .formatted(count, idCount, features));
     }
     int rows = count / features;
-    if (count > Pieces.VALUES) {
+    if (count > DenseBatch.PIECE_VALUES) {
       bucketize(
           Batch.matrix(TensorView.ofArray(values, valuesType, count).reshape(rows, features)),
           TensorView.ofArray(ids, idsType, count).reshape(rows, features));
@@ -207,35 +212,6 @@ public final class Bucketizer implements AutoCloseable, Serializable {
     try (var self = handle.lease()) {
       Native.bucketizeArrays(
           self.pointer, values, valuesType.number(), ids, idsType.number(), rows, features);
-    }
-  }
-
-  private void bucketizeLarge(long self, Batch batch, TensorView ids, int maxThreads) {
-    if ((!batch.isOnHeap() && ids.array == null)
-        || !Arrays.equals(ids.shape(), new long[] {batch.numRows(), features})) {
-      Native.bucketize(self, batch, ids, maxThreads);
-    } else if (batch instanceof ArrowBatch arrow) {
-      bucketizeInPieces(self, arrow::piece, ids, maxThreads);
-    } else if (!(batch instanceof DenseBatch dense)) {
-      try (var staging = new Staging(maxThreads)) {
-        Native.bucketize(self, staging.pinnable(batch), staging.output(ids), maxThreads);
-        staging.commit();
-      }
-    } else if (dense.isRegular()
-        && Arrays.stream(dense.views).noneMatch(view -> Pieces.mayMeet(view, ids))) {
-      bucketizeInPieces(self, dense::piece, ids, maxThreads);
-    } else {
-      Native.bucketize(self, batch, ids, maxThreads);
-    }
-  }
-
-  // The last piece goes first, so that a column that is too short is refused before any write.
-  private void bucketizeInPieces(
-      long self, BiFunction<Long, Long, Batch> piece, TensorView ids, int maxThreads) {
-    ids.checkDistinctElements();
-    long step = Pieces.rows(features, 1);
-    for (long first = (ids.shape(0) - 1) / step * step; first >= 0; first -= step) {
-      Native.bucketize(self, piece.apply(first, step), ids.narrow(0, first, step), maxThreads);
     }
   }
 

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * The boundaries that a flush is asked for.
@@ -19,16 +20,19 @@ public record Cuts(
   /** Where boundaries go. */
   public enum Mode {
     /**
-     * Strictly increasing observed values, ending at the maximum. A feature with no more distinct
-     * values than buckets gives each its own. Any other gets exactly the buckets asked for, as even
-     * as ties allow.
+     * Strictly increasing boundaries, ending at the maximum. A feature with no more distinct values
+     * than buckets gives each its own. Any other gets exactly the buckets asked for, as even as
+     * ties allow. A cut between floats lies midway, so that noise in a value's last bits does not
+     * change its id.
      */
     BALANCED,
     /**
      * TensorFlow's {@code generate_quantiles}: exactly k values, repeats kept. Value i is the
      * smallest whose cumulative weight exceeds i / (k - 1) of the total; the last is the maximum.
      */
-    QUANTILES
+    QUANTILES,
+    /** As {@link #BALANCED}, but every boundary is an observed value, as TensorFlow's are. */
+    OBSERVED
   }
 
   /** Copies the counts. */
@@ -40,6 +44,11 @@ public record Cuts(
   /** {@return this many {@linkplain Mode#BALANCED balanced} buckets in every feature} */
   public static Cuts balanced(int numBuckets) {
     return new Cuts(Mode.BALANCED, numBuckets, List.of(), false);
+  }
+
+  /** {@return this many balanced buckets, cut at {@linkplain Mode#OBSERVED observed} values} */
+  public static Cuts observed(int numBuckets) {
+    return new Cuts(Mode.OBSERVED, numBuckets, List.of(), false);
   }
 
   /** {@return this many {@linkplain Mode#QUANTILES quantiles} of every feature} */
@@ -57,14 +66,9 @@ public record Cuts(
     return new Cuts(mode, numBuckets, numBucketsPerFeature, resetStreams);
   }
 
-  long[] counts(int features) {
-    if (numBucketsPerFeature.isEmpty()) return null;
-    if (numBucketsPerFeature.size() != features) {
-      throw new GbtException(
-          Status.SHAPE_MISMATCH,
-          "there are %s bucket counts, but %s features"
-              .formatted(numBucketsPerFeature.size(), features));
-    }
-    return numBucketsPerFeature.stream().mapToLong(Integer::longValue).toArray();
+  /** For native code: the count for all, the mode, whether to reset, and the counts for each. */
+  long[] words() {
+    Stream<Integer> head = Stream.of(numBuckets, mode.ordinal(), resetStreams ? 1 : 0);
+    return Stream.concat(head, numBucketsPerFeature.stream()).mapToLong(n -> n).toArray();
   }
 }

@@ -47,7 +47,7 @@ public enum DType {
   }
 
   int number() {
-    return ordinal() + 1;
+    return Native.number(this);
   }
 
   static DType of(long number) {

@@ -1,11 +1,18 @@
 package io.gbtkit;
 
 import java.util.Arrays;
+import java.util.Objects;
 
 /** A matrix, or one vector for each feature. */
 final class DenseBatch extends Batch {
-  DenseBatch(int form, TensorView[] views, TensorView weights) {
-    super(form, views, weights);
+  /** About the most values that one piece holds. Their copy should stay in the cache. */
+  static final int PIECE_VALUES = 1 << 20;
+
+  /** Fewer would not repay what each column of a piece costs to set up. */
+  private static final int LEAST_PIECE_ROWS = 2048;
+
+  DenseBatch(int form, long[] words, TensorView[] views, TensorView weights) {
+    super(form, words, views, weights);
     if (form == MATRIX && views[0].rank() != 2) {
       throw new GbtException(
           Status.SHAPE_MISMATCH, "a matrix has rows and features, but this one is " + views[0]);
@@ -19,28 +26,25 @@ final class DenseBatch extends Batch {
 
   @Override
   public int numFeatures() {
-    return form == MATRIX ? (int) Math.min(views[0].shape(1), Integer.MAX_VALUE) : views.length;
+    if (form == MATRIX) return (int) Math.min(views[0].shape(1), Integer.MAX_VALUE);
+    return form == COLUMNS ? views.length : words.length;
   }
 
   @Override
-  DenseBatch over(TensorView[] views, TensorView weights) {
-    return new DenseBatch(form, views, weights);
+  DenseBatch weighted(TensorView weights) {
+    return new DenseBatch(form, words, views, weights);
   }
 
-  /** Whether all parts have the same rows, so that {@link #piece} can cut them. */
-  boolean isRegular() {
-    return (weights == null || weights.rank() == 0 || isColumn(weights))
-        && (form == MATRIX || Arrays.stream(views).allMatch(this::isColumn));
-  }
-
-  /** Up to {@code count} rows, from {@code first}. */
-  DenseBatch piece(long first, long count) {
-    return over(
-        Arrays.stream(views).map(view -> view.narrow(0, first, count)).toArray(TensorView[]::new),
-        weights == null || weights.rank() == 0 ? weights : weights.narrow(0, first, count));
-  }
-
-  private boolean isColumn(TensorView view) {
-    return view.rank() == 1 && view.shape(0) == numRows();
+  // Shapes that do not agree go whole, so that the library refuses them before any id is written.
+  // So do values and ids that are in one array, or both outside the heap.
+  @Override
+  long pieceRows(TensorView ids) {
+    boolean canCut =
+        ids.size() > PIECE_VALUES
+            && Arrays.equals(ids.shape(), new long[] {numRows(), numFeatures()})
+            && Arrays.stream(views)
+                .filter(Objects::nonNull)
+                .allMatch(v -> v.rank() > 0 && v.shape(0) == numRows() && v.array != ids.array);
+    return canCut ? Math.max(PIECE_VALUES / numFeatures(), LEAST_PIECE_ROWS) : 0;
   }
 }

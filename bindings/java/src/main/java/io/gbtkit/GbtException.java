@@ -1,26 +1,44 @@
 package io.gbtkit;
 
-import java.nio.charset.StandardCharsets;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /** A refused call, which has changed nothing. The message names the cause. */
 public final class GbtException extends RuntimeException {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
-  /** The kind of failure. */
   private final Status code;
+  private final long row;
+  private final int feature;
 
   GbtException(Status code, String message) {
-    super(message);
-    this.code = code;
+    this(code, message, -1, -1);
   }
 
-  /** Called by native code. */
-  GbtException(int code, byte[] message) {
-    this(Status.of(code), new String(message, StandardCharsets.UTF_8));
+  /** Called by native code, with the fields of a {@code gbt_error}. */
+  GbtException(int code, long message, long row, int feature) {
+    this(Status.of(code), Utf8.at(message), row, feature);
+  }
+
+  private GbtException(Status code, String message, long row, int feature) {
+    super(message);
+    this.code = code;
+    this.row = row;
+    this.feature = feature;
   }
 
   /** {@return the kind of failure} */
   public Status code() {
     return code;
+  }
+
+  /** {@return the row of the batch that is at fault, if one is} */
+  public OptionalLong row() {
+    return row >= 0 ? OptionalLong.of(row) : OptionalLong.empty();
+  }
+
+  /** {@return the feature that is at fault, if one is} */
+  public OptionalInt feature() {
+    return Reply.index(feature);
   }
 }

@@ -15,6 +15,11 @@ public final class Gbtkit {
     return Utf8.at(Native.version());
   }
 
+  /** {@return that version as 10000 * major + 100 * minor + patch} */
+  public static int versionNumber() {
+    return Native.versionNumber();
+  }
+
   /**
    * {@return the instruction set that the kernels run on, such as "avx2"} The environment variable
    * {@code GBTKIT_SIMD} caps it.

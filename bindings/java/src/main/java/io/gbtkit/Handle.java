@@ -4,13 +4,14 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 
 /** A native object that is destroyed once it is closed, or unreachable, and no call is using it. */
 final class Handle implements AutoCloseable {
   private static final Cleaner CLEANER = Cleaner.create();
 
   private final String name;
-  private final Use use;
+  final Use use;
   private final Cleaner.Cleanable cleanable;
 
   Handle(String name, long pointer, LongConsumer destroy) {
@@ -21,20 +22,23 @@ final class Handle implements AutoCloseable {
 
   /** Starts a call. It neither waits nor allocates. */
   Use lease() {
-    Use started = tryLease();
-    if (started == null) throw closed();
-    return started;
-  }
-
-  /** Null once the handle is closed. */
-  Use tryLease() {
-    boolean started = use.start();
+    boolean started = use.calls.getAndUpdate(count -> count < 0 ? count : count + 1) >= 0;
     Reference.reachabilityFence(this);
-    return started ? use : null;
+    if (!started) throw new GbtException(Status.FAILED_PRECONDITION, "the " + name + " is closed");
+    return use;
   }
 
-  GbtException closed() {
-    return new GbtException(Status.FAILED_PRECONDITION, "the " + name + " is closed");
+  /** Makes a call on the object's pointer. */
+  <T> T call(LongFunction<T> function) {
+    try (Use self = lease()) {
+      return function.apply(self.pointer);
+    }
+  }
+
+  void run(LongConsumer function) {
+    try (Use self = lease()) {
+      function.accept(self.pointer);
+    }
   }
 
   @Override
@@ -43,7 +47,7 @@ final class Handle implements AutoCloseable {
   }
 
   /** Counts the calls in progress. One object serves as the lease of them all. */
-  static final class Use implements Lease {
+  static final class Use implements AutoCloseable {
     private static final int CLOSED = Integer.MIN_VALUE;
 
     final long pointer;
@@ -53,10 +57,6 @@ final class Handle implements AutoCloseable {
     private Use(long pointer, LongConsumer destroy) {
       this.pointer = pointer;
       this.destroy = destroy;
-    }
-
-    private boolean start() {
-      return calls.getAndUpdate(count -> count < 0 ? count : count + 1) >= 0;
     }
 
     @Override

@@ -1,24 +1,33 @@
 package io.gbtkit;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** Keeps native memory from being freed during a call. Null stands for one that keeps nothing. */
-interface Lease extends AutoCloseable {
-  @Override
-  void close();
+/** Does {@link Memory#lease} for all the memory of a call. Many calls may hold one at once. */
+final class Lease implements AutoCloseable {
+  private final Memory[] memories;
 
-  static Lease all(List<Handle> handles) {
-    if (handles.isEmpty()) return null;
-    if (handles.size() == 1) return handles.get(0).lease();
-    List<Lease> held = new ArrayList<>();
-    Lease all = () -> held.forEach(Lease::close);
+  /** Null views are left out. */
+  Lease(Stream<TensorView> views, Memory... others) {
+    Stream<Memory> viewed = views.filter(Objects::nonNull).map(view -> view.memory);
+    memories = Stream.concat(viewed, Arrays.stream(others)).toArray(Memory[]::new);
+  }
+
+  /** Starts a call. It allocates nothing. */
+  Lease take() {
+    int taken = 0;
     try {
-      for (Handle handle : handles) held.add(handle.lease());
-    } catch (RuntimeException e) {
-      all.close();
+      for (; taken < memories.length; taken++) memories[taken].lease();
+      return this;
+    } catch (GbtException e) {
+      while (taken > 0) memories[--taken].close();
       throw e;
     }
-    return all;
+  }
+
+  @Override
+  public void close() {
+    for (Memory memory : memories) memory.close();
   }
 }

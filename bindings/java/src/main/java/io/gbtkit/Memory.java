@@ -1,6 +1,8 @@
 package io.gbtkit;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
@@ -13,10 +15,11 @@ import java.nio.ShortBuffer;
  * What a view's elements lie in.
  *
  * @param array the primitive array, or null for memory outside the heap
- * @param buffer the direct buffer, kept so that it is not collected, or null
+ * @param segment that of a direct buffer, which it keeps from being collected, or null
  * @param owner the handle that frees the memory, or null
  */
-record Memory(Object array, Buffer buffer, Handle owner, boolean readOnly) {
+record Memory(Object array, MemorySegment segment, Handle owner, boolean readOnly)
+    implements AutoCloseable {
   static Memory ofArray(Object array) {
     return new Memory(array, null, null, false);
   }
@@ -25,41 +28,48 @@ record Memory(Object array, Buffer buffer, Handle owner, boolean readOnly) {
     return new Memory(null, null, owner, false);
   }
 
+  /** The memory from an address onwards. Nothing can check it. */
+  @SuppressWarnings("restricted")
+  static MemorySegment at(long address) {
+    return MemorySegment.ofAddress(address).reinterpret(Long.MAX_VALUE);
+  }
+
   /** Views the elements from a buffer's position to its limit. */
-  static TensorView view(Buffer buffer, DType stored, DType dtype, ByteOrder order) {
+  static TensorView view(Buffer buffer, DType dtype, ByteOrder order) {
     if (dtype.size() > 1 && order != ByteOrder.nativeOrder()) {
       throw new GbtException(
           Status.INVALID_ARGUMENT,
           "the buffer is " + order + ": fill it in the order ByteOrder.nativeOrder()");
     }
-    long start = (long) buffer.position() * stored.size();
-    long count = (long) buffer.remaining() * stored.size() / dtype.size();
-    if (buffer.isDirect()) {
-      var memory = new Memory(null, buffer, null, buffer.isReadOnly());
-      return TensorView.vector(memory, Native.bufferAddress(buffer) + start, dtype, count);
-    }
-    if (!buffer.hasArray()) {
+    if (!buffer.isDirect() && !buffer.hasArray()) {
       throw new GbtException(
           Status.INVALID_ARGUMENT,
           "the buffer is on the heap but hides its array, as a read-only or converted one does:"
               + " pass the array, or a direct buffer");
     }
-    long offset = (long) buffer.arrayOffset() * stored.size() + start;
-    return TensorView.vector(ofArray(buffer.array()), offset, dtype, count);
+    MemorySegment segment = MemorySegment.ofBuffer(buffer);
+    long bytes = segment.byteSize();
+    if (bytes % dtype.size() != 0) {
+      throw new GbtException(
+          Status.SHAPE_MISMATCH, "the buffer's " + bytes + " bytes end in part of a " + dtype);
+    }
+    Memory memory =
+        buffer.isDirect()
+            ? new Memory(null, segment, null, buffer.isReadOnly())
+            : ofArray(buffer.array());
+    return TensorView.vector(memory, segment.address(), dtype, bytes / dtype.size());
   }
 
   static TensorView view(Buffer buffer) {
-    if (buffer instanceof FloatBuffer b) return view(b, DType.FLOAT32, b.order());
-    if (buffer instanceof DoubleBuffer b) return view(b, DType.FLOAT64, b.order());
-    if (buffer instanceof LongBuffer b) return view(b, DType.INT64, b.order());
-    if (buffer instanceof IntBuffer b) return view(b, DType.INT32, b.order());
-    if (buffer instanceof ShortBuffer b) return view(b, DType.INT16, b.order());
-    if (buffer instanceof CharBuffer b) return view(b, DType.UINT16, b.order());
-    return view(buffer, DType.INT8, ByteOrder.nativeOrder());
-  }
-
-  private static TensorView view(Buffer buffer, DType dtype, ByteOrder order) {
-    return view(buffer, dtype, dtype, order);
+    return switch (buffer) {
+      case FloatBuffer b -> view(b, DType.FLOAT32, b.order());
+      case DoubleBuffer b -> view(b, DType.FLOAT64, b.order());
+      case LongBuffer b -> view(b, DType.INT64, b.order());
+      case IntBuffer b -> view(b, DType.INT32, b.order());
+      case ShortBuffer b -> view(b, DType.INT16, b.order());
+      case CharBuffer b -> view(b, DType.UINT16, b.order());
+      case ByteBuffer b -> view(b, DType.INT8, b.order());
+    };
   }
 
   /** A new array for this many elements, of the Java type that holds {@code dtype}. */
@@ -85,6 +95,23 @@ record Memory(Object array, Buffer buffer, Handle owner, boolean readOnly) {
   }
 
   Memory asReadOnly() {
-    return new Memory(array, buffer, owner, true);
+    return new Memory(array, segment, owner, true);
+  }
+
+  /** Starts a call, which {@link #close} ends. Memory that is freed is refused. */
+  Memory lease() {
+    if (segment != null
+        && !(segment.scope().isAlive() && segment.isAccessibleBy(Thread.currentThread()))) {
+      throw new GbtException(
+          Status.FAILED_PRECONDITION,
+          "the buffer's arena is closed, or is confined to another thread");
+    }
+    if (owner != null) owner.lease();
+    return this;
+  }
+
+  @Override
+  public void close() {
+    if (owner != null) owner.use.close();
   }
 }

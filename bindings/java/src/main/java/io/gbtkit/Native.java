@@ -1,10 +1,9 @@
 package io.gbtkit;
 
-import java.nio.Buffer;
-
 /**
- * The C API, one method to a function. Callers hold a {@link Lease} on every handle that they pass,
- * and keep the arrays that a call pins short: see {@link Pieces}. Nothing here checks for null.
+ * The C API, one method to a function. Callers hold a lease on every handle and all the memory that
+ * they pass. Where a method takes {@code maxThreads} and its function does not, that limits the
+ * copying of arrays. Nothing here checks for null.
  *
  * <p>Text is UTF-8 that ends in NUL. A struct is its fields in a {@code long[]}, which {@link
  * Reply} reads. A view is data, dtype, rank, shape and strides. A slice is its number of entries,
@@ -17,17 +16,16 @@ final class Native {
 
   private Native() {}
 
+  /** C's number for a type, kind or unit, or 0 for null. */
+  static int number(Enum<?> constant) {
+    return constant == null ? 0 : constant.ordinal() + 1;
+  }
+
   static native long version();
 
+  static native int versionNumber();
+
   static native long simdTarget();
-
-  static native byte[] textAt(long address);
-
-  static native long bufferAddress(Buffer buffer);
-
-  static native long allocate(long bytes);
-
-  static native void free(long address);
 
   static native long[] viewContiguous(long data, int dtype, int rank, long[] shape);
 
@@ -35,11 +33,8 @@ final class Native {
 
   static native long[] viewSlice(long[] layout, long[] slice);
 
-  static native void viewRead(
-      TensorView source, TensorView result, int maxThreads, boolean broadcast);
-
-  static native void viewAssign(
-      TensorView target, TensorView value, int maxThreads, boolean broadcast);
+  static native void viewCopy(
+      TensorView to, TensorView from, boolean isRead, int maxThreads, boolean broadcast);
 
   static native long[] sliceParse(byte[] text);
 
@@ -54,7 +49,11 @@ final class Native {
   static native long[] variableView(long variable);
 
   static native long bucketizerCreate(
-      TensorView[] boundaries, int rule, boolean hasMissingId, int missingId, byte[] names);
+      TensorView[] boundaries, int rule, boolean hasMissingId, int missingId, byte[] specs);
+
+  static native long bucketizerFit(Batch table, long[] cuts, long[] options, byte[] specs);
+
+  static native long bucketizerClone(long bucketizer);
 
   static native void bucketizerDestroy(long bucketizer);
 
@@ -66,7 +65,14 @@ final class Native {
 
   static native long[] bucketizerFeature(long bucketizer, int feature);
 
-  static native void bucketize(long bucketizer, Batch batch, TensorView ids, int maxThreads);
+  static native int bucketizerFindFeature(long bucketizer, byte[] name);
+
+  static native long[] bucketizerFeatureSpec(long bucketizer, int feature);
+
+  static native long bucketizerThresholds(long bucketizer, int feature, TensorView thresholds);
+
+  static native void bucketize(
+      long bucketizer, Batch batch, TensorView ids, int maxThreads, long pieceRows);
 
   static native void bucketizeArrays(
       long bucketizer,
@@ -80,19 +86,19 @@ final class Native {
   static native void bucketizeSparse(
       long bucketizer, Batch matrix, TensorView storedIds, TensorView absentIds, int maxThreads);
 
-  static native long resourceCreate(
-      int features,
-      double epsilon,
-      int maxBuckets,
-      int maxThreads,
-      boolean exact,
-      boolean hasMissingId,
-      int missingId,
-      byte[] names);
+  static native long resourceCreate(int features, long[] options, byte[] specs);
+
+  static native long resourceClone(long resource);
+
+  static native void resourceReset(long resource);
 
   static native void resourceDestroy(long resource);
 
   static native int resourceNumFeatures(long resource);
+
+  static native int resourceFindFeature(long resource, byte[] name);
+
+  static native long[] resourceFeatureSpec(long resource, int feature);
 
   static native double resourceEpsilon(long resource);
 
@@ -104,34 +110,33 @@ final class Native {
 
   static native void resourceSetMaxThreads(long resource, int maxThreads);
 
-  static native void resourceAdd(long resource, Batch batch);
+  static native void resourceAdd(long resource, Batch batch, int maxThreads);
 
-  static native void resourceAddAll(long resource, BatchSource batches);
+  static native long resourceBegin(long resource);
+
+  static native void transactionAdd(long transaction, Batch batch, int maxThreads);
+
+  static native void transactionCommit(long transaction);
+
+  static native void transactionDestroy(long transaction);
 
   static native void resourceMerge(long resource, long other);
 
-  static native void resourceFlush(
-      long resource, int buckets, long[] bucketsPerFeature, int mode, boolean resetStreams);
+  static native void resourceFlush(long resource, long[] cuts);
 
-  static native void resourceFit(
-      long resource,
-      Batch table,
-      int buckets,
-      long[] bucketsPerFeature,
-      int mode,
-      boolean resetStreams);
+  static native long resourceFit(long resource, Batch table, long[] cuts, int maxThreads);
 
   static native void resourceDeserialize(long resource, TensorView[] boundaries, int rule);
 
   static native long resourceBoundaries(long resource);
 
-  static native void resourceBucketize(long resource, Batch batch, TensorView ids);
+  static native void resourceBucketize(long resource, Batch batch, TensorView ids, int maxThreads);
 
   static native long[] resourceStats(long resource, int feature);
 
-  /** {@code result} gets a dtype and a value for each fraction. */
+  /** {@code result} gets the two words of a {@code gbt_value} for each fraction. */
   static native void resourceQuantiles(
-      long resource, int feature, double[] fractions, long[] result);
+      long resource, int feature, TensorView fractions, TensorView result);
 
   static native void resourceRanks(long resource, int feature, TensorView values, TensorView ranks);
 
@@ -146,13 +151,13 @@ final class Native {
 
   static native long[] summaryViewMatrix(long[] layout);
 
+  static native long summariesMake(Batch batch, long[] options, byte[] specs);
+
+  static native int summariesCount(long summaries);
+
   static native long[] summariesGet(long summaries, int feature);
 
   static native void summariesDestroy(long summaries);
-
-  static native long arrowColumns(long schema);
-
-  static native long arrowRows(long array);
 
   static native void resourceAddArrowStream(long resource, long stream, byte[] weightColumn);
 

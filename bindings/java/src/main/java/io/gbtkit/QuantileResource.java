@@ -3,9 +3,10 @@ package io.gbtkit;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -25,28 +26,20 @@ import java.util.stream.Stream;
  * batch size, weights and shape of merge tree. A feature with at most 1 / epsilon distinct values
  * is held exactly.
  */
-public final class QuantileResource implements AutoCloseable, Serializable {
+public final class QuantileResource implements AutoCloseable, Cloneable, Serializable {
   private static final long serialVersionUID = 1;
-  private static final int RANKS_PER_PIECE = 1 << 18;
 
-  private final transient int features;
-  private final transient long rowsPerCall;
+  private final transient Handle handle;
 
-  // Calls that lock the native resource first queue here, so that none waits with arrays pinned.
-  private final transient ReentrantLock lock = new ReentrantLock();
-
-  private transient volatile Handle handle;
-  private transient volatile boolean closed;
+  // The resource's own limit, for the copies of arrays that are made before it is called.
   private transient volatile int maxThreads;
 
   private QuantileResource(long pointer, int maxThreads) {
-    features = Native.resourceNumFeatures(pointer);
-    rowsPerCall = Pieces.rows(features, Native.resourcePieceRows(pointer));
     handle = new Handle("resource", pointer, Native::resourceDestroy);
     this.maxThreads = maxThreads;
   }
 
-  /** {@return an empty resource with a rank error of 0.0005} */
+  /** {@return an empty resource with the library's default rank error} */
   public static QuantileResource create(int numFeatures) {
     return create(numFeatures, QuantileOptions.DEFAULT);
   }
@@ -54,15 +47,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
   /** {@return an empty resource} */
   public static QuantileResource create(int numFeatures, QuantileOptions options) {
     long pointer =
-        Native.resourceCreate(
-            numFeatures,
-            options.epsilon(),
-            options.maxBuckets(),
-            options.maxThreads(),
-            options.exact(),
-            options.missingId() != null,
-            Objects.requireNonNullElse(options.missingId(), 0),
-            Utf8.encodeNames(options.featureNames(), numFeatures));
+        Native.resourceCreate(numFeatures, options.words(), FeatureSpec.encode(options.specs()));
     return new QuantileResource(pointer, options.maxThreads());
   }
 
@@ -73,35 +58,52 @@ public final class QuantileResource implements AutoCloseable, Serializable {
 
   /** {@return the whole state, as versioned, checksummed bytes that every later release loads} */
   public byte[] save() {
-    try (var self = new Turn()) {
-      return Native.resourceSave(self.pointer);
-    }
+    return handle.call(Native::resourceSave);
+  }
+
+  /** {@return an independent copy, which carries on as this resource would} */
+  @Override
+  public QuantileResource clone() {
+    return new QuantileResource(handle.call(Native::resourceClone), maxThreads);
+  }
+
+  /**
+   * Empties the streams, and in exact mode begins a first pass. Names, units and boundaries stay.
+   */
+  public void reset() {
+    handle.run(Native::resourceReset);
   }
 
   /** {@return the number of features} */
   public int numFeatures() {
-    try (var self = lease()) {
-      return features;
-    }
+    return handle.call(Native::resourceNumFeatures);
+  }
+
+  /** {@return the index of the feature with this name, if there is one} */
+  public OptionalInt findFeature(String name) {
+    return handle.call(
+        self -> Reply.index(Native.resourceFindFeature(self, Utf8.encode(name, "the name"))));
+  }
+
+  /** {@return one feature's spec, as far as it was given or the data has decided it} */
+  public FeatureSpec featureSpec(int feature) {
+    return handle.call(
+        self -> FeatureSpec.read(new Reply(Native.resourceFeatureSpec(self, feature))));
   }
 
   /** {@return the rank error that the sketches stay within} */
   public double epsilon() {
-    try (var self = lease()) {
-      return Native.resourceEpsilon(self.pointer);
-    }
+    return handle.call(Native::resourceEpsilon);
   }
 
   /** {@return a number of rows such that cutting a dense batch at its multiples changes no byte} */
   public long pieceRows() {
-    try (var self = lease()) {
-      return Native.resourcePieceRows(self.pointer);
-    }
+    return handle.call(Native::resourcePieceRows);
   }
 
   /** Limits the threads of later calls, which is not saved. Zero restores the default. */
   public void setMaxThreads(int maxThreads) {
-    try (var self = new Turn()) {
+    try (var self = handle.lease()) {
       Native.resourceSetMaxThreads(self.pointer, maxThreads);
       this.maxThreads = maxThreads;
     }
@@ -109,29 +111,25 @@ public final class QuantileResource implements AutoCloseable, Serializable {
 
   /** Adds every row of a batch, or none if one is refused. */
   public void add(Batch batch) {
-    if (BatchSource.isCut(batch, rowsPerCall)) {
-      addAll(List.of(batch));
-      return;
-    }
-    try (var self = new Turn();
-        Lease in = batch.lease();
-        var staging = new Staging(maxThreads)) {
-      Native.resourceAdd(self.pointer, staging.pinnable(batch));
+    try (var self = handle.lease();
+        var _ = batch.lease()) {
+      Native.resourceAdd(self.pointer, batch, maxThreads);
     }
   }
 
+  /** {@return a transaction on this resource, which you close} */
+  public Transaction begin() {
+    return new Transaction(handle.call(Native::resourceBegin), maxThreads);
+  }
+
   /**
-   * Adds every batch, or none if one is refused or the iterator throws. Each is read before the
-   * next is asked for, so they may share one array. The iterator must not use this resource.
+   * Adds every batch in one {@link Transaction}: none, if one is refused or the iterator throws.
+   * Each is read before the next is asked for, so they may share one array.
    */
   public void addAll(Iterable<? extends Batch> batches) {
-    try (var self = new Turn();
-        var source = new BatchSource(batches.iterator(), rowsPerCall, maxThreads)) {
-      try {
-        Native.resourceAddAll(self.pointer, source);
-      } catch (GbtException e) {
-        throw source.renumber(e);
-      }
+    try (Transaction transaction = begin()) {
+      for (Batch batch : batches) transaction.add(batch);
+      transaction.commit();
     }
   }
 
@@ -144,17 +142,13 @@ public final class QuantileResource implements AutoCloseable, Serializable {
    */
   public void addArrowStream(long stream, String weightColumn) {
     byte[] name = weightColumn == null ? null : Utf8.encode(weightColumn, "the weight column");
-    try (var self = new Turn()) {
-      Native.resourceAddArrowStream(self.pointer, stream, name);
-    }
+    handle.run(self -> Native.resourceAddArrowStream(self, stream, name));
   }
 
   /** Adds the streams of a resource with the same features and epsilon, which may be this one. */
   public void merge(QuantileResource other) {
-    other.checkNotReentered();
-    // Only one of the two is locked here, so opposite merges cannot deadlock.
-    try (var self = new Turn();
-        var theirs = other.lease()) {
+    try (var self = handle.lease();
+        var theirs = other.handle.lease()) {
       Native.resourceMerge(self.pointer, theirs.pointer);
     }
   }
@@ -169,14 +163,7 @@ public final class QuantileResource implements AutoCloseable, Serializable {
    * rows at all it is refused. A feature with no ranked rows gets no boundaries.
    */
   public void flush(Cuts cuts) {
-    try (var self = new Turn()) {
-      Native.resourceFlush(
-          self.pointer,
-          cuts.numBuckets(),
-          cuts.counts(features),
-          cuts.mode().ordinal(),
-          cuts.resetStreams());
-    }
+    handle.run(self -> Native.resourceFlush(self, cuts.words()));
   }
 
   /**
@@ -190,55 +177,41 @@ public final class QuantileResource implements AutoCloseable, Serializable {
    * }</pre>
    *
    * <p>Every pass takes the same rows, in any order, and the same cuts. To spread a pass, give each
-   * worker a copy saved before its first add, and merge what they send back.
+   * worker a clone or a copy saved before its first add, and merge what they send back.
    */
   public boolean needsPass() {
-    try (var self = new Turn()) {
-      return Native.resourceNeedsPass(self.pointer);
-    }
+    return handle.call(Native::resourceNeedsPass);
   }
 
-  /** Replaces the streams and boundaries with those of one table, in as many passes as it takes. */
-  public void fit(Batch table, Cuts cuts) {
-    try (var self = new Turn();
-        Lease in = table.lease();
-        var staging = new Staging(maxThreads)) {
-      if (BatchSource.isCut(table, rowsPerCall)) {
-        fitInPieces(self.pointer, (DenseBatch) table, cuts);
-        return;
-      }
-      Native.resourceFit(
-          self.pointer,
-          staging.pinnable(table),
-          cuts.numBuckets(),
-          cuts.counts(features),
-          cuts.mode().ordinal(),
-          cuts.resetStreams());
+  /**
+   * Replaces the streams and boundaries with those of one table, in as many passes as it takes.
+   *
+   * @return those very boundaries, whatever other threads do meanwhile, which you close
+   */
+  public Bucketizer fit(Batch table, Cuts cuts) {
+    try (var self = handle.lease();
+        var _ = table.lease()) {
+      return new Bucketizer(Native.resourceFit(self.pointer, table, cuts.words(), maxThreads));
     }
   }
 
   /** Installs boundaries made elsewhere, as {@link Bucketizer#of} takes them. The streams stay. */
   public void deserialize(List<TensorView> boundaries, Rule rule) {
-    TensorView[] lists = boundaries.toArray(TensorView[]::new);
-    try (var self = new Turn();
-        Lease in = Lease.all(TensorView.owners(lists));
-        var staging = new Staging(maxThreads)) {
-      Native.resourceDeserialize(self.pointer, staging.pinnable(lists), rule.ordinal());
+    TensorView[] lists = List.copyOf(boundaries).toArray(TensorView[]::new);
+    try (var self = handle.lease();
+        var _ = new Lease(Arrays.stream(lists)).take()) {
+      Native.resourceDeserialize(self.pointer, lists, rule.ordinal());
     }
   }
 
   /** {@return whether a flush, fit or deserialize has set the boundaries} */
   public boolean isReady() {
-    try (var self = lease()) {
-      return Native.resourceIsReady(self.pointer);
-    }
+    return handle.call(Native::resourceIsReady);
   }
 
   /** {@return a snapshot of the boundaries, which you close and which may outlive the resource} */
   public Bucketizer bucketizer() {
-    try (var self = lease()) {
-      return new Bucketizer(Native.resourceBoundaries(self.pointer));
-    }
+    return new Bucketizer(handle.call(Native::resourceBoundaries));
   }
 
   /**
@@ -246,24 +219,22 @@ public final class QuantileResource implements AutoCloseable, Serializable {
    * wait for an add or a flush.
    */
   public void bucketize(Batch batch, TensorView ids) {
-    if (ids.size() > Pieces.VALUES) {
+    if (batch.pieceRows(ids) > 0) { // Every piece must meet the same boundaries.
       try (Bucketizer snapshot = bucketizer()) {
         snapshot.bucketize(batch, ids, maxThreads);
       }
       return;
     }
-    try (var self = lease();
-        Lease in = batch.lease();
-        Lease out = ids.leaseToWrite("ids")) {
-      Native.resourceBucketize(self.pointer, batch, ids);
+    try (var self = handle.lease();
+        var _ = batch.lease();
+        var _ = ids.leaseToWrite("ids")) {
+      Native.resourceBucketize(self.pointer, batch, ids, maxThreads);
     }
   }
 
   /** {@return what is known of one feature} */
   public FeatureStats stats(int feature) {
-    try (var self = new Turn()) {
-      return FeatureStats.read(new Reply(Native.resourceStats(self.pointer, feature)));
-    }
+    return handle.call(self -> FeatureStats.read(new Reply(Native.resourceStats(self, feature))));
   }
 
   /**
@@ -272,9 +243,8 @@ public final class QuantileResource implements AutoCloseable, Serializable {
    */
   public List<Number> quantiles(int feature, double... fractions) {
     long[] words = new long[Memory.arrayLength(2L * fractions.length)];
-    try (var self = new Turn()) {
-      Native.resourceQuantiles(self.pointer, feature, fractions, words);
-    }
+    handle.run(self ->
+        Native.resourceQuantiles(self, feature, TensorView.of(fractions), TensorView.of(words)));
     var reply = new Reply(words);
     return IntStream.range(0, fractions.length).mapToObj(i -> reply.nextValue()).toList();
   }
@@ -287,14 +257,9 @@ public final class QuantileResource implements AutoCloseable, Serializable {
   /** {@return for each value of a vector of any type, the weight up to and including it} */
   public double[] ranks(int feature, TensorView values) {
     double[] ranks = new double[values.rank() == 1 ? Memory.arrayLength(values.size()) : 0];
-    TensorView out = TensorView.of(ranks);
-    try (var self = new Turn();
-        Lease in = values.lease()) {
-      if (ranks.length == 0) Native.resourceRanks(self.pointer, feature, values, out);
-      for (long first = 0; first < ranks.length; first += RANKS_PER_PIECE) {
-        TensorView piece = values.narrow(0, first, RANKS_PER_PIECE);
-        Native.resourceRanks(self.pointer, feature, piece, out.narrow(0, first, RANKS_PER_PIECE));
-      }
+    try (var self = handle.lease();
+        var _ = values.memory.lease()) {
+      Native.resourceRanks(self.pointer, feature, values, TensorView.of(ranks));
     }
     return ranks;
   }
@@ -306,73 +271,24 @@ public final class QuantileResource implements AutoCloseable, Serializable {
         all.stream().flatMap(s -> Stream.of(s.values(), s.ranks())).toArray(TensorView[]::new);
     long[] counts =
         all.stream()
-            .flatMapToLong(
-                s ->
-                    LongStream.of(s.rows(), s.missingRows(), Double.doubleToLongBits(s.rounding())))
+            .flatMapToLong(s ->
+                LongStream.of(s.rows(), s.missingRows(), Double.doubleToLongBits(s.rounding())))
             .toArray();
-    try (var self = new Turn();
-        Lease in = Lease.all(TensorView.owners(views));
-        var staging = new Staging(maxThreads)) {
-      Native.resourceAddSummaries(self.pointer, staging.pinnable(views), counts);
+    try (var self = handle.lease();
+        var _ = new Lease(Arrays.stream(views)).take()) {
+      Native.resourceAddSummaries(self.pointer, views, counts);
     }
   }
 
   /** {@return a summary of each stream} The streams are emptied, and the boundaries stay. */
   public List<Summary> flushSummaries() {
-    try (var self = new Turn()) {
-      long summaries = Native.resourceFlushSummaries(self.pointer);
-      try {
-        return IntStream.range(0, features)
-            .mapToObj(feature -> new Reply(Native.summariesGet(summaries, feature)))
-            .map(reply -> Summary.read(reply, reply::nextCopy))
-            .toList();
-      } finally {
-        Native.summariesDestroy(summaries);
-      }
-    }
+    return Summary.takeAll(handle.call(Native::resourceFlushSummaries));
   }
 
   /** Frees the resource, once the calls in progress have finished. */
   @Override
   public void close() {
-    closed = true;
     handle.close();
-  }
-
-  // The native fit takes its table whole. So the passes are run on a copy of this resource, which
-  // takes its place if they all succeed. A fit of one row is what empties the copy.
-  private void fitInPieces(long self, DenseBatch table, Cuts cuts) {
-    QuantileResource draft = load(Native.resourceSave(self));
-    try {
-      draft.setMaxThreads(maxThreads);
-      draft.fit(table.piece(0, 1), cuts.withResetStreams(true));
-      do {
-        draft.add(table);
-        draft.flush(cuts);
-      } while (draft.needsPass());
-      Handle replaced = handle;
-      handle = draft.handle;
-      draft.handle = replaced;
-      if (closed) handle.close();
-    } finally {
-      draft.close();
-    }
-  }
-
-  private Handle.Use lease() {
-    while (true) { // A fit in pieces may replace the handle meanwhile.
-      Handle current = handle;
-      Handle.Use use = closed ? null : current.tryLease();
-      if (use != null) return use;
-      if (closed) throw current.closed();
-    }
-  }
-
-  private void checkNotReentered() {
-    if (lock.isHeldByCurrentThread()) {
-      throw new GbtException(
-          Status.FAILED_PRECONDITION, "a source of batches used the resource that it is feeding");
-    }
   }
 
   private Object writeReplace() {
@@ -381,29 +297,5 @@ public final class QuantileResource implements AutoCloseable, Serializable {
 
   private void readObject(ObjectInputStream in) throws InvalidObjectException {
     throw Saved.required();
-  }
-
-  /** The lock and a lease, for one call. */
-  private final class Turn implements Lease {
-    final long pointer;
-    private final Handle.Use use;
-
-    Turn() {
-      checkNotReentered();
-      lock.lock();
-      try {
-        use = lease();
-      } catch (RuntimeException | Error e) {
-        lock.unlock();
-        throw e;
-      }
-      pointer = use.pointer;
-    }
-
-    @Override
-    public void close() {
-      lock.unlock();
-      use.close();
-    }
   }
 }

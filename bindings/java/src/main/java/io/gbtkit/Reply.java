@@ -3,6 +3,7 @@ package io.gbtkit;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Reads the fields of a struct, in the order in which native code wrote them. */
 final class Reply {
@@ -11,6 +12,11 @@ final class Reply {
 
   Reply(long[] words) {
     this.words = words;
+  }
+
+  /** An index for which C gives -1 where there is none. */
+  static OptionalInt index(int index) {
+    return index >= 0 ? OptionalInt.of(index) : OptionalInt.empty();
   }
 
   long nextLong() {
@@ -23,6 +29,12 @@ final class Reply {
 
   double nextDouble() {
     return Double.longBitsToDouble(nextLong());
+  }
+
+  /** The reverse of {@link Native#number}. */
+  <E> E nextConstant(E[] constants) {
+    int number = nextInt();
+    return number == 0 ? null : constants[number - 1];
   }
 
   Number nextValue() {

@@ -1,27 +1,23 @@
 package io.gbtkit;
 
+import java.util.Objects;
+
 /**
  * A batch in SciPy's three arrays. An absent entry is zero, unless {@link #withAbsentAsMissing}.
  * Indices need not be sorted, but one that is repeated or out of range is refused, as are offsets
  * that do not rise from 0 to the number of entries.
- *
- * <p>Direct buffers are always read in place. Arrays of more than about eight million entries are
- * copied outside the heap for each call, so that the collector is not held up.
  */
 public final class SparseMatrix extends Batch {
   private static final int CSR = 0;
   private static final int CSC = 1;
 
+  // The words are the layout, and then these.
   private static final int ABSENT_IS_MISSING = 1;
   private static final int ROWS = 2;
   private static final int FEATURES = 3;
 
-  // Native code reads the layout, and then the three fields above.
-  private final long[] words;
-
   private SparseMatrix(long[] words, TensorView[] views, TensorView weights) {
-    super(SPARSE, views, weights);
-    this.words = words;
+    super(SPARSE, words, views, weights);
   }
 
   /** {@return a matrix whose offsets delimit rows, and whose indices are columns} */
@@ -65,6 +61,7 @@ public final class SparseMatrix extends Batch {
   }
 
   private static SparseMatrix of(int layout, long rows, int columns, TensorView... views) {
+    for (TensorView view : views) Objects.requireNonNull(view);
     return new SparseMatrix(new long[] {layout, 0, rows, columns}, views, null);
   }
 
@@ -84,12 +81,7 @@ public final class SparseMatrix extends Batch {
   }
 
   @Override
-  SparseMatrix over(TensorView[] views, TensorView weights) {
+  SparseMatrix weighted(TensorView weights) {
     return new SparseMatrix(words, views, weights);
-  }
-
-  @Override
-  long work() {
-    return Math.max(views[0].size(), views[2].size());
   }
 }

@@ -3,6 +3,7 @@ package io.gbtkit;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * One feature's sketch as plain arrays, for pipelines built as TensorFlow's.
@@ -29,13 +30,25 @@ public record Summary(
 
   /** {@return a summary of each feature of one batch} */
   public static List<Summary> of(Batch batch, QuantileOptions options) {
-    try (var resource = QuantileResource.create(batch.numFeatures(), options)) {
-      resource.add(batch);
-      return resource.flushSummaries();
+    try (var _ = batch.lease()) {
+      return takeAll(
+          Native.summariesMake(batch, options.words(), FeatureSpec.encode(options.specs())));
     }
   }
 
-  static Summary read(Reply reply, Supplier<TensorView> nextView) {
+  /** Copies the summaries out of a {@code gbt_summaries}, and destroys it. */
+  static List<Summary> takeAll(long summaries) {
+    try {
+      return IntStream.range(0, Native.summariesCount(summaries))
+          .mapToObj(feature -> new Reply(Native.summariesGet(summaries, feature)))
+          .map(reply -> read(reply, reply::nextCopy))
+          .toList();
+    } finally {
+      Native.summariesDestroy(summaries);
+    }
+  }
+
+  private static Summary read(Reply reply, Supplier<TensorView> nextView) {
     return new Summary(
         nextView.get(), nextView.get(), reply.nextLong(), reply.nextLong(), reply.nextDouble());
   }

@@ -3,7 +3,6 @@ package io.gbtkit;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -26,7 +25,7 @@ public final class TensorView {
   final Object array;
   private final long[] layout;
 
-  private final Memory memory;
+  final Memory memory;
 
   TensorView(Memory memory, long[] layout) {
     this.array = memory.array();
@@ -82,9 +81,12 @@ public final class TensorView {
     return Memory.view(buffer);
   }
 
-  /** {@return a vector of any type over a buffer's bytes} See {@link #of(Buffer)}. */
+  /**
+   * {@return a vector of any type over a buffer's bytes, which make whole elements} See {@link
+   * #of(Buffer)}.
+   */
   public static TensorView of(ByteBuffer buffer, DType dtype) {
-    return Memory.view(buffer, DType.INT8, dtype, buffer.order());
+    return Memory.view(buffer, dtype, buffer.order());
   }
 
   /** {@return a row-major view of a new array of zeros} */
@@ -154,11 +156,18 @@ public final class TensorView {
   }
 
   /**
-   * {@return the first elements of this contiguous view, in row-major order of {@code shape}} No
-   * extents give a scalar. A shape with more elements than this view is refused.
+   * {@return the elements of this contiguous view, in row-major order of {@code shape}} No extents
+   * give a scalar. A shape with more or fewer elements is refused: for a part, {@link #slice}
+   * first.
    */
   public TensorView reshape(long... shape) {
-    return within(Layout.contiguous(address(), dtype(), shape));
+    TensorView shaped = within(Layout.contiguous(address(), dtype(), shape));
+    if (shaped.size() != size()) {
+      throw new GbtException(
+          Status.SHAPE_MISMATCH,
+          "there are %s elements, but %s has %s".formatted(size(), shaped, shaped.size()));
+    }
+    return shaped;
   }
 
   /**
@@ -197,10 +206,9 @@ public final class TensorView {
 
   /** Does {@code this[slice] = value}. A value that overlaps the slice is as if copied first. */
   public void assign(Slice slice, TensorView value, CopyOptions options) {
-    try (Lease to = leaseToWrite("target");
-        Lease from = value.lease()) {
-      checkDistinctElements();
-      Copy.assign(slice(slice), value, options);
+    try (var _ = leaseToWrite("target");
+        var _ = value.memory.lease()) {
+      Native.viewCopy(slice(slice), value, false, options.maxThreads(), options.broadcast());
     }
   }
 
@@ -211,9 +219,9 @@ public final class TensorView {
 
   /** Does {@code result[...] = this[slice]}. */
   public void read(Slice slice, TensorView result, CopyOptions options) {
-    try (Lease to = result.leaseToWrite("result");
-        Lease from = lease()) {
-      Copy.read(slice(slice), result, options);
+    try (var _ = result.leaseToWrite("result");
+        var _ = memory.lease()) {
+      Native.viewCopy(result, slice(slice), true, options.maxThreads(), options.broadcast());
     }
   }
 
@@ -282,7 +290,7 @@ public final class TensorView {
     return placed(inner);
   }
 
-  long address() {
+  private long address() {
     return layout[Layout.DATA] + (array != null ? NOTIONAL_ADDRESS : 0);
   }
 
@@ -297,31 +305,8 @@ public final class TensorView {
     return new TensorView(memory, Layout.with(answer, Layout.DATA, data));
   }
 
-  TensorView narrow(int axis, long first, long count) {
-    Slice.Builder slice = Slice.builder();
-    for (int i = 0; i < axis; i++) slice.all();
-    return slice(slice.range(first, first + count).build());
-  }
-
-  /** Refuses strides that may make two elements share memory, as the library does to wrap. */
-  void checkDistinctElements() {
-    Native.variableDestroy(Native.variableWrap(addressed()));
-  }
-
-  Lease lease() {
-    return memory.owner() != null ? memory.owner().lease() : null;
-  }
-
-  Lease leaseToWrite(String name) {
+  Memory leaseToWrite(String name) {
     if (isReadOnly()) throw new GbtException(Status.INVALID_ARGUMENT, name + " is read-only");
-    return lease();
-  }
-
-  static List<Handle> owners(TensorView... views) {
-    return Arrays.stream(views)
-        .map(view -> view.memory.owner())
-        .filter(Objects::nonNull)
-        .distinct()
-        .toList();
+    return memory.lease();
   }
 }

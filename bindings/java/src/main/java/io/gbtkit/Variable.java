@@ -9,9 +9,9 @@ public final class Variable implements AutoCloseable {
   private final Handle handle;
   private final TensorView view;
 
-  // The lock is taken here and not in C, as it spans every piece of a copy, and as a thread must
-  // not wait for it with an array pinned.
-  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  // C's lock cannot serve: it guards a fixed address, which an array lacks, and a thread would wait
+  // for it with an array pinned.
+  private final ReadWriteLock lock = new ReentrantReadWriteLock(true);
 
   private Variable(Handle handle, TensorView view) {
     this.handle = handle;
@@ -28,7 +28,7 @@ public final class Variable implements AutoCloseable {
 
   /** {@return a variable over the memory of a view} Closing it leaves that memory as it is. */
   public static Variable wrap(TensorView view) {
-    try (Lease memory = view.leaseToWrite("view")) {
+    try (var _ = view.leaseToWrite("view")) {
       long pointer = Native.variableWrap(view.addressed());
       return new Variable(new Handle("variable", pointer, Native::variableDestroy), view);
     }
@@ -39,9 +39,7 @@ public final class Variable implements AutoCloseable {
    * on the variable, and is refused once the memory has been freed.
    */
   public TensorView view() {
-    try (Lease self = handle.lease()) {
-      return view;
-    }
+    return handle.call(_ -> view);
   }
 
   /** Does {@code this[slice] = value}, for a value of the slice's type and shape. */
@@ -51,12 +49,7 @@ public final class Variable implements AutoCloseable {
 
   /** Does {@code this[slice] = value}: TensorFlow's {@code ResourceStridedSliceAssign}. */
   public void assign(Slice slice, TensorView value, CopyOptions options) {
-    try (Lease self = handle.lease();
-        Lease to = view.lease();
-        Lease from = value.lease();
-        Lease turn = take(lock.writeLock())) {
-      Copy.assign(view.slice(slice), value, options);
-    }
+    inTurn(lock.writeLock(), () -> view.assign(slice, value, options));
   }
 
   /** {@return a row-major copy of {@code this[slice]} in a new array} */
@@ -73,12 +66,9 @@ public final class Variable implements AutoCloseable {
 
   /** Does {@code result[...] = this[slice]}: TensorFlow's {@code StridedSlice}. */
   public void read(Slice slice, TensorView result, CopyOptions options) {
-    try (Lease self = handle.lease();
-        Lease from = view.lease();
-        Lease to = result.leaseToWrite("result");
-        Lease turn = take(Pieces.mayMeet(view, result) ? lock.writeLock() : lock.readLock())) {
-      Copy.read(view.slice(slice), result, options);
-    }
+    // A read into what may be the variable's own memory is also a write.
+    Lock side = result.array == view.array ? lock.writeLock() : lock.readLock();
+    inTurn(side, () -> view.read(slice, result, options));
   }
 
   /** Frees the variable, once the calls in progress have finished. */
@@ -88,14 +78,15 @@ public final class Variable implements AutoCloseable {
   }
 
   long export(boolean versioned) {
-    try (var self = handle.lease()) {
-      return Native.dlpackExport(self.pointer, versioned);
-    }
+    return handle.call(self -> Native.dlpackExport(self, versioned));
   }
 
-  private static Lease take(Lock lock) {
-    Lease turn = lock::unlock;
-    lock.lock();
-    return turn;
+  private void inTurn(Lock side, Runnable copy) {
+    side.lock();
+    try (var _ = handle.lease()) {
+      copy.run();
+    } finally {
+      side.unlock();
+    }
   }
 }

@@ -3,7 +3,7 @@
  *
  * <p>{@link io.gbtkit.Bucketizer#fit} cuts a table into buckets in one call. A {@link
  * io.gbtkit.QuantileResource} does so for a stream of {@link io.gbtkit.Batch}es, on one machine or
- * many. A {@link io.gbtkit.TensorView} describes your arrays and buffers, which are read in place.
+ * many. A {@link io.gbtkit.TensorView} describes your arrays and buffers.
  *
  * <p>A refused call throws {@link io.gbtkit.GbtException} and changes nothing. A null argument
  * throws {@link java.lang.NullPointerException}, unless it is documented as optional.

@@ -6,8 +6,11 @@ import static org.junit.jupiter.api.Assertions.*;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -29,6 +32,45 @@ class FormsTest {
   @AfterEach
   void closeAllocator() {
     allocator.close();
+  }
+
+  @Test
+  void anArrayOfAnotherLengthThanItsShapeIsRefused() {
+    assertRefused(Status.SHAPE_MISMATCH, "7 elements", () -> Batch.matrix(new float[7], 3, 2));
+    assertRefused(Status.SHAPE_MISMATCH, "8 elements", () -> Batch.matrix(new double[8], 3, 2));
+    assertRefused(Status.SHAPE_MISMATCH, "2 elements", () -> Batch.matrix(new double[2], 0, 2));
+    assertRefused(Status.OUT_OF_RANGE, "20 bytes", () -> Batch.matrix(new float[5], 3, 2));
+    assertRefused(Status.SHAPE_MISMATCH, "2 elements", () -> TensorView.of(new int[2]).reshape());
+    assertRefused(Status.SHAPE_MISMATCH, "9 bytes", () -> TensorView.of(direct(9), DType.FLOAT64));
+    var spare = SparseMatrix.csr(1, 2, new int[] {0, 1}, new int[] {0, 1}, new float[2]);
+    assertRefused(Status.INVALID_ARGUMENT, "offsets", () -> sketchOf(spare));
+  }
+
+  @Test
+  void weightsHaveAnyOfTensorFlowsShapes() {
+    Batch batch = Batch.columns(new float[] {1, 2, 3});
+    double[] each = {1, 2, 4};
+    assertArrayEquals(
+        sketchOf(batch.withWeights(each)),
+        sketchOf(batch.withWeights(TensorView.of(each).reshape(3, 1))));
+    assertArrayEquals(sketchOf(batch.withWeight(2)), sketchOf(batch.withWeights(new double[] {2})));
+  }
+
+  @Test
+  void columnsCarryValidityAndUnits() {
+    Column days =
+        Column.of(TensorView.of(new long[] {19_000, 0, 19_400}))
+            .withValid(new boolean[] {true, false, true})
+            .withUnit(Unit.DATE_DAYS);
+    Column pay = Column.of(TensorView.of(new float[] {52_000, 18_500, 97_000}));
+    try (Bucketizer buckets = Bucketizer.fit(Batch.columns(days, pay), 255)) {
+      assertArrayEquals(new int[] {0, 1, 2, 0, 1, 2}, buckets.bucketize(Batch.columns(days, pay)));
+      assertEquals(Unit.DATE_DAYS, buckets.featureSpec(0).unit());
+      Batch millis = Batch.columns(days.withUnit(Unit.DATE_MILLIS), pay);
+      assertRefused(Status.TYPE_MISMATCH, "", () -> buckets.bucketize(millis));
+      Batch ragged = Batch.columns(days.withValid(new boolean[4]), pay);
+      assertRefused(Status.SHAPE_MISMATCH, "valid", () -> buckets.bucketize(ragged));
+    }
   }
 
   @Test
@@ -76,8 +118,8 @@ class FormsTest {
   }
 
   @Test
-  void aLargeArrowBatchIsBucketizedInPieces() {
-    int rows = Pieces.VALUES / 2 + 1001;
+  void aLargeArrowBatchIsBucketizedIntoAnArray() {
+    int rows = DenseBatch.PIECE_VALUES / 2 + 1001;
     float[] values = randomFloats(1, 2 * rows);
     var left = new Float4Vector("left", allocator);
     var right = new Float4Vector("right", allocator);
@@ -88,7 +130,7 @@ class FormsTest {
     left.setValueCount(rows);
     right.setValueCount(rows);
     try (var root = VectorSchemaRoot.of(left, right);
-        Bucketizer buckets = Bucketizer.fit(Batch.matrix(values, 1000, 2), 255)) {
+        Bucketizer buckets = Bucketizer.fit(firstRows(values, 1000, 2), 255)) {
       byte[] expected = new byte[values.length];
       buckets.bucketize(values, expected);
       TensorView ids = TensorView.allocate(DType.UINT8, rows, 2);
@@ -117,6 +159,53 @@ class FormsTest {
 
   @Test
   void aReaderIsAddedWholeOrNotAtAll() throws IOException {
+    byte[] bytes = twoBatchesAndAnEmptyOne();
+    try (var resource = QuantileResource.create(1)) {
+      ArrowBatch.addAll(resource, reader(bytes, bytes.length), allocator, "w");
+      FeatureStats stats = resource.stats(0);
+      assertEquals(2, stats.missingRows());
+      assertEquals(4, stats.totalWeight());
+      assertEquals(Optional.of("age"), stats.name());
+      ArrowReader cutShort = reader(bytes, bytes.length - 20);
+      assertRefused(
+          Status.SOURCE_FAILED,
+          "batch 2",
+          () -> ArrowBatch.addAll(resource, cutShort, allocator, "w"));
+      assertEquals(4, resource.stats(0).rows());
+    }
+  }
+
+  @Test
+  void aReaderDoesNotRunUnderNativeCode() throws IOException {
+    var callers = new HashSet<String>();
+    var source =
+        new ByteArrayInputStream(twoBatchesAndAnEmptyOne()) {
+          @Override
+          public int read(byte[] into, int offset, int length) {
+            StackWalker.getInstance().forEach(frame -> callers.add(frame.getClassName()));
+            return super.read(into, offset, length);
+          }
+        };
+    try (var resource = QuantileResource.create(2)) {
+      ArrowBatch.addAll(resource, new ArrowStreamReader(source, allocator), allocator, null);
+    }
+    assertTrue(callers.contains(ArrowBatch.class.getName()));
+    assertFalse(callers.contains(Native.class.getName()));
+  }
+
+  @Test
+  void aStreamIsAddedByItsAddress() throws IOException {
+    byte[] bytes = twoBatchesAndAnEmptyOne();
+    try (var resource = QuantileResource.create(1);
+        var stream = ArrowArrayStream.allocateNew(allocator)) {
+      Data.exportArrayStream(allocator, reader(bytes, bytes.length), stream);
+      resource.addArrowStream(stream.memoryAddress(), "w");
+      stream.release();
+      assertEquals(4, resource.stats(0).totalWeight());
+    }
+  }
+
+  private byte[] twoBatchesAndAnEmptyOne() throws IOException {
     var bytes = new ByteArrayOutputStream();
     try (var root = VectorSchemaRoot.of(longs("age", 30L, null), doubles("w", 2, 5));
         var writer = new ArrowStreamWriter(root, null, bytes)) {
@@ -125,19 +214,7 @@ class FormsTest {
       root.setRowCount(0);
       writer.writeBatch();
     }
-    try (var resource = QuantileResource.create(1)) {
-      ArrowBatch.addAll(resource, reader(bytes.toByteArray(), bytes.size()), allocator, "w");
-      FeatureStats stats = resource.stats(0);
-      assertEquals(2, stats.missingRows());
-      assertEquals(4, stats.totalWeight());
-      assertEquals(Optional.of("age"), stats.name());
-      ArrowReader cutShort = reader(bytes.toByteArray(), bytes.size() - 20);
-      assertRefused(
-          Status.SOURCE_FAILED,
-          "batch 2",
-          () -> ArrowBatch.addAll(resource, cutShort, allocator, "w"));
-      assertEquals(4, resource.stats(0).rows());
-    }
+    return bytes.toByteArray();
   }
 
   private ArrowReader reader(byte[] bytes, int length) {

@@ -3,6 +3,9 @@ package io.gbtkit;
 import static io.gbtkit.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -18,16 +21,18 @@ class LifetimeTest {
   @Test
   void useAfterCloseIsAnErrorAndClosingTwiceIsNot() {
     var resource = QuantileResource.create(1);
-    resource.fit(SMALL, Cuts.balanced(2));
-    Bucketizer buckets = resource.bucketizer();
+    Bucketizer buckets = resource.fit(SMALL, Cuts.balanced(2));
+    Transaction transaction = resource.begin();
     Variable variable = Variable.create(DType.FLOAT32, 4);
     TensorView view = variable.view().slice("::2");
     for (int i = 0; i < 2; i++) {
       resource.close();
       variable.close();
+      transaction.close();
     }
     assertClosed(() -> resource.add(SMALL));
     assertClosed(resource::isReady);
+    assertClosed(transaction::commit);
     assertClosed(() -> variable.read(Slice.ALL));
     assertClosed(view::toFloatArray);
     assertClosed(() -> buckets.bucketize(Batch.columns(view)));
@@ -37,10 +42,51 @@ class LifetimeTest {
   }
 
   @Test
+  void aBufferFromAClosedArenaIsRefused() {
+    for (Arena arena : List.of(Arena.ofConfined(), Arena.ofShared())) {
+      ByteBuffer buffer = arena.allocate(16, 4).asByteBuffer().order(ByteOrder.nativeOrder());
+      TensorView floats = TensorView.of(buffer.asFloatBuffer());
+      TensorView ids = TensorView.of(buffer, DType.INT32).reshape(4, 1);
+      Batch batch = Batch.columns(floats);
+      try (Bucketizer buckets = Bucketizer.fit(batch, 2);
+          Variable variable = Variable.wrap(floats)) {
+        arena.close();
+        assertClosed(() -> buckets.bucketize(batch));
+        assertClosed(() -> buckets.bucketize(SMALL, ids));
+        assertClosed(() -> sketchOf(SMALL.withWeights(floats)));
+        assertClosed(() -> Bucketizer.of(List.of(floats), BucketizerOptions.DEFAULT));
+        assertClosed(() -> variable.read(Slice.ALL));
+        assertClosed(() -> TensorView.of(buffer).toByteArray());
+      }
+    }
+  }
+
+  @Test
+  void aConfinedBufferIsRefusedOnOtherThreads() {
+    try (Arena arena = Arena.ofConfined()) {
+      TensorView view = TensorView.of(arena.allocate(1).asByteBuffer());
+      CompletableFuture.runAsync(
+              () -> assertRefused(Status.FAILED_PRECONDITION, "confined", view::toByteArray))
+          .join();
+    }
+  }
+
+  @Test
+  void aRefusedLeaseLetsGoOfWhatItHadTaken() {
+    var destroyed = new AtomicInteger();
+    var open = new Handle("handle", 1, _ -> destroyed.incrementAndGet());
+    var closed = new Handle("handle", 2, _ -> {});
+    closed.close();
+    assertClosed(new Lease(Stream.of(), Memory.borrowed(open), Memory.borrowed(closed))::take);
+    open.close();
+    assertEquals(1, destroyed.get());
+  }
+
+  @Test
   void aHandleIsDestroyedOnceWhenItsLastCallEnds() {
     var destroyed = new AtomicInteger();
     var handle = new Handle("handle", 1, pointer -> destroyed.incrementAndGet());
-    try (Lease call = handle.lease()) {
+    try (var _ = handle.lease()) {
       handle.close();
       handle.close();
       assertClosed(handle::lease);
@@ -60,7 +106,7 @@ class LifetimeTest {
   @Test
   void aCallSurvivesCollectionAndCloseAndDoesNotHoldUpBucketize() {
     var resource = QuantileResource.create(1);
-    resource.fit(SMALL, Cuts.balanced(2));
+    resource.fit(SMALL, Cuts.balanced(2)).close();
     TensorView ids = TensorView.allocate(DType.INT32, 4, 1);
     Runnable meanwhile =
         () -> {
@@ -101,7 +147,7 @@ class LifetimeTest {
 
   @Test
   void aReadSeesAllOfAnAssignmentInPiecesOrNone() {
-    try (Variable variable = Variable.create(DType.INT8, 2L * Pieces.VALUES + 1)) {
+    try (Variable variable = Variable.create(DType.INT8, 2L * MOST_PINNED + 1)) {
       Runnable fill =
           () -> {
             for (byte i = 1; i < 30; i++) {
@@ -110,7 +156,7 @@ class LifetimeTest {
           };
       var writer = CompletableFuture.runAsync(fill);
       do {
-        byte[] ends = variable.read(Slice.parse("::" + 2 * Pieces.VALUES)).toByteArray();
+        byte[] ends = variable.read(Slice.parse("::" + 2 * MOST_PINNED)).toByteArray();
         assertEquals(ends[0], ends[1]);
       } while (!writer.isDone());
       writer.join();

@@ -4,8 +4,8 @@ import static io.gbtkit.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A call on large arrays does what one call on the same data outside the heap does. */
 class PiecesTest {
   private static final int FEATURES = 12;
-  private static final int ROWS = Pieces.VALUES / FEATURES + 70_001;
+  private static final int ROWS = MOST_PINNED / FEATURES + 70_001;
   private static final float[] VALUES = randomFloats(1, ROWS * FEATURES);
   private static final TensorView TABLE = TensorView.of(VALUES).reshape(ROWS, FEATURES);
   private static final TensorView WHOLE = offHeap(TABLE);
@@ -40,33 +40,21 @@ class PiecesTest {
   }
 
   @Test
-  void theWidePiecesOfATableAreCopiedAndGiveTheSameBytes() {
-    long[] shape = {70_000, Pieces.WIDE_VALUES / 65_536 + 1};
-    long[] strides = {1, 7};
-    Batch wide = Batch.matrix(TABLE.strided(0, shape, strides));
-    try (var source = new BatchSource(List.of(wide).iterator(), 65_536, 0)) {
-      assertFalse(source.next().isOnHeap());
-      assertTrue(source.next().isOnHeap());
+  void addGivesTheSameBytesOnAResourceThatHasRows() {
+    try (var copied = QuantileResource.create(FEATURES)) {
+      copied.add(firstRows(VALUES, 10_000, FEATURES));
+      try (var inPlace = copied.clone()) {
+        copied.add(Batch.matrix(TABLE));
+        inPlace.add(Batch.matrix(WHOLE));
+        assertArrayEquals(inPlace.save(), copied.save());
+      }
     }
-    assertArrayEquals(sketchOf(Batch.matrix(WHOLE.strided(0, shape, strides))), sketchOf(wide));
   }
 
   @Test
-  void copiesOfMixedTypesAreAlignedAndApart() {
-    TensorView[] views = {
-      TensorView.of(new byte[] {1, 2, 3}), WHOLE, TensorView.of(new long[] {4}), TABLE.slice("::-1")
-    };
-    try (var staging = new Staging(0)) {
-      TensorView[] copies = staging.pinnable(views);
-      assertArrayEquals(new byte[] {1, 2, 3}, copies[0].toByteArray());
-      assertSame(WHOLE, copies[1]);
-      assertArrayEquals(new long[] {4}, copies[2].toLongArray());
-      assertArrayEquals(VALUES, copies[3].slice("::-1").toFloatArray());
-      // The sum of these sizes is 2^64 bytes.
-      TensorView vast = TABLE.strided(0, new long[] {1L << 59}, new long[1]);
-      var eight = Collections.nCopies(8, vast).toArray(TensorView[]::new);
-      assertRefused(Status.OUT_OF_MEMORY, "outside the heap", () -> staging.pinnable(eight));
-    }
+  void aCopyThatNoMemoryHoldsIsRefused() {
+    TensorView vast = TABLE.strided(0, new long[] {1L << 59}, new long[1]);
+    assertRefused(Status.OUT_OF_MEMORY, "outside the heap", () -> sketchOf(Batch.columns(vast)));
   }
 
   @ParameterizedTest
@@ -77,22 +65,23 @@ class PiecesTest {
         var whole = QuantileResource.create(FEATURES, options)) {
       for (var resource : List.of(pieces, whole)) {
         resource.add(Batch.matrix(new double[FEATURES], 1, FEATURES));
-        resource.fit(Batch.matrix(resource == whole ? WHOLE : TABLE), Cuts.balanced(100));
+        resource.fit(Batch.matrix(resource == whole ? WHOLE : TABLE), Cuts.balanced(100)).close();
       }
       assertArrayEquals(whole.save(), pieces.save());
     }
   }
 
   @Test
-  void aRefusalInALaterPieceChangesNothingAndNamesTheTablesRow() {
+  void aRefusalInALateRowChangesNothingAndNamesTheTablesRow() {
     float[] weights = new float[ROWS];
     weights[ROWS - 1] = -1;
     Batch bad = Batch.matrix(TABLE).withWeights(weights);
     try (var resource = QuantileResource.create(FEATURES)) {
-      resource.add(Batch.matrix(VALUES, 1, FEATURES));
+      resource.add(firstRows(VALUES, 1, FEATURES));
       byte[] before = resource.save();
       String row = "row " + (ROWS - 1) + " ";
-      assertRefused(Status.INVALID_ARGUMENT, row, () -> resource.add(bad));
+      var refusal = assertRefused(Status.INVALID_ARGUMENT, row, () -> resource.add(bad));
+      assertEquals(OptionalLong.of(ROWS - 1), refusal.row());
       assertRefused(Status.INVALID_ARGUMENT, row, () -> resource.fit(bad, Cuts.balanced(2)));
       assertRefused(
           Status.SHAPE_MISMATCH,
@@ -105,7 +94,7 @@ class PiecesTest {
   @Test
   void bucketizeGivesTheSameIds() {
     try (var resource = QuantileResource.create(FEATURES)) {
-      resource.fit(Batch.matrix(VALUES, 1000, FEATURES), Cuts.balanced(255));
+      resource.fit(firstRows(VALUES, 1000, FEATURES), Cuts.balanced(255)).close();
       TensorView expected =
           TensorView.of(direct(VALUES.length), DType.UINT8).reshape(ROWS, FEATURES);
       resource.bucketize(Batch.matrix(WHOLE), expected);
@@ -120,11 +109,48 @@ class PiecesTest {
       assertRefused(
           Status.SHAPE_MISMATCH,
           "[" + (ROWS - 1),
-          () -> resource.bucketize(batch, out.reshape(ROWS - 1, FEATURES)));
+          () -> resource.bucketize(batch, out.reshape(ROWS, FEATURES).slice("1:")));
       // No piece of this overlaps itself, but the whole does.
       TensorView folded = out.strided(0, TABLE.shape(), new long[] {1, ROWS - 1});
       assertRefused(
           Status.INVALID_ARGUMENT, "share memory", () -> resource.bucketize(batch, folded));
+    }
+  }
+
+  @Test
+  void columnsAreBucketizedInPiecesUnlessOneIsRagged() {
+    int rows = DenseBatch.PIECE_VALUES + 7;
+    boolean[] valid = new boolean[rows];
+    for (int i = 0; i < rows; i++) valid[i] = i % 3 != 0;
+    Column left = Column.of(TensorView.of(VALUES).slice(":" + rows)).withValid(valid);
+    Column right = Column.of(TensorView.of(VALUES).slice(-rows + ":").slice("::-1"));
+    Batch inPlace =
+        Batch.columns(
+            new Column(offHeap(left.values()), offHeap(left.valid()), null),
+            Column.of(offHeap(right.values())));
+    try (Bucketizer buckets = Bucketizer.fit(firstRows(VALUES, 1000, 2), 255)) {
+      TensorView expected = offHeap(TensorView.allocate(DType.UINT8, rows, 2));
+      buckets.bucketize(inPlace, expected);
+      TensorView ids =
+          TensorView.allocate(DType.UINT8, 2, rows)
+              .strided(0, expected.shape(), new long[] {1, rows});
+      Batch ragged = Batch.columns(left.withValid(Arrays.copyOf(valid, rows - 1)), right);
+      assertRefused(Status.SHAPE_MISMATCH, "" + (rows - 1), () -> buckets.bucketize(ragged, ids));
+      assertArrayEquals(new byte[2 * rows], ids.toByteArray());
+      buckets.bucketize(Batch.columns(left, right), ids);
+      assertArrayEquals(expected.toByteArray(), ids.toByteArray());
+    }
+  }
+
+  @Test
+  void idsMayTakeThePlaceOfTheValuesInAnArray() {
+    int rows = 2 * DenseBatch.PIECE_VALUES;
+    TensorView both = TensorView.of(IntStream.range(0, rows).toArray()).reshape(rows, 1);
+    var middle = List.of(TensorView.of(new int[] {rows / 2, rows}));
+    try (Bucketizer buckets = Bucketizer.of(middle, BucketizerOptions.DEFAULT)) {
+      int[] expected = buckets.bucketize(Batch.matrix(both));
+      buckets.bucketize(Batch.matrix(both), both.slice("::-1"));
+      assertArrayEquals(expected, both.slice("::-1").toIntArray());
     }
   }
 
@@ -145,6 +171,8 @@ class PiecesTest {
         Status.SHAPE_MISMATCH,
         "[" + (ROWS - 1),
         () -> table.assign(Slice.parse("0"), TABLE.slice("1:")));
+    TensorView folded = vector.strided(0, TABLE.shape(), new long[] {1, ROWS - 1});
+    assertRefused(Status.INVALID_ARGUMENT, "share memory", () -> folded.assign(Slice.ALL, TABLE));
   }
 
   @Test
@@ -170,7 +198,7 @@ class PiecesTest {
             offHeap(TensorView.of(indices)),
             WHOLE.reshape(VALUES.length));
     assertArrayEquals(sketchOf(outside), sketchOf(matrix));
-    try (Bucketizer buckets = Bucketizer.fit(Batch.matrix(VALUES, 1000, FEATURES), 16)) {
+    try (Bucketizer buckets = Bucketizer.fit(firstRows(VALUES, 1000, FEATURES), 16)) {
       byte[] expected = new byte[VALUES.length];
       buckets.bucketize(VALUES, expected);
       TensorView stored = TensorView.allocate(DType.UINT8, VALUES.length);

@@ -1,5 +1,6 @@
 package io.gbtkit;
 
+import static io.gbtkit.ChildJvm.*;
 import static io.gbtkit.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
@@ -9,7 +10,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -17,13 +17,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What needs a JVM of its own, which has neither Arrow nor -Xcheck:jni. */
+/** Loading the library, and what it takes of the process's memory and threads. */
 class ProcessTest {
   @TempDir Path folder;
 
   @Test
   void theJarHasTheLibrarysVersion() {
     assertEquals(Gbtkit.version(), System.getProperty("project.version"));
+    int number = Gbtkit.versionNumber();
+    assertEquals(number / 10000 + "." + number / 100 % 100 + "." + number % 100, Gbtkit.version());
   }
 
   @Test
@@ -51,32 +53,9 @@ class ProcessTest {
   }
 
   @Test
-  void aCallThatWaitsDoesNotHoldUpTheCollector() throws Exception {
-    assertEquals("3", run(Waiting.class, "-XX:+UseSerialGC", "-Xmx32m"));
-  }
-
-  @Test
   void copiesOutsideTheHeapKeepToTheLimitOnThreads() throws Exception {
     String steady = "-XX:-UseDynamicNumberOfCompilerThreads";
     assertEquals("0", run(OneThread.class, "-XX:+UseSerialGC", steady));
-  }
-
-  private static String run(Class<?> main, String... options) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(options));
-    command.add("--enable-native-access=ALL-UNNAMED");
-    command.addAll(List.of("-cp", classes(Gbtkit.class) + File.pathSeparator + classes(main)));
-    command.add(main.getName());
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    return new String(process.getInputStream().readAllBytes())
-        .lines()
-        .filter(line -> !line.startsWith("Picked up "))
-        .reduce("", String::concat);
-  }
-
-  private static Path classes(Class<?> type) throws Exception {
-    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
   static final class Version {
@@ -116,9 +95,9 @@ class ProcessTest {
       for (int i = 0; i < times; i++) {
         try (var resource = QuantileResource.create(1);
             var variable = Variable.create(DType.INT8, 8)) {
-          resource.fit(batch, Cuts.balanced(2));
+          resource.addAll(List.of(batch));
           resource.flushSummaries();
-          try (Bucketizer buckets = resource.bucketizer()) {
+          try (Bucketizer buckets = resource.fit(batch, Cuts.balanced(2))) {
             Bucketizer.load(buckets.save()).close();
           }
         }
@@ -136,14 +115,14 @@ class ProcessTest {
   /** Counts the threads that the library starts, which inherit the name of the calling one. */
   static final class OneThread {
     public static void main(String[] args) throws IOException {
-      int rows = Pieces.VALUES + 1;
+      int rows = MOST_PINNED + 1;
       float[] values = new float[rows];
       int[] indices = IntStream.range(0, rows).toArray();
       var matrix = SparseMatrix.csc(rows, 1, new int[] {0, rows}, indices, values);
       long before = namesakes();
       try (var resource = QuantileResource.create(1, QuantileOptions.DEFAULT.withMaxThreads(1))) {
         resource.addAll(List.of(matrix));
-        resource.fit(matrix, Cuts.balanced(2));
+        resource.fit(matrix, Cuts.balanced(2)).close();
         resource.bucketize(matrix, TensorView.allocate(DType.UINT8, rows, 1));
       }
       TensorView view = TensorView.of(values);
@@ -158,31 +137,6 @@ class ProcessTest {
         if (Files.readString(thread.toPath().resolve("comm")).equals(own)) count++;
       }
       return count;
-    }
-  }
-
-  /** Were the second add to wait with its array pinned, the heap could never be collected. */
-  static final class Waiting {
-    static volatile byte[] garbage;
-
-    public static void main(String[] args) throws InterruptedException {
-      try (var resource = QuantileResource.create(1)) {
-        Batch batch = Batch.columns(new float[] {1});
-        var second = new Thread(() -> resource.add(batch));
-        Runnable churn =
-            () -> {
-              second.start();
-              while (second.getState() != Thread.State.WAITING) Thread.yield();
-              for (int i = 0; i < 200; i++) garbage = new byte[1 << 20];
-            };
-        resource.addAll(
-            Stream.of(0, 1)
-                    .peek(i -> List.<Runnable>of(() -> {}, churn).get(i).run())
-                    .map(i -> batch)
-                ::iterator);
-        second.join();
-        System.out.print(resource.stats(0).rows());
-      }
     }
   }
 }

@@ -15,6 +15,8 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -66,8 +68,7 @@ class QuantileTest {
     TensorView out = TensorView.of(ids).as(DType.UINT8).reshape(1, 32);
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     try (var resource = QuantileResource.create(32)) {
-      resource.fit(batch, Cuts.balanced(4));
-      try (Bucketizer buckets = resource.bucketizer()) {
+      try (Bucketizer buckets = resource.fit(batch, Cuts.balanced(4))) {
         // The least of a few rounds leaves out linking, and is over before escape analysis starts.
         long least = Long.MAX_VALUE;
         for (int round = 0; round < 5; round++) {
@@ -121,7 +122,7 @@ class QuantileTest {
       resource.add(Batch.columns(new double[] {1, 2, 3}, new double[] {4, 5, 6}));
       assertRefused(
           Status.SHAPE_MISMATCH,
-          "1 bucket counts",
+          "count",
           () -> resource.flush(Cuts.perFeature(Cuts.Mode.BALANCED, 1)));
       resource.flush(Cuts.perFeature(Cuts.Mode.QUANTILES, 2, 3).withResetStreams(true));
       assertArrayEquals(new double[] {1, 3}, boundaries(resource, 0));
@@ -150,8 +151,7 @@ class QuantileTest {
       assertEquals(Optional.of(name), resource.stats(0).name());
       assertTrue(HexFormat.of().formatHex(resource.save()).contains("c3a9f09f8cb2"));
     }
-    assertRefused(
-        Status.SHAPE_MISMATCH, "1 feature names", () -> QuantileResource.create(2, named));
+    assertRefused(Status.SHAPE_MISMATCH, "specs", () -> QuantileResource.create(2, named));
     var twice = named.withFeatureNames(List.of(name, name));
     assertTrue(
         assertThrows(GbtException.class, () -> QuantileResource.create(2, twice))
@@ -204,11 +204,106 @@ class QuantileTest {
           ArithmeticException.class,
           () -> resource.addAll(Stream.of(1, 0).map(x -> SMALL.withWeight(1 / x))::iterator));
       assertThrows(NullPointerException.class, () -> resource.addAll(Arrays.asList(SMALL, null)));
-      assertRefused(
-          Status.FAILED_PRECONDITION,
-          "feeding",
-          () -> resource.addAll(Stream.of(SMALL).peek(x -> resource.stats(0))::iterator));
       assertArrayEquals(before, resource.save());
+    }
+  }
+
+  @Test
+  void aTransactionCountsOnlyOnceItIsCommitted() {
+    try (var resource = QuantileResource.create(1)) {
+      try (Transaction dropped = resource.begin()) {
+        dropped.add(SMALL);
+      }
+      try (Transaction transaction = resource.begin()) {
+        transaction.add(SMALL);
+        assertEquals(0, resource.stats(0).rows());
+        transaction.commit();
+        assertRefused(Status.FAILED_PRECONDITION, "commit", () -> transaction.add(SMALL));
+        assertRefused(Status.FAILED_PRECONDITION, "commit", transaction::commit);
+      }
+      List<Batch> batches = List.of(SMALL, SMALL);
+      try (Transaction transaction = resource.begin()) {
+        for (Batch batch : batches) transaction.add(batch);
+        transaction.commit();
+      }
+      assertEquals(12, resource.stats(0).rows());
+    }
+  }
+
+  @Test
+  void aCloneIsIndependentAndAResetKeepsTheBoundaries() {
+    try (var resource = QuantileResource.create(1)) {
+      Bucketizer fitted = resource.fit(SMALL, Cuts.balanced(2));
+      try (QuantileResource clone = resource.clone();
+          Bucketizer buckets = fitted.clone()) {
+        fitted.close();
+        assertArrayEquals(resource.save(), clone.save());
+        resource.reset();
+        assertEquals(0, resource.stats(0).rows());
+        assertEquals(4, clone.stats(0).rows());
+        assertArrayEquals(new double[] {2.5, 4}, boundaries(resource, 0));
+        assertArrayEquals(new int[] {0, 0, 1, 1}, buckets.bucketize(SMALL));
+      }
+    }
+  }
+
+  @Test
+  void specsAreGivenReadAndFoundByName() {
+    FeatureSpec age = FeatureSpec.named("age").withDType(DType.FLOAT64);
+    FeatureSpec day = FeatureSpec.named("day").withUnit(Unit.ZONED_NANOS);
+    var options = QuantileOptions.DEFAULT.withSpecs(List.of(age, day));
+    assertEquals(List.of("age", "day"), options.featureNames());
+    Column one = Column.of(TensorView.of(new long[] {1}));
+    Batch table = Batch.columns(one, one.withUnit(Unit.ZONED_NANOS));
+    try (var resource = QuantileResource.create(2, options)) {
+      assertNull(resource.featureSpec(1).dtype());
+      try (Bucketizer buckets = resource.fit(table, Cuts.balanced(2))) {
+        var decided = new FeatureSpec("day", FeatureKind.NUMERIC, DType.INT64, Unit.ZONED_NANOS);
+        assertEquals(decided, resource.featureSpec(1));
+        assertEquals(decided, buckets.featureSpec(1));
+        assertEquals(DType.FLOAT64, buckets.featureSpec(0).dtype());
+        assertEquals(OptionalInt.of(1), resource.findFeature("day"));
+        assertEquals(OptionalInt.of(0), buckets.findFeature("age"));
+        assertEquals(OptionalInt.empty(), resource.findFeature("pay"));
+        assertEquals(OptionalInt.empty(), buckets.findFeature("pay"));
+        assertRefused(Status.OUT_OF_RANGE, "2", () -> resource.featureSpec(2));
+      }
+    }
+    var unnamed = List.of(FeatureSpec.DEFAULT, FeatureSpec.DEFAULT.withUnit(Unit.DATE_DAYS));
+    var lists = List.of(one.values(), one.values());
+    try (var buckets = Bucketizer.of(lists, BucketizerOptions.DEFAULT.withSpecs(unnamed))) {
+      assertEquals(
+          new FeatureSpec(null, FeatureKind.NUMERIC, DType.INT64, Unit.DATE_DAYS),
+          buckets.featureSpec(1));
+    }
+  }
+
+  @Test
+  void thresholdsAreRestatedForEachType() {
+    Batch table = Batch.columns(new double[] {1, 2, 1001});
+    try (Bucketizer buckets = Bucketizer.fit(table, Cuts.observed(3), QuantileOptions.DEFAULT)) {
+      assertArrayEquals(new double[] {1, 2, 1001}, buckets.feature(0).boundariesAsDoubles());
+      assertArrayEquals(
+          new double[] {Math.nextUp(1.0), Math.nextUp(2.0)},
+          buckets.thresholds(0, DType.FLOAT64).toDoubleArray());
+    }
+    try (Bucketizer buckets = Bucketizer.fit(table, 3)) {
+      assertArrayEquals(new int[] {2, 502}, buckets.thresholds(0, DType.INT32).toIntArray());
+      assertArrayEquals(new byte[] {2}, buckets.thresholds(0, DType.INT8).toByteArray());
+    }
+  }
+
+  @Test
+  void aRefusalGivesItsRowAndFeature() {
+    try (var resource = QuantileResource.create(2)) {
+      int[] repeated = {1, 1};
+      Batch batch = SparseMatrix.csr(3, 2, new int[] {0, 0, 0, 2}, repeated, new float[2]);
+      GbtException refusal = assertThrows(GbtException.class, () -> resource.add(batch));
+      assertEquals(OptionalLong.of(2), refusal.row());
+      assertEquals(OptionalInt.of(1), refusal.feature());
+      refusal = assertThrows(GbtException.class, () -> resource.setMaxThreads(-1));
+      assertEquals(OptionalLong.empty(), refusal.row());
+      assertEquals(OptionalInt.empty(), refusal.feature());
     }
   }
 
@@ -225,8 +320,8 @@ class QuantileTest {
   }
 
   @Test
-  void idsMayNotOverlapTheValues() {
-    TensorView both = TensorView.of(new int[] {1, 2, 3}).reshape(3, 1);
+  void idsMayNotOverlapTheValuesInABuffer() {
+    TensorView both = offHeap(TensorView.of(new int[] {1, 2, 3}).reshape(3, 1));
     try (Bucketizer buckets = Bucketizer.fit(SMALL, 4)) {
       assertRefused(
           Status.INVALID_ARGUMENT,
@@ -255,8 +350,7 @@ class QuantileTest {
   void serializationGoesThroughTheSavedBytes() throws Exception {
     var options = QuantileOptions.DEFAULT.withFeatureNames(List.of("x"));
     try (var resource = QuantileResource.create(1, options)) {
-      resource.fit(SMALL, Cuts.balanced(2));
-      try (Bucketizer buckets = resource.bucketizer();
+      try (Bucketizer buckets = resource.fit(SMALL, Cuts.balanced(2));
           var resourceCopy = (QuantileResource) roundTrip(resource);
           var bucketsCopy = (Bucketizer) roundTrip(buckets)) {
         assertArrayEquals(resource.save(), resourceCopy.save());

@@ -6,16 +6,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.function.Executable;
 
 final class Support {
+  /** More elements than this are copied to and from an array in pieces. */
+  static final int MOST_PINNED = 1 << 23;
+
   private Support() {}
 
-  static void assertRefused(Status code, String words, Executable call) {
+  static GbtException assertRefused(Status code, String words, Executable call) {
     GbtException refusal = assertThrows(GbtException.class, call);
     assertEquals(code, refusal.code(), refusal.getMessage());
     assertTrue(refusal.getMessage().contains(words), refusal.getMessage());
+    return refusal;
   }
 
   static void assertClosed(Executable call) {
@@ -33,13 +38,17 @@ final class Support {
     return ByteBuffer.allocateDirect((int) bytes).order(ByteOrder.nativeOrder());
   }
 
-  /** A copy that is never pinned, so that the library takes it in one call. */
+  /** A copy that the library reads in place, in one call. */
   static TensorView offHeap(TensorView view) {
     TensorView copy =
         TensorView.of(direct(view.size() * view.dtype().size()), view.dtype())
             .reshape(view.shape());
     view.read(Slice.ALL, copy);
     return copy;
+  }
+
+  static Batch firstRows(float[] values, int rows, int features) {
+    return Batch.matrix(Arrays.copyOf(values, rows * features), rows, features);
   }
 
   static byte[] sketchOf(Batch batch) {

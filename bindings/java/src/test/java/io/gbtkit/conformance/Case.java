@@ -8,6 +8,8 @@ import com.google.gson.JsonParser;
 import io.gbtkit.DType;
 import io.gbtkit.GbtException;
 import io.gbtkit.TensorView;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -57,14 +59,35 @@ record Case(JsonObject json) {
   }
 
   TensorView vector(String key, String dtype) {
-    return switch (dtype) {
-      case "f32" -> TensorView.of(floats(key));
-      case "f64" -> TensorView.of(doubles(key));
-      case "i32" -> TensorView.of(ints(key));
-      case "i64" -> TensorView.of(longs(key));
-      case "u64" -> TensorView.of(longs(key)).as(DType.UINT64);
-      default -> throw new IllegalArgumentException("unknown dtype " + dtype);
-    };
+    DType type = dtype(dtype);
+    if (type == DType.FLOAT32) return TensorView.of(floats(key));
+    if (type == DType.FLOAT64) return TensorView.of(doubles(key));
+    long[] integers = longs(key);
+    var bytes = ByteBuffer.allocate(integers.length * type.size()).order(ByteOrder.nativeOrder());
+    for (long integer : integers) {
+      switch (type.size()) {
+        case 1 -> bytes.put((byte) integer);
+        case 2 -> bytes.putShort((short) integer);
+        case 4 -> bytes.putInt((int) integer);
+        default -> bytes.putLong(integer);
+      }
+    }
+    return TensorView.of(bytes.flip(), type);
+  }
+
+  static DType dtype(String name) {
+    return DType.valueOf(name.replace("f", "FLOAT").replace("i", "INT").replace("u", "UINT"));
+  }
+
+  boolean[] flags(String key) {
+    List<JsonElement> items = leaves(get(key)).toList();
+    boolean[] flags = new boolean[items.size()];
+    for (int i = 0; i < flags.length; i++) flags[i] = items.get(i).getAsBoolean();
+    return flags;
+  }
+
+  Case object(String key) {
+    return new Case(get(key).getAsJsonObject());
   }
 
   List<Case> objects(String key) {

@@ -48,6 +48,7 @@ public final class Conformance {
       case "bucketize" -> QuantileCases.bucketize(test);
       case "quantiles" -> QuantileCases.quantiles(test);
       case "bins" -> QuantileCases.bins(test);
+      case "fit" -> FitCases.fit(test);
       default -> throw new IllegalArgumentException("unknown op " + test.text("op"));
     }
   }

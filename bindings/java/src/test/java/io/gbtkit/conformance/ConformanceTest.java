@@ -32,11 +32,15 @@ class ConformanceTest {
         {"name":"right","op":"bins","dtype":"f32","values":[1,2],"num_buckets":2,"ids":[0,1]}
         {"name":"wrong","op":"bins","dtype":"f32","values":[1,2],"num_buckets":2,"ids":[1,0]}
         {"name":"allowed","op":"bins","dtype":"f32","values":[1,2],"num_buckets":2,"error":true}
+        {"name":"held","op":"fit","shards":[{"dtype":"i8","values":[1]}],"num_buckets":2,\
+        "held":"u64"}
+        {"name":"row","op":"fit","shards":[{"dtype":"i8","values":[1],"weights":[-1]}],\
+        "num_buckets":2,"error":true,"row":7}
         {"name":"unknown","op":"sort","error":true}
         """;
     var out = new ByteArrayOutputStream();
     Path file = Files.writeString(folder.resolve("cases.jsonl"), cases);
-    assertEquals(new Conformance.Tally(1, 3), Conformance.run(List.of(file), new PrintStream(out)));
+    assertEquals(new Conformance.Tally(1, 5), Conformance.run(List.of(file), new PrintStream(out)));
     assertTrue(out.toString().contains("FAILED wrong"));
   }
 
@@ -45,9 +49,9 @@ class ConformanceTest {
     Path first = folder.resolve("first");
     Path second = folder.resolve("second");
     SketchFiles.sketch(first, 2, "1 10\n2 20\n");
-    SketchFiles.sketch(second, 2, "3 30\n4 40\n");
+    SketchFiles.sketch(second, 2, "3 31\n4 40\n");
     assertEquals(
-        "2.0 4.0\n20.0 40.0\n",
+        "2.5 4.0\n25.5 40.0\n",
         SketchFiles.merge(folder.resolve("all"), 2, first.toString(), second.toString()));
   }
 }

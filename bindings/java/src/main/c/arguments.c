@@ -1,0 +1,216 @@
+#include "arguments.h"
+
+#include <string.h>
+
+/* As in Batch.java. */
+enum { kMatrix, kColumns, kDescribedColumns, kSparse, kArrow };
+
+/* What comes before the axes of a layout, a slice's entries, the counts of cuts and a spec's name.
+ */
+enum { kLayoutHead = 3, kSliceHead = 6, kCutsHead = 3, kSpecHead = 4 };
+
+/* No reference to a class is kept, so that its loader can be collected. */
+static jfieldID view_array, view_layout, arrow_weight_column;
+static jfieldID batch_form, batch_words, batch_views, batch_weights;
+
+static jfieldID FindField(JNIEnv* env, const char* class_name, const char* name, const char* type) {
+  if ((*env)->ExceptionCheck(env)) return nullptr;
+  jclass owner = (*env)->FindClass(env, class_name);
+  return owner != nullptr ? (*env)->GetFieldID(env, owner, name, type) : nullptr;
+}
+
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
+  JNIEnv* env = nullptr;
+  if ((*vm)->GetEnv(vm, (void**)&env, JNI_VERSION_24) != JNI_OK) return JNI_ERR;
+  view_array = FindField(env, "io/gbtkit/TensorView", "array", "Ljava/lang/Object;");
+  view_layout = FindField(env, "io/gbtkit/TensorView", "layout", "[J");
+  batch_form = FindField(env, "io/gbtkit/Batch", "form", "I");
+  batch_words = FindField(env, "io/gbtkit/Batch", "words", "[J");
+  batch_views = FindField(env, "io/gbtkit/Batch", "views", "[Lio/gbtkit/TensorView;");
+  batch_weights = FindField(env, "io/gbtkit/Batch", "weights", "Lio/gbtkit/TensorView;");
+  arrow_weight_column = FindField(env, "io/gbtkit/ArrowBatch", "weightColumn", "[B");
+  return (*env)->ExceptionCheck(env) ? JNI_ERR : JNI_VERSION_24;
+}
+
+const int64_t* LongsOf(Call* call, jlongArray array) {
+  JNIEnv* env = call->env;
+  if (array == nullptr) return nullptr;
+  const jsize count = (*env)->GetArrayLength(env, array);
+  jlong* copy = Allocate(call, count * sizeof *copy);
+  if (copy != nullptr) (*env)->GetLongArrayRegion(env, array, 0, count, copy);
+  return (const int64_t*)copy;
+}
+
+const char* BytesOf(Call* call, jbyteArray array) {
+  JNIEnv* env = call->env;
+  if (array == nullptr) return nullptr;
+  const jsize count = (*env)->GetArrayLength(env, array);
+  jbyte* copy = Allocate(call, count);
+  if (copy != nullptr) (*env)->GetByteArrayRegion(env, array, 0, count, copy);
+  return (const char*)copy;
+}
+
+tensor_view LayoutOf(JNIEnv* env, jlongArray layout) {
+  jlong words[kLayoutHead + 2 * TENSOR_MAX_RANK];
+  (*env)->GetLongArrayRegion(env, layout, 0, (*env)->GetArrayLength(env, layout), words);
+  tensor_view view = {Pointer(words[0]), (tensor_dtype)words[1], (int32_t)words[2], {}, {}};
+  for (int axis = 0; axis < view.rank; ++axis) {
+    view.shape[axis] = words[kLayoutHead + axis];
+    view.strides[axis] = words[kLayoutHead + view.rank + axis];
+  }
+  return view;
+}
+
+Operand OperandOf(JNIEnv* env, jobject view) {
+  jlongArray layout = (*env)->GetObjectField(env, view, view_layout);
+  const Operand operand = {LayoutOf(env, layout), (*env)->GetObjectField(env, view, view_array)};
+  (*env)->DeleteLocalRef(env, layout);
+  return operand;
+}
+
+/* Wrapping a view checks that it can be written, and touches none of it. */
+void CheckOutput(Call* call, tensor_view view) {
+  tensor_view packed = view;
+  Pack(&packed);
+  if (!Ok(call) || memcmp(packed.strides, view.strides, sizeof view.strides) == 0) return;
+  view.data = Pointer(INT64_C(1) << 60); /* An array has no address. */
+  tensor_variable* variable = nullptr;
+  tensor_variable_wrap(&view, &variable, &call->error);
+  tensor_variable_destroy(variable);
+}
+
+static void NarrowToPiece(const Call* call, tensor_view* view) {
+  if (call->piece_rows == 0) return;
+  const int64_t rest = view->shape[0] - call->first_row;
+  Narrow(view, 0, call->first_row, rest < call->piece_rows ? rest : call->piece_rows);
+}
+
+tensor_view InputOf(Call* call, jobject view) {
+  JNIEnv* env = call->env;
+  Operand input = OperandOf(env, view);
+  NarrowToPiece(call, &input.view);
+  const Operand copy = CopyIn(call, &input);
+  (*env)->DeleteLocalRef(env, input.array);
+  return copy.view;
+}
+
+tensor_view OutputOf(Call* call, jobject view) {
+  Operand output = OperandOf(call->env, view);
+  if (output.array != nullptr || call->piece_rows != 0) CheckOutput(call, output.view);
+  NarrowToPiece(call, &output.view);
+  return StandIn(call, &output).view;
+}
+
+/* Null gives a zeroed view. */
+static tensor_view InputAt(Call* call, jobjectArray views, jsize index) {
+  JNIEnv* env = call->env;
+  jobject item = (*env)->GetObjectArrayElement(env, views, index);
+  const tensor_view view = item != nullptr ? InputOf(call, item) : (tensor_view){};
+  (*env)->DeleteLocalRef(env, item);
+  return view;
+}
+
+const tensor_view* InputsOf(Call* call, jobjectArray views) {
+  const jsize count = (*call->env)->GetArrayLength(call->env, views);
+  tensor_view* inputs = Allocate(call, count * sizeof *inputs);
+  for (jsize i = 0; inputs != nullptr && i < count; ++i) inputs[i] = InputAt(call, views, i);
+  return inputs;
+}
+
+const tensor_slice* SliceOf(Call* call, jlongArray slice) {
+  const int64_t* words = LongsOf(call, slice);
+  tensor_slice* result = Allocate(call, sizeof *result);
+  if (words == nullptr || result == nullptr) return nullptr;
+  const int64_t count = words[0];
+  *result = (tensor_slice){count, words[1], words[2], words[3], words[4], words[5], {}, {}, {}};
+  for (int64_t i = 0; i < count && i < TENSOR_MAX_SLICE_ENTRIES; ++i) {
+    result->begin[i] = words[kSliceHead + i];
+    result->end[i] = words[kSliceHead + count + i];
+    result->strides[i] = words[kSliceHead + 2 * count + i];
+  }
+  return result;
+}
+
+static const gbt_column* ColumnsOf(Call* call, jobjectArray pairs, const int64_t* units,
+                                   int64_t count) {
+  gbt_column* columns = Allocate(call, count * sizeof *columns);
+  for (jsize i = 0; columns != nullptr && i < count; ++i) {
+    columns[i] =
+        (gbt_column){InputAt(call, pairs, 2 * i), InputAt(call, pairs, 2 * i + 1), units[i], {}};
+  }
+  return columns;
+}
+
+static const gbt_sparse_matrix* SparseOf(Call* call, jobjectArray views, const int64_t* words) {
+  const tensor_view* parts = InputsOf(call, views);
+  gbt_sparse_matrix* matrix = Allocate(call, sizeof *matrix);
+  if (parts == nullptr || matrix == nullptr) return nullptr;
+  *matrix =
+      (gbt_sparse_matrix){words[0], words[1], words[2], words[3], parts[0], parts[1], parts[2], {}};
+  return matrix;
+}
+
+gbt_batch UnweightedBatchOf(Call* call, jobject batch) {
+  JNIEnv* env = call->env;
+  const jint form = (*env)->GetIntField(env, batch, batch_form);
+  jobjectArray views = (*env)->GetObjectField(env, batch, batch_views);
+  if (form == kMatrix) return (gbt_batch){.matrix = InputsOf(call, views)};
+  const jsize count = (*env)->GetArrayLength(env, views);
+  if (form == kColumns) return (gbt_batch){.columns = InputsOf(call, views), .num_columns = count};
+  const int64_t* words = LongsOf(call, (*env)->GetObjectField(env, batch, batch_words));
+  if (words == nullptr) return (gbt_batch){};
+  if (form == kSparse) return (gbt_batch){.sparse = SparseOf(call, views, words)};
+  if (form == kDescribedColumns) {
+    return (gbt_batch){.described_columns = ColumnsOf(call, views, words, count / 2),
+                       .num_columns = count / 2};
+  }
+  return (gbt_batch){
+      .arrow_schema = Pointer(words[0]),
+      .arrow_array = Pointer(words[1]),
+      .weight_column = BytesOf(call, (*env)->GetObjectField(env, batch, arrow_weight_column))};
+}
+
+gbt_batch BatchOf(Call* call, jobject batch) {
+  gbt_batch result = UnweightedBatchOf(call, batch);
+  jobject weights = (*call->env)->GetObjectField(call->env, batch, batch_weights);
+  tensor_view* view = weights != nullptr ? Allocate(call, sizeof *view) : nullptr;
+  if (view != nullptr) *view = InputOf(call, weights);
+  result.weights = view;
+  return result;
+}
+
+const gbt_feature_spec* SpecsOf(Call* call, jbyteArray specs, int64_t* count) {
+  const jsize size = (*call->env)->GetArrayLength(call->env, specs);
+  const char* bytes = BytesOf(call, specs);
+  gbt_feature_spec* result = Allocate(call, size / kSpecHead * sizeof *result);
+  if (size == 0 || bytes == nullptr || result == nullptr) return nullptr;
+  *count = 0;
+  for (const char* next = bytes; next < bytes + size;) {
+    const char* name = next[3] ? next + kSpecHead : nullptr;
+    result[(*count)++] = (gbt_feature_spec){name, next[0], next[1], next[2], {}};
+    next += kSpecHead + (name ? strlen(name) + 1 : 0);
+  }
+  return result;
+}
+
+gbt_quantile_options QuantileOptionsOf(Call* call, jlongArray options, jbyteArray specs) {
+  const int64_t* words = LongsOf(call, options);
+  if (words == nullptr) return (gbt_quantile_options){};
+  gbt_quantile_options result = {.max_buckets = words[1],
+                                 .max_threads = words[2],
+                                 .exact = words[3],
+                                 .has_missing_id = words[4],
+                                 .missing_id = words[5]};
+  memcpy(&result.epsilon, &words[0], sizeof result.epsilon);
+  result.specs = SpecsOf(call, specs, &result.num_specs);
+  call->max_threads = result.max_threads;
+  return result;
+}
+
+gbt_flush_options CutsOf(Call* call, jlongArray cuts, int64_t* num_buckets) {
+  const int64_t* words = LongsOf(call, cuts);
+  if (words == nullptr) return (gbt_flush_options){};
+  const jsize counts = (*call->env)->GetArrayLength(call->env, cuts) - kCutsHead;
+  *num_buckets = words[0];
+  return (gbt_flush_options){words[1], words[2], counts ? words + kCutsHead : nullptr, counts, {}};
+}

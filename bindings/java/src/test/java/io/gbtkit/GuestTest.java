@@ -1,0 +1,144 @@
+package io.gbtkit;
+
+import static io.gbtkit.ChildJvm.run;
+import static io.gbtkit.Support.*;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The binding leaves the JVM's scheduler and collector free to work, under any of their flags. */
+class GuestTest {
+  @Test
+  void addAllDoesNotPinVirtualThreads() throws Exception {
+    assertEquals("[10, 10]", run(FedByQueue.class, "-XX:ActiveProcessorCount=2"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"G1", "Parallel", "Serial"})
+  void manyThreadsBucketizeInASmallHeap(String collector) throws Exception {
+    assertEquals("200", run(Crowd.class, "-XX:+Use" + collector + "GC", "-Xmx256m"));
+  }
+
+  @Test
+  void aCallThatRunsOrWaitsDoesNotHoldUpTheCollector() throws Exception {
+    assertEquals("true", run(Endless.class, "-XX:+UseSerialGC", "-Xmx32m"));
+  }
+
+  @Test
+  void aHeapBufferOfDoublesIsAcceptedWithCompactHeaders() throws Exception {
+    assertEquals(
+        "[1, 0, 2][2.0, 1.0, 3.0][3.0, 1.0, 2.0]",
+        run(HeapDoubles.class, "-XX:+UseCompactObjectHeaders"));
+  }
+
+  /** The producers start once there is an addAll waiting for each core. */
+  static final class FedByQueue {
+    public static void main(String[] args) throws Exception {
+      int cores = Runtime.getRuntime().availableProcessors();
+      var queue = new SynchronousQueue<Batch>();
+      var waiting = new CountDownLatch(cores);
+      Callable<Long> consume =
+          () -> {
+            try (var resource = QuantileResource.create(1)) {
+              resource.addAll(Stream.generate(() -> take(queue, waiting)).limit(10)::iterator);
+              return resource.stats(0).rows();
+            }
+          };
+      try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+        var consumers = Stream.generate(() -> threads.submit(consume)).limit(cores).toList();
+        waiting.await();
+        for (int i = 0; i < 10 * cores; i++) {
+          threads.submit(() -> {
+            queue.put(Batch.columns(new float[] {1}));
+            return null;
+          });
+        }
+        List<Long> rows = new ArrayList<>();
+        for (Future<Long> consumer : consumers) rows.add(consumer.get());
+        System.out.print(rows);
+      }
+    }
+
+    private static Batch take(SynchronousQueue<Batch> queue, CountDownLatch waiting) {
+      waiting.countDown();
+      try {
+        return queue.take();
+      } catch (InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  /** Counts the threads that finish. Each call has new arrays, so collections are frequent. */
+  static final class Crowd {
+    public static void main(String[] args) {
+      float[] table = randomFloats(1, 5000 * 16);
+      var finished = new AtomicInteger();
+      try (Bucketizer buckets = Bucketizer.fit(Batch.matrix(table, 5000, 16), 255);
+          var threads = Executors.newFixedThreadPool(200)) {
+        var ready = new Phaser(200);
+        Runnable serve =
+            () -> {
+              ready.arriveAndAwaitAdvance();
+              for (int i = 0; i < 20; i++) {
+                buckets.bucketize(table.clone(), new byte[table.length]);
+                buckets.bucketize(Batch.matrix(table.clone(), 5000, 16));
+              }
+              finished.incrementAndGet();
+            };
+        for (int i = 0; i < 200; i++) threads.execute(serve);
+      }
+      System.out.print(finished);
+    }
+  }
+
+  /** One add runs for hours and the other waits for it. Each has its weight in an array. */
+  static final class Endless {
+    static volatile byte[] garbage;
+
+    public static void main(String[] args) {
+      var resource = QuantileResource.create(1, QuantileOptions.DEFAULT.withMaxThreads(1));
+      TensorView zeros =
+          TensorView.of(direct(4), DType.FLOAT32).strided(0, new long[] {1L << 44}, new long[1]);
+      Runnable add = () -> resource.add(Batch.columns(zeros).withWeight(2));
+      var adders = Stream.generate(() -> Thread.ofPlatform().daemon().start(add)).limit(2).toList();
+      while (!adders.stream().allMatch(Endless::isAdding)) Thread.yield();
+      for (int i = 0; i < 1000; i++) garbage = new byte[1 << 20];
+      System.out.print(adders.stream().allMatch(Endless::isAdding));
+    }
+
+    private static boolean isAdding(Thread thread) {
+      StackTraceElement[] frames = thread.getStackTrace();
+      return frames.length > 0 && frames[0].getMethodName().equals("resourceAdd");
+    }
+  }
+
+  static final class HeapDoubles {
+    public static void main(String[] args) {
+      ByteBuffer buffer = ByteBuffer.allocate(24).order(ByteOrder.nativeOrder());
+      buffer.asDoubleBuffer().put(new double[] {2, 1, 3});
+      TensorView doubles = TensorView.of(buffer, DType.FLOAT64);
+      try (Bucketizer buckets = Bucketizer.fit(Batch.matrix(doubles.reshape(3, 1)), 3)) {
+        System.out.print(Arrays.toString(buckets.bucketize(Batch.columns(doubles))));
+      }
+      System.out.print(Arrays.toString(doubles.toDoubleArray()));
+      doubles.assign(Slice.ALL, doubles.slice("::-1"));
+      System.out.print(Arrays.toString(doubles.toDoubleArray()));
+    }
+  }
+}
