@@ -1,3 +1,3 @@
 module gbtkit.invalid/gbtkit
 
-go 1.24
+go 1.27

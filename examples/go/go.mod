@@ -1,6 +1,6 @@
 module buckets
 
-go 1.24
+go 1.27
 
 require gbtkit.invalid/gbtkit v0.0.0
 

@@ -1,5 +1,5 @@
 if not has_go
-  skip = ['-c', 'echo "it needs Go 1.24 or later, pkg-config and -Dgo=enabled or auto"; exit 77']
+  skip = ['-c', 'echo "it needs Go 1.27 or later, pkg-config and -Dgo=enabled or auto"; exit 77']
   test('go', find_program('sh'), args: skip, suite: 'go')
   subdir_done()
 endif
