@@ -8,7 +8,7 @@ import "unsafe"
 // A Batch is rows of a table, read in place. It is one of these, or a pointer to one:
 //
 //   - a [View] of shape [rows, features]
-//   - [Columns]
+//   - [Columns] or [DescribedColumns]
 //   - [Sparse]
 //   - [Arrow]
 //   - [Weighted], which adds weights to any of those
@@ -21,11 +21,21 @@ type Batch interface {
 // Columns is a batch with one view of rank 1 for each feature. Their types may differ.
 type Columns []View
 
+// DescribedColumns is [Columns] with nulls and units.
+type DescribedColumns []Column
+
+// A Column is one feature's values, with what a view cannot say.
+type Column struct {
+	Values View // Of rank 1.
+	Valid  View // A [Vector] of bool that is false in the missing rows. Leave it zero if none is.
+	Unit   Unit // The default is plain numbers.
+}
+
 // Weighted is a batch whose rows have weights. Bucketizing ignores them.
 type Weighted struct {
 	Rows Batch
-	// A [Vector] with a weight for each row, or a [Scalar] for all of them: float32 or float64,
-	// finite and not negative. Zero leaves a row out of the ranks.
+	// A weight for each row, in shape [rows] or [rows, 1], or one for all, in shape [] or [1]: float32
+	// or float64, finite and not negative. Zero leaves a row out of the ranks.
 	Weights View
 }
 
@@ -71,11 +81,12 @@ type Arrow struct {
 	WeightColumn string
 }
 
-func (View) isBatch()     {}
-func (Columns) isBatch()  {}
-func (Weighted) isBatch() {}
-func (Sparse) isBatch()   {}
-func (Arrow) isBatch()    {}
+func (View) isBatch()             {}
+func (Columns) isBatch()          {}
+func (DescribedColumns) isBatch() {}
+func (Weighted) isBatch()         {}
+func (Sparse) isBatch()           {}
+func (Arrow) isBatch()            {}
 
 // as finds a T, or a pointer to one, in batch. A method call in its place would move every batch to
 // the heap.
@@ -88,7 +99,7 @@ func as[T Batch](batch Batch) (form T, ok bool) {
 }
 
 func (c *call) batch(batch Batch) *C.gbt_batch {
-	result := one[C.gbt_batch](c)
+	result := c.new[C.gbt_batch]()
 	if weighted, ok := as[Weighted](batch); ok {
 		batch, result.weights = weighted.Rows, c.view(weighted.Weights)
 	}
@@ -96,21 +107,32 @@ func (c *call) batch(batch Batch) *C.gbt_batch {
 		result.matrix = c.view(matrix)
 	} else if columns, ok := as[Columns](batch); ok {
 		result.columns, result.num_columns = c.views(columns), C.int64_t(len(columns))
+	} else if columns, ok := as[DescribedColumns](batch); ok {
+		result.described_columns, result.num_columns = c.columns(columns), C.int64_t(len(columns))
 	} else if sparse, ok := as[Sparse](batch); ok {
 		result.sparse = c.sparse(sparse)
 	} else if arrow, ok := as[Arrow](batch); ok && arrow.Export != nil {
 		c.arrow(arrow, result)
 	} else {
-		must(errorf(ErrInvalidArgument, "the batch's rows are not a View, Columns, Sparse or Arrow"))
+		must(errorf(ErrInvalidArgument, "the batch's rows are not a View, Columns, DescribedColumns, Sparse or Arrow"))
 	}
 	return result
 }
 
+func (c *call) columns(columns []Column) *C.gbt_column {
+	items := c.array[C.gbt_column](len(columns))
+	for i, column := range columns {
+		items[i] = C.gbt_column{values: c.lend(&column.Values), valid: c.lend(&column.Valid), unit: C.gbt_unit(column.Unit)}
+	}
+	return unsafe.SliceData(items)
+}
+
 func (c *call) sparse(s Sparse) *C.gbt_sparse_matrix {
-	matrix := one[C.gbt_sparse_matrix](c)
+	matrix := c.new[C.gbt_sparse_matrix]()
 	matrix.layout, matrix.absent_is_missing = s.layout, C.bool(s.AbsentIsMissing)
 	matrix.num_rows, matrix.num_columns = C.int64_t(s.rows), C.int64_t(s.columns)
 	matrix.offsets, matrix.indices, matrix.values = c.lend(&s.offsets), c.lend(&s.indices), c.lend(&s.values)
+	c.elements += s.rows + s.columns
 	return matrix
 }
 
@@ -122,6 +144,7 @@ func (c *call) arrow(a Arrow, batch *C.gbt_batch) {
 	if schema == nil || array == nil {
 		must(errorf(ErrInvalidArgument, "the Arrow batch exported no rows: a pointer is nil"))
 	}
+	c.elements += briefElements + 1 // Only C reads its size.
 	c.pin(schema)
 	c.pin(array)
 	batch.arrow_schema, batch.arrow_array = (*C.struct_ArrowSchema)(schema), (*C.struct_ArrowArray)(array)

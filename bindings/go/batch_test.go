@@ -1,10 +1,6 @@
 package gbtkit_test
 
 import (
-	"errors"
-	"iter"
-	"runtime"
-	"slices"
 	"testing"
 	"unsafe"
 
@@ -95,54 +91,23 @@ func TestArraysInsideStructs(t *testing.T) {
 	expect(t, request.ids, [2]uint8{1, 0})
 }
 
-func yielding(batches ...gbtkit.Batch) iter.Seq2[gbtkit.Batch, error] {
-	return func(yield func(gbtkit.Batch, error) bool) {
-		for _, batch := range batches {
-			if !yield(batch, nil) {
-				return
-			}
-		}
+func TestWeightsOfEveryShape(t *testing.T) {
+	weights := []float32{2, 3, 4}
+	for total, view := range map[float64]gbtkit.View{
+		9: gbtkit.Matrix(weights, 3, 1), 6: gbtkit.Vector(weights[:1]), 1.5: gbtkit.Scalar(0.5),
+	} {
+		expect(t, must(fitted(t, gbtkit.Weighted{Rows: column(1, 2, 3), Weights: view}, 1, 2).Stats(0)).TotalWeight, total)
 	}
 }
 
-func TestAddAllMayReuseItsBuffer(t *testing.T) {
-	whole, streamed := newResource(t, 1, nil), newResource(t, 1, nil)
-	piece := whole.PieceRows()
-	values := randomFloats(2, 2*piece+10)
-	check(whole.Add(column(values...)))
-	check(streamed.AddAll(yielding()))
-	check(streamed.AddAll(func(yield func(gbtkit.Batch, error) bool) {
-		buffer := make([]float32, piece)
-		for part := range slices.Chunk(values, piece) {
-			if !yield(column(buffer[:copy(buffer, part)]...), nil) {
-				return
-			}
-		}
-	}))
-	expect(t, slices.Equal(must(streamed.MarshalBinary()), must(whole.MarshalBinary())), true)
-}
-
-func TestAddAllAddsNothingOnFailure(t *testing.T) {
-	resource, broken := newResource(t, 1, nil), errors.New("the disk broke")
-	afterOneBatch := func(then func(yield func(gbtkit.Batch, error) bool)) error {
-		return resource.AddAll(func(yield func(gbtkit.Batch, error) bool) {
-			expect(t, yield(column(1.0), nil), true)
-			then(yield)
-		})
-	}
-	err := afterOneBatch(func(yield func(gbtkit.Batch, error) bool) { yield(nil, broken) })
-	expectError(t, err, gbtkit.ErrSourceFailed, broken.Error())
-	expectError(t, err, broken, "")
-	expectError(t, resource.AddAll(yielding(column(1.0), gbtkit.Matrix([]int{1, 2}, 1, 2), column(2.0))), gbtkit.ErrShapeMismatch, "")
-	expectError(t, resource.AddAll(yielding(column(1.0), gbtkit.Matrix([]int{1}, 2, 1))), gbtkit.ErrOutOfRange, "")
-
-	for want, escape := range map[any]func(){broken: func() { panic(broken) }, nil: runtime.Goexit} {
-		recovered := make(chan any)
-		go func() {
-			defer func() { recovered <- recover() }()
-			t.Error("AddAll returned", afterOneBatch(func(func(gbtkit.Batch, error) bool) { escape() }))
-		}()
-		expect(t, <-recovered, want)
-	}
-	expect(t, must(resource.Stats(0)).Rows, 0)
+func TestDescribedColumns(t *testing.T) {
+	values := gbtkit.Vector([]int64{1 << 60, 0, 1<<60 + 1})
+	table := gbtkit.DescribedColumns{{Values: values, Valid: gbtkit.Vector([]bool{true, false, true})}, {Values: values}}
+	resource := fitted(t, &table, 2, 4)
+	expect(t, idsOf(resource, table, 3), []int32{0, 1, 2, 0, 1, 2})
+	expect(t, must(resource.Stats(0)).MissingRows, 1)
+	table[0].Valid = gbtkit.Vector([]bool{true})
+	expectError(t, resource.Add(table), gbtkit.ErrShapeMismatch, "valid")
+	table[0].Valid = gbtkit.Tensor([]bool{true}, 3)
+	expect(t, resource.Add(table), table[0].Valid.Err())
 }

@@ -19,7 +19,10 @@ static gbt_status bucketize_row(const gbt_bucketizer* bucketizer,
 */
 import "C"
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // A Rule gives the bucket id of x, for a feature with n boundaries.
 type Rule int32
@@ -32,31 +35,30 @@ const (
 	LowerEdge Rule = C.GBT_LOWER_EDGE
 )
 
-// A Bucketizer is all that serving needs to turn values into bucket ids. Calls on it never wait for
-// each other. The zero value is ready for [Bucketizer.UnmarshalBinary].
+// A Bucketizer is all that serving needs to turn values into bucket ids. It never changes, so it
+// has no lock. Close it. The zero value is ready for [Bucketizer.UnmarshalBinary].
 type Bucketizer struct {
-	handle handle
+	handle[*C.gbt_bucketizer]
 }
 
 // BucketizerOptions adjust [NewBucketizer].
 type BucketizerOptions struct {
 	Rule         Rule
-	MissingID    *int32   // One id for the missing values of every feature.
-	FeatureNames []string // A distinct name for each feature, to match Arrow columns by.
+	MissingID    *int32        // One id for the missing values of every feature.
+	Specs        []FeatureSpec // One for each feature. A DType must be that in which its list is held.
+	FeatureNames []string      // Short for Specs that have only names.
 }
 
 // NewBucketizer copies one [Vector] of boundaries for each feature. A list may be empty or repeat a
 // value, but may not decrease or hold NaN.
 func NewBucketizer(boundaries []View, options *BucketizerOptions) (*Bucketizer, error) {
-	return get(func(c *call) *Bucketizer {
-		given, settings := orDefault(options), one[C.gbt_bucketizer_options](c)
-		checkNames(given.FeatureNames, len(boundaries))
-		settings.rule, settings.feature_names = C.gbt_rule(given.Rule), c.names(given.FeatureNames)
+	return fetch(new(Bucketizer).take, func(c *call, created **C.gbt_bucketizer) C.gbt_status {
+		given, settings := cmp.Or(options, &BucketizerOptions{}), c.new[C.gbt_bucketizer_options]()
+		settings.rule = C.gbt_rule(given.Rule)
+		settings.specs, settings.num_specs = c.specs(given.Specs, given.FeatureNames)
 		settings.has_missing_id, settings.missing_id = missingID(given.MissingID)
-		var created *C.gbt_bucketizer
-		c.check(C.gbt_bucketizer_create(
-			c.views(boundaries), C.int64_t(len(boundaries)), settings, &created, c.error))
-		return new(Bucketizer).own(created)
+		return C.gbt_bucketizer_create(
+			c.views(boundaries), C.int64_t(len(boundaries)), settings, created, c.enter(working))
 	})
 }
 
@@ -65,17 +67,17 @@ func LoadBucketizer(data []byte) (*Bucketizer, error) {
 	return new(Bucketizer).load(data)
 }
 
-// Close frees the bucketizer. It always returns nil.
-func (b *Bucketizer) Close() error {
-	return b.handle.close()
+// Clone returns another handle to the same boundaries, to be closed on its own. It copies nothing.
+func (b *Bucketizer) Clone() (*Bucketizer, error) {
+	return fetch(new(Bucketizer).take, func(c *call, clone **C.gbt_bucketizer) C.gbt_status {
+		return C.gbt_bucketizer_clone(b.in(c), clone, c.error)
+	})
 }
 
 // MarshalBinary returns versioned, checksummed bytes that every later release loads.
 func (b *Bucketizer) MarshalBinary() ([]byte, error) {
-	return get(func(c *call) []byte {
-		buffer := one[C.gbt_buffer](c)
-		c.check(C.gbt_bucketizer_save(b.in(c), buffer, c.error))
-		return saved(buffer)
+	return fetch(saved, func(c *call, buffer *C.gbt_buffer) C.gbt_status {
+		return C.gbt_bucketizer_save(b.in(c), buffer, c.enter(working))
 	})
 }
 
@@ -90,6 +92,19 @@ func (b *Bucketizer) NumFeatures() int {
 	return peek(func(c *call) int { return int(C.gbt_bucketizer_num_features(b.in(c))) })
 }
 
+// FindFeature returns the index of the feature with this name, and whether there is one.
+func (b *Bucketizer) FindFeature(name string) (int, bool) {
+	index, err := get(func(c *call) C.int64_t { return C.gbt_bucketizer_find_feature(b.in(c), c.string(name)) })
+	return int(index), err == nil && index >= 0
+}
+
+// FeatureSpec describes the feature with this index. Its DType is that of the boundaries.
+func (b *Bucketizer) FeatureSpec(feature int) (FeatureSpec, error) {
+	return fetch(specOf, func(c *call, spec *C.gbt_feature_spec) C.gbt_status {
+		return C.gbt_bucketizer_feature_spec(b.in(c), C.int64_t(feature), spec, c.error)
+	})
+}
+
 // FeatureBuckets describes the buckets of one feature.
 type FeatureBuckets struct {
 	Name       string // "" where features have no names.
@@ -102,7 +117,7 @@ type FeatureBuckets struct {
 // Feature returns the buckets of the feature with this index.
 func (b *Bucketizer) Feature(index int) (FeatureBuckets, error) {
 	return get(func(c *call) FeatureBuckets {
-		buckets := one[C.gbt_feature_buckets](c)
+		buckets := c.new[C.gbt_feature_buckets]()
 		c.check(C.gbt_bucketizer_view_feature(b.in(c), C.int64_t(index), buckets, c.error))
 		return FeatureBuckets{
 			Name:       C.GoString(buckets.name),
@@ -111,6 +126,19 @@ func (b *Bucketizer) Feature(index int) (FeatureBuckets, error) {
 			NumBuckets: int(buckets.num_buckets),
 			MissingID:  int32(buckets.missing_id),
 		}
+	})
+}
+
+// Thresholds restates a feature's buckets for values of type T: the id of one is the count of
+// thresholds ≤ it. There are NumBuckets - 1, or fewer if T cannot reach every id.
+func (b *Bucketizer) Thresholds[T Real](feature int) ([]T, error) {
+	return get(func(c *call) []T {
+		bucketizer, buckets, count := b.in(c), c.new[C.gbt_feature_buckets](), c.new[C.int64_t]()
+		c.check(C.gbt_bucketizer_view_feature(bucketizer, C.int64_t(feature), buckets, c.error))
+		thresholds := make([]T, buckets.num_buckets-1)
+		c.check(C.gbt_bucketizer_thresholds(
+			bucketizer, C.int64_t(feature), c.view(Vector(thresholds)), count, c.enter(working)))
+		return thresholds[:*count]
 	})
 }
 
@@ -124,7 +152,7 @@ type BucketizeOptions struct {
 func (b *Bucketizer) Bucketize(batch Batch, ids View, options *BucketizeOptions) error {
 	return do(func(c *call) {
 		c.check(C.gbt_bucketizer_bucketize(
-			b.in(c), c.batch(batch), c.view(ids), c.bucketizeOptions(options), c.error))
+			b.in(c), c.batch(batch), c.view(ids), c.bucketizeOptions(options), c.enter(bucketizing)))
 	})
 }
 
@@ -133,20 +161,24 @@ func (b *Bucketizer) Bucketize(batch Batch, ids View, options *BucketizeOptions)
 func (b *Bucketizer) BucketizeSparse(matrix Sparse, storedIDs, absentIDs View, options *BucketizeOptions) error {
 	return do(func(c *call) {
 		c.check(C.gbt_bucketizer_bucketize_sparse(b.in(c), c.sparse(matrix),
-			c.view(storedIDs), c.view(absentIDs), c.bucketizeOptions(options), c.error))
+			c.view(storedIDs), c.view(absentIDs), c.bucketizeOptions(options), c.enter(bucketizing)))
 	})
 }
 
 // BucketizeRow is the quickest way to bucketize one row: both slices have an element for each
 // feature. It allocates nothing, and does not move the slices to the heap.
 func BucketizeRow[T Real, I ID](b *Bucketizer, row []T, ids []I) error {
-	o, err := b.handle.acquire()
+	o, err := b.acquire()
 	if err != nil {
 		return err
 	}
 	defer o.release()
+	if len(row)+len(ids) > briefElements {
+		bucketizing.Lock()
+		defer bucketizing.Unlock()
+	}
 	var failure C.gbt_error
-	if C.bucketize_row((*C.gbt_bucketizer)(o.pointer),
+	if C.bucketize_row(o.pointer.(*C.gbt_bucketizer),
 		(*C.char)(addressOf(row)), C.tensor_dtype(DTypeOf[T]()), C.int64_t(len(row)),
 		(*C.char)(addressOf(ids)), C.tensor_dtype(DTypeOf[I]()), C.int64_t(len(ids)),
 		&failure) != C.GBT_OK {
@@ -156,47 +188,24 @@ func BucketizeRow[T Real, I ID](b *Bucketizer, row []T, ids []I) error {
 }
 
 func (b *Bucketizer) load(data []byte) (*Bucketizer, error) {
-	return get(func(c *call) *Bucketizer {
-		var loaded *C.gbt_bucketizer
-		c.check(C.gbt_bucketizer_load(
-			unsafe.Pointer(&bytesAt(addressOf(data))[0]), C.int64_t(len(data)), &loaded, c.error))
-		return b.own(loaded)
+	return fetch(b.take, func(c *call, loaded **C.gbt_bucketizer) C.gbt_status {
+		return C.gbt_bucketizer_load(
+			unsafe.Pointer(unsafe.SliceData(data[:])), C.int64_t(len(data)), loaded, c.enter(working))
 	})
 }
 
-func (b *Bucketizer) own(created *C.gbt_bucketizer) *Bucketizer {
-	must(b.handle.set(newObject(unsafe.Pointer(created), func() { C.gbt_bucketizer_destroy(created) })))
+func (b *Bucketizer) take(out **C.gbt_bucketizer) *Bucketizer {
+	pointer := *out
+	b.own(pointer, func() { C.gbt_bucketizer_destroy(pointer) })
 	return b
 }
 
-func (b *Bucketizer) in(c *call) *C.gbt_bucketizer {
-	return (*C.gbt_bucketizer)(c.object(&b.handle))
-}
-
 func (c *call) bucketizeOptions(options *BucketizeOptions) *C.gbt_bucketize_options {
-	result := one[C.gbt_bucketize_options](c)
-	result.max_threads = saturated(orDefault(options).MaxThreads)
+	result := c.new[C.gbt_bucketize_options]()
+	result.max_threads = saturated(cmp.Or(options, &BucketizeOptions{}).MaxThreads)
 	return result
 }
 
 func missingID(id *int32) (C.bool, C.int32_t) {
-	return id != nil, C.int32_t(orDefault(id))
-}
-
-func checkNames(names []string, features int) {
-	if len(names) != 0 && len(names) != features {
-		must(errorf(ErrShapeMismatch, "FeatureNames has %d names for %d features", len(names), features))
-	}
-}
-
-// names ends the list with NULL, which C refuses if it needs more names than there are.
-func (c *call) names(names []string) **C.char {
-	if len(names) == 0 {
-		return nil
-	}
-	items := array[*C.char](c, len(names)+1)
-	for i, name := range names {
-		items[i] = c.string(name)
-	}
-	return &items[0]
+	return id != nil, C.int32_t(*cmp.Or(id, new(int32)))
 }

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -16,11 +17,12 @@ import (
 // A call holds the arguments of a call into C. Structs that point at Go memory are built in C
 // memory: cgo would search a Go struct, and all that it points into, for pointers that are not pinned.
 type call struct {
-	loans
 	error    *C.gbt_error
-	scratch  []byte   // C memory, reused from call to call.
-	used     int      // The bytes of scratch that are taken.
+	scratch  []byte // C memory, reused from call to call.
+	used     int    // The bytes of scratch that are taken.
+	pinner   runtime.Pinner
 	deferred []func() // What to do when the call ends.
+	waits
 }
 
 var calls = sync.Pool{New: func() any {
@@ -74,9 +76,25 @@ func peek[T any](body func(c *call) T) T {
 	return result
 }
 
+// fetch is [get] for a C function that fills in an Out, from which convert makes the result.
+func fetch[Out, T any](convert func(*Out) T, fill func(c *call, out *Out) C.gbt_status) (T, error) {
+	return get(func(c *call) T {
+		out := c.new[Out]()
+		c.check(fill(c, out))
+		return convert(out)
+	})
+}
+
 func (c *call) check(status C.gbt_status) {
+	c.leave()
 	if status != C.GBT_OK {
 		must(errorOf(*c.error))
+	}
+}
+
+func (c *call) pin(memory unsafe.Pointer) {
+	if memory != nil {
+		c.pinner.Pin(memory)
 	}
 }
 
@@ -85,19 +103,19 @@ func (c *call) atEnd(action func()) {
 }
 
 func (c *call) end() {
-	c.loans.end() // First, as an action may panic, and a pin that is never undone ends the program.
+	c.leave()
+	c.pinner.Unpin() // Early, as an action may panic, and a pin that is never undone ends the program.
 	for _, action := range c.deferred {
 		action()
 	}
-	c.deferred, c.used = nil, 0
+	c.deferred, c.used = slices.Delete(c.deferred, 0, len(c.deferred)), 0
 }
 
 // array returns n zeroed items in C memory that lasts as long as the call.
-func array[T any](c *call, n int) []T {
+func (c *call) array[T any](n int) []T {
 	const alignment = 8
-	var item T
 	// An empty array still has an address.
-	size := (max(n, 1)*int(unsafe.Sizeof(item)) + alignment - 1) &^ (alignment - 1)
+	size := (max(n, 1)*int(unsafe.Sizeof(*new(T))) + alignment - 1) &^ (alignment - 1)
 	var memory unsafe.Pointer
 	if size <= len(c.scratch)-c.used {
 		memory = unsafe.Pointer(&c.scratch[c.used])
@@ -111,23 +129,28 @@ func array[T any](c *call, n int) []T {
 	return unsafe.Slice((*T)(memory), max(n, 1))[:n]
 }
 
-func one[T any](c *call) *T {
-	return &array[T](c, 1)[0]
+func (c *call) new[T any]() *T {
+	return &c.array[T](1)[0]
 }
 
-func (c *call) int64s(numbers []int) *C.int64_t {
-	items := array[C.int64_t](c, len(numbers))
+// counted gives a list as C takes an optional one: NULL if it is empty, and its length.
+func counted[T any](items []T) (*T, C.int64_t) {
+	return (*T)(addressOf(items)), C.int64_t(len(items))
+}
+
+func (c *call) int64s(numbers []int) []C.int64_t {
+	items := c.array[C.int64_t](len(numbers))
 	for i, number := range numbers {
 		items[i] = C.int64_t(number)
 	}
-	return unsafe.SliceData(items)
+	return items
 }
 
 func (c *call) string(text string) *C.char {
 	if strings.Contains(text, "\x00") {
 		must(errorf(ErrInvalidArgument, "%q holds a NUL byte", text))
 	}
-	characters := array[byte](c, len(text)+1)
+	characters := c.array[byte](len(text) + 1)
 	copy(characters, text)
 	return (*C.char)(unsafe.Pointer(&characters[0]))
 }
@@ -147,17 +170,6 @@ func addressOf[T any](data []T) unsafe.Pointer {
 	return unsafe.Pointer(&data[0])
 }
 
-// bytesAt is for arguments of the form unsafe.Pointer(&bytesAt(memory)[0]), which tells cgo that the
-// memory holds no pointers. Given a bare pointer into a struct, it would check the other fields too.
-func bytesAt(memory unsafe.Pointer) []byte {
-	if memory == nil {
-		return nowhere[:]
-	}
-	return unsafe.Slice((*byte)(memory), 1)
-}
-
-var nowhere [1]byte
-
 // saved moves the bytes of a save call to Go memory.
 func saved(buffer *C.gbt_buffer) []byte {
 	defer C.gbt_buffer_free(buffer)
@@ -175,11 +187,4 @@ func ints(numbers []C.int64_t) []int {
 // saturated keeps a number that is too large for C from wrapping round to a valid one.
 func saturated(number int) C.int32_t {
 	return C.int32_t(min(max(number, math.MinInt32), math.MaxInt32))
-}
-
-func orDefault[Options any](options *Options) (result Options) {
-	if options != nil {
-		return *options
-	}
-	return result
 }

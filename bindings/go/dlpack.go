@@ -22,11 +22,9 @@ import "unsafe"
 // FromDLPack returns a view of the CPU memory that a struct DLTensor describes. Keep that memory
 // alive while you use the view, and do not write to it if its producer marked it read-only.
 func FromDLPack(tensor unsafe.Pointer) View {
-	return deferringError(func(c *call) View {
+	return fetchView(nil, func(c *call, view *C.tensor_view) C.gbt_status {
 		c.pin(tensor) // Go does not follow a pointer to an incomplete C type.
-		view := one[C.tensor_view](c)
-		c.check(C.tensor_view_from_dlpack((*C.struct_DLTensor)(tensor), view, c.error))
-		return viewOf(view, nil)
+		return C.tensor_view_from_dlpack((*C.struct_DLTensor)(tensor), view, c.error)
 	})
 }
 

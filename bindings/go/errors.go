@@ -3,7 +3,10 @@ package gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // A Code is a kind of failure. Its number is that of the C library's gbt_status.
 type Code int32
@@ -24,7 +27,7 @@ const (
 )
 
 // ErrClosed is the error of a call on a closed handle. It is also an [ErrFailedPrecondition].
-var ErrClosed error = &Error{Code: ErrFailedPrecondition, Message: "the handle is closed"}
+var ErrClosed = errorf(ErrFailedPrecondition, "the handle is closed")
 
 // Error returns the name of the C constant, such as "GBT_OUT_OF_RANGE".
 func (code Code) Error() string {
@@ -35,6 +38,8 @@ func (code Code) Error() string {
 type Error struct {
 	Code    Code
 	Message string // Names the argument, feature or row, and the value.
+	Row     int    // The row of the batch that is at fault, or -1.
+	Feature int    // The feature that is at fault, or -1.
 	cause   error
 }
 
@@ -54,10 +59,11 @@ func (e *Error) Unwrap() error {
 }
 
 func errorf(code Code, format string, arguments ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, arguments...)}
+	err := fmt.Errorf(format, arguments...)
+	return &Error{Code: code, Message: err.Error(), Row: -1, Feature: -1, cause: errors.Unwrap(err)}
 }
 
 // errorOf takes a copy, so that only a failure moves one to the heap.
 func errorOf(failure C.gbt_error) error {
-	return &Error{Code: Code(failure.code), Message: C.GoString(&failure.message[0])}
+	return &Error{Code(failure.code), C.GoString(&failure.message[0]), int(failure.row), int(failure.feature), nil}
 }

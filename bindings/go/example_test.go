@@ -13,20 +13,58 @@ import (
 func Example() {
 	const rows, features = 4, 2
 	table := gbtkit.Matrix([]float32{0.5, 10, 2.5, 30, 1.5, 20, 3.5, 10}, rows, features)
-	resource, err := gbtkit.NewQuantileResource(features, nil)
+	bucketizer, err := gbtkit.Fit(table, 255, nil, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer resource.Close()
-	if err := resource.Fit(table, 255, nil); err != nil {
-		log.Fatal(err)
-	}
+	defer bucketizer.Close()
 	ids := make([]uint8, rows*features)
-	if err := resource.Bucketize(table, gbtkit.Matrix(ids, rows, features)); err != nil {
+	if err := bucketizer.Bucketize(table, gbtkit.Matrix(ids, rows, features), nil); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(ids)
 	// Output: [0 0 2 2 1 1 3 0]
+}
+
+func ExampleFeatureSpec() {
+	table := gbtkit.DescribedColumns{
+		{Values: gbtkit.Vector([]int{10, 20, 0}), Valid: gbtkit.Vector([]bool{true, true, false})},
+		{Values: gbtkit.Vector([]int32{19000, 19007, 19007}), Unit: gbtkit.UnitDateDays},
+	}
+	specs := []gbtkit.FeatureSpec{{Name: "price", DType: gbtkit.TypeFloat64}, {Name: "sold", Unit: gbtkit.UnitDateDays}}
+	bucketizer, err := gbtkit.Fit(table, 2, &gbtkit.QuantileOptions{Specs: specs}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer bucketizer.Close()
+	if sold, found := bucketizer.FindFeature("sold"); found {
+		fmt.Println(bucketizer.Thresholds[int32](sold))
+	}
+	// Output: [19001] <nil>
+}
+
+func ExampleTransaction() {
+	parts := []gbtkit.View{gbtkit.Matrix([]float32{6, 1}, 2, 1), gbtkit.Matrix([]float32{3}, 1, 1)}
+	resource, err := gbtkit.NewQuantileResource(1, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer resource.Close()
+	transaction, err := resource.Begin()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer transaction.Close()
+	for _, part := range parts {
+		if err := transaction.Add(part); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if err := transaction.Commit(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(resource.Quantiles(0, 0, 0.5, 1))
+	// Output: [1 3 6] <nil>
 }
 
 func ExampleQuantileResource_AddAll() {
@@ -90,16 +128,8 @@ func ExampleBucketizeRow() {
 }
 
 func ExampleCSR() {
-	matrix := gbtkit.CSR(3, 2, []int{0, 1, 1, 3}, []int{0, 0, 1}, []float32{-1, 2, 4})
-	resource, err := gbtkit.NewQuantileResource(2, nil)
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer resource.Close()
-	if err := resource.Fit(matrix, 255, nil); err != nil {
-		log.Fatal(err)
-	}
-	bucketizer, err := resource.Bucketizer()
+	matrix := gbtkit.CSR(3, 2, []int{0, 1, 1, 3}, []int{0, 0, 1}, []int64{-1, 2, 4})
+	bucketizer, err := gbtkit.Fit(matrix, 255, nil, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -109,7 +139,7 @@ func ExampleCSR() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(gbtkit.Elements[float32](buckets.Boundaries))
+		fmt.Println(gbtkit.Elements[int64](buckets.Boundaries))
 	}
 	// Output:
 	// [-1 0 2] <nil>

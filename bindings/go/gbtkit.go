@@ -1,8 +1,8 @@
 // Package gbtkit streams weighted rows into quantile sketches, cuts each feature into buckets, and
 // turns values into bucket ids. It also reads and writes tensors through strided slices.
 //
-// Describe your slices as a [View] with [Matrix], feed them to a [QuantileResource], and keep the
-// [Bucketizer] that it yields for serving. Input is read in place, never copied.
+// Describe your slices as a [View] with [Matrix], give that to [Fit] or stream many to a
+// [QuantileResource], and keep the [Bucketizer] for serving. Input is read in place, never copied.
 //
 // # Errors
 //
@@ -10,12 +10,13 @@
 //
 // # Handles
 //
-// A [QuantileResource], [Bucketizer] or [Variable] holds memory that the garbage collector cannot
-// see, so close it. One that is dropped is freed at some later collection.
+// A [QuantileResource], [Transaction], [Bucketizer] or [Variable] holds memory that the garbage
+// collector cannot see, so call its Close method. One that is dropped is freed at some collection.
 //
-// Any number of goroutines may use a handle, and close it, at once. Close does not wait: calls under
-// way finish, and the last of them frees the memory. Later calls fail with [ErrClosed], or give the
-// zero value if they return no error. Closing again does nothing.
+// Any number of goroutines may use a handle, and close it, at once. Calls that must wait take turns,
+// and hold no OS thread meanwhile. Close does not wait: calls under way finish, and the last of them
+// frees the memory. Later calls fail with [ErrClosed], or give the zero value if they return no
+// error. Closing again does nothing.
 //
 // # Options
 //
@@ -30,7 +31,7 @@ import "C"
 // Limits and defaults of the C library.
 const (
 	DefaultEpsilon  = C.GBT_DEFAULT_EPSILON
-	MinEpsilon      = 1e-7
+	MinEpsilon      = 1e-7 // cgo would round GBT_MIN_EPSILON to zero.
 	MaxFeatures     = C.GBT_MAX_FEATURES
 	MaxBuckets      = C.GBT_MAX_BUCKETS
 	MaxRank         = C.TENSOR_MAX_RANK
@@ -40,6 +41,11 @@ const (
 // Version returns the version of the C library that is running.
 func Version() string {
 	return C.GoString(C.gbt_version())
+}
+
+// VersionNumber returns that version as 10000 × major + 100 × minor + patch.
+func VersionNumber() int {
+	return int(C.gbt_version_number())
 }
 
 // SIMDTarget names the instruction set that the kernels run on, such as "avx2". It is the best that

@@ -23,7 +23,8 @@ func TestUseAfterClose(t *testing.T) {
 	resource, other := fitted(t, table, 1, 2), newResource(t, 1, nil)
 	bucketizer, variable := must(resource.Bucketizer()), must(gbtkit.NewVariable[float64](1, 1))
 	view := variable.View().Slice(gbtkit.Slice{})
-	for _, handle := range []io.Closer{resource, bucketizer, variable, new(gbtkit.Bucketizer)} {
+	transaction := must(resource.Begin())
+	for _, handle := range []io.Closer{resource, transaction, bucketizer, variable, new(gbtkit.Bucketizer)} {
 		check(handle.Close())
 		check(handle.Close())
 	}
@@ -33,8 +34,11 @@ func TestUseAfterClose(t *testing.T) {
 		bucketizer.Bucketize(table, ids, nil), gbtkit.BucketizeRow(bucketizer, []float64{1}, []uint8{0}),
 		variable.Fill(gbtkit.Slice{}, 1), errorOf(variable.Get(gbtkit.Slice{})), variable.View().Err(),
 		other.Add(view), errorOf(gbtkit.Elements[float64](view)), errorOf(bucketizer.Feature(0)),
+		transaction.Add(table), transaction.Commit(), errorOf(resource.Begin()), resource.Reset(),
+		errorOf(resource.Clone()), errorOf(resource.FeatureSpec(0)), errorOf(resource.FitBucketizer(table, 2, nil)),
+		errorOf(bucketizer.Clone()), errorOf(bucketizer.FeatureSpec(0)), errorOf(bucketizer.Thresholds[int](0)),
 	}
-	expect(t, failures, slices.Repeat([]error{gbtkit.ErrClosed}, 16))
+	expect(t, failures, slices.Repeat([]error{gbtkit.ErrClosed}, len(failures)))
 	expectError(t, gbtkit.ErrClosed, gbtkit.ErrFailedPrecondition, "closed")
 	expect(t, resource.NumFeatures(), 0)
 }
@@ -49,7 +53,7 @@ func TestCloseDuringCalls(t *testing.T) {
 		var group sync.WaitGroup
 		var calls atomic.Int32
 		untilClosed := func(work func() error) {
-			spawn(&group, func() {
+			group.Go(func() {
 				err := work()
 				for ; err == nil; err = work() {
 					if calls.Add(1) >= 20 {
@@ -73,27 +77,12 @@ func TestCloseDuringCalls(t *testing.T) {
 	}
 }
 
-// AddAll holds a call open for as long as its iterator likes.
-func TestNothingWaitsForACallUnderWay(t *testing.T) {
-	table := column(1.0, 2.0)
-	resource := fitted(t, table, 1, 2)
-	check(resource.AddAll(func(yield func(gbtkit.Batch, error) bool) {
-		var group sync.WaitGroup
-		spawn(&group, func() {
-			expect(t, idsOf(resource, table, 2), []int32{0, 1})
-			check(resource.Close())
-		})
-		group.Wait()
-		expect(t, yield(table, nil), true)
-	}))
-}
-
 // collectDuring runs work until the collector has finished several cycles during one run.
 func collectDuring(work func()) {
 	var cycles atomic.Int32
 	var done atomic.Bool
 	var group sync.WaitGroup
-	spawn(&group, func() {
+	group.Go(func() {
 		for ; !done.Load(); cycles.Add(1) {
 			runtime.GC()
 		}
@@ -184,6 +173,7 @@ func TestCyclesKeepMemoryFlat(t *testing.T) {
 			check(resource.Fit(table, 2, nil))
 			bucketizer, variable := must(resource.Bucketizer()), must(gbtkit.NewVariable[int64](8))
 			check(bucketizer.UnmarshalBinary(must(bucketizer.MarshalBinary())))
+			check(resource.AddAll(yielding(table)))
 			must(resource.FlushSummaries())
 			check(errors.Join(resource.Close(), bucketizer.Close(), variable.Close()))
 		}

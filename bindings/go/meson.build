@@ -26,7 +26,7 @@ go_checked_env = go_env + {'GOEXPERIMENT': 'cgocheck2'}
 
 go_programs = {}
 foreach name, folder : {
-  'conformance': go_module / 'internal/conformance',
+  'conformance': meson.project_source_root() / 'tests/go/conformance',
   'example': meson.project_source_root() / 'examples/go',
   'runner': meson.project_source_root() / 'tests/bench/go',
 }

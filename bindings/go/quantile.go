@@ -3,15 +3,18 @@ package gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // A QuantileResource holds a weighted sketch of each feature, and the boundaries cut from them. Add
 // rows, flush, and then bucketize.
 //
 // Rank error is at most epsilon × the total weight, for any row order, batch size, weights and
-// merges. The zero value is ready for [QuantileResource.UnmarshalBinary].
+// merges. Close it. The zero value is ready for [QuantileResource.UnmarshalBinary].
 type QuantileResource struct {
-	handle handle
+	handle[*C.gbt_quantile_resource]
 }
 
 // QuantileOptions adjust [NewQuantileResource].
@@ -27,18 +30,16 @@ type QuantileOptions struct {
 	Exact bool
 	// One id for the missing values of every feature.
 	MissingID *int32
-	// A distinct name for each feature. By default the first Arrow batch names them.
+	// One for each feature. By default the data decides, and the first Arrow batch names them.
+	Specs []FeatureSpec
+	// Short for Specs that have only names.
 	FeatureNames []string
 }
 
 // NewQuantileResource returns an empty resource for this many features.
 func NewQuantileResource(features int, options *QuantileOptions) (*QuantileResource, error) {
-	return get(func(c *call) *QuantileResource {
-		checkNames(orDefault(options).FeatureNames, features)
-		var created *C.gbt_quantile_resource
-		c.check(C.gbt_quantile_resource_create(
-			C.int64_t(features), c.quantileOptions(options), &created, c.error))
-		return new(QuantileResource).own(created)
+	return fetch(new(QuantileResource).take, func(c *call, created **C.gbt_quantile_resource) C.gbt_status {
+		return C.gbt_quantile_resource_create(C.int64_t(features), c.quantileOptions(options), created, c.enter(working))
 	})
 }
 
@@ -48,18 +49,23 @@ func LoadQuantileResource(data []byte) (*QuantileResource, error) {
 	return new(QuantileResource).load(data)
 }
 
-// Close frees the resource. It always returns nil.
-func (r *QuantileResource) Close() error {
-	return r.handle.close()
+// Clone returns an independent copy, which carries on as r would.
+func (r *QuantileResource) Clone() (*QuantileResource, error) {
+	return fetch(new(QuantileResource).take, func(c *call, clone **C.gbt_quantile_resource) C.gbt_status {
+		return C.gbt_quantile_resource_clone(r.locked(c), clone, c.enter(working))
+	})
+}
+
+// Reset empties the streams, and in exact mode begins a first pass. Names, units and boundaries stay.
+func (r *QuantileResource) Reset() error {
+	return do(func(c *call) { c.check(C.gbt_quantile_resource_reset(r.locked(c), c.enter(working))) })
 }
 
 // MarshalBinary returns the whole state as versioned, checksummed bytes that every later release
 // loads.
 func (r *QuantileResource) MarshalBinary() ([]byte, error) {
-	return get(func(c *call) []byte {
-		buffer := one[C.gbt_buffer](c)
-		c.check(C.gbt_quantile_resource_save(r.in(c), buffer, c.error))
-		return saved(buffer)
+	return fetch(saved, func(c *call, buffer *C.gbt_buffer) C.gbt_status {
+		return C.gbt_quantile_resource_save(r.locked(c), buffer, c.enter(working))
 	})
 }
 
@@ -72,6 +78,21 @@ func (r *QuantileResource) UnmarshalBinary(data []byte) error {
 // NumFeatures returns the number of features.
 func (r *QuantileResource) NumFeatures() int {
 	return peek(func(c *call) int { return int(C.gbt_quantile_resource_num_features(r.in(c))) })
+}
+
+// FindFeature returns the index of the feature with this name, and whether there is one.
+func (r *QuantileResource) FindFeature(name string) (int, bool) {
+	index, err := get(func(c *call) C.int64_t {
+		return C.gbt_quantile_resource_find_feature(r.lockNow(c), c.string(name))
+	})
+	return int(index), err == nil && index >= 0
+}
+
+// FeatureSpec describes the feature with this index.
+func (r *QuantileResource) FeatureSpec(feature int) (FeatureSpec, error) {
+	return fetch(specOf, func(c *call, spec *C.gbt_feature_spec) C.gbt_status {
+		return C.gbt_quantile_resource_feature_spec(r.locked(c), C.int64_t(feature), spec, c.enter(working))
+	})
 }
 
 // Epsilon returns the rank error that the sketches stay within.
@@ -94,24 +115,26 @@ func (r *QuantileResource) SetMaxThreads(threads int) error {
 
 // Add streams the rows of batch into the sketches.
 func (r *QuantileResource) Add(batch Batch) error {
-	return do(func(c *call) { c.check(C.gbt_quantile_resource_add(r.in(c), c.batch(batch), c.error)) })
+	return do(func(c *call) { c.check(C.gbt_quantile_resource_add(r.locked(c), c.batch(batch), c.enter(working))) })
 }
 
 // Merge adds the streams of other, which has the same features and epsilon.
 func (r *QuantileResource) Merge(other *QuantileResource) error {
-	return do(func(c *call) { c.check(C.gbt_quantile_resource_merge(r.in(c), other.in(c), c.error)) })
+	return do(func(c *call) { c.check(C.gbt_quantile_resource_merge(r.locked(c), other.locked(c), c.enter(working))) })
 }
 
 // A CutMode is a way to choose boundaries.
 type CutMode int32
 
 const (
-	// CutBalanced gives strictly increasing observed values that end at the maximum. A feature with
-	// no more distinct values than buckets gives each its own. Any other gets exactly the buckets
-	// asked for, as even as ties allow.
+	// CutBalanced gives strictly increasing boundaries that end at the maximum, with cuts between floats
+	// midway. A feature with no more distinct values than buckets gives each its own. Any other gets
+	// exactly the buckets asked for, as even as ties allow.
 	CutBalanced CutMode = C.GBT_CUT_BALANCED
 	// CutQuantiles is TensorFlow's generate_quantiles: exactly k ≥ 2 values, with repeats kept.
 	CutQuantiles CutMode = C.GBT_CUT_QUANTILES
+	// CutObserved is CutBalanced where every boundary is an observed value, as TensorFlow's are.
+	CutObserved CutMode = C.GBT_CUT_BALANCED_OBSERVED
 )
 
 // FlushOptions adjust [QuantileResource.Flush] and [QuantileResource.Fit].
@@ -125,27 +148,40 @@ type FlushOptions struct {
 // error, and the boundaries stay.
 func (r *QuantileResource) Flush(buckets int, options *FlushOptions) error {
 	return do(func(c *call) {
-		resource := r.in(c)
-		c.check(C.gbt_quantile_resource_flush(
-			resource, C.int64_t(buckets), c.flushOptions(resource, options), c.error))
+		c.check(C.gbt_quantile_resource_flush(r.locked(c), C.int64_t(buckets), c.flushOptions(options), c.enter(working)))
 	})
 }
 
 // NeedsPass reports whether an exact resource wants all of the data again, followed by another
 // flush with the same arguments. The rows may come in any order. It is false for a sketch.
 //
-// To spread a pass, give each worker a saved copy from before its first add, and merge what they
+// To spread a pass, give each worker a copy from before its first add, and merge what they
 // send back.
 func (r *QuantileResource) NeedsPass() bool {
-	return peek(func(c *call) bool { return bool(C.gbt_quantile_resource_needs_pass(r.in(c))) })
+	return peek(func(c *call) bool { return bool(C.gbt_quantile_resource_needs_pass(r.lockNow(c))) })
 }
 
 // Fit replaces the streams and boundaries with those of one table, in as many passes as it takes.
 func (r *QuantileResource) Fit(table Batch, buckets int, options *FlushOptions) error {
 	return do(func(c *call) {
-		resource := r.in(c)
 		c.check(C.gbt_quantile_resource_fit(
-			resource, c.batch(table), C.int64_t(buckets), c.flushOptions(resource, options), c.error))
+			r.locked(c), c.batch(table), C.int64_t(buckets), c.flushOptions(options), c.enter(working)))
+	})
+}
+
+// FitBucketizer is Fit, and returns those very boundaries, whatever other goroutines do meanwhile.
+func (r *QuantileResource) FitBucketizer(table Batch, buckets int, options *FlushOptions) (*Bucketizer, error) {
+	return fetch(new(Bucketizer).take, func(c *call, fitted **C.gbt_bucketizer) C.gbt_status {
+		return C.gbt_quantile_resource_fit_bucketizer(
+			r.locked(c), c.batch(table), C.int64_t(buckets), c.flushOptions(options), fitted, c.enter(working))
+	})
+}
+
+// Fit is the whole job in one call: it returns the bucketizer that a new resource would fit to table.
+func Fit(table Batch, buckets int, options *QuantileOptions, cuts *FlushOptions) (*Bucketizer, error) {
+	return fetch(new(Bucketizer).take, func(c *call, fitted **C.gbt_bucketizer) C.gbt_status {
+		return C.gbt_bucketizer_fit(
+			c.batch(table), C.int64_t(buckets), c.quantileOptions(options), c.flushOptions(cuts), fitted, c.enter(working))
 	})
 }
 
@@ -153,7 +189,7 @@ func (r *QuantileResource) Fit(table Batch, buckets int, options *FlushOptions) 
 func (r *QuantileResource) Deserialize(boundaries []View, rule Rule) error {
 	return do(func(c *call) {
 		c.check(C.gbt_quantile_resource_deserialize(
-			r.in(c), c.views(boundaries), C.int64_t(len(boundaries)), C.gbt_rule(rule), c.error))
+			r.locked(c), c.views(boundaries), C.int64_t(len(boundaries)), C.gbt_rule(rule), c.enter(working)))
 	})
 }
 
@@ -165,10 +201,8 @@ func (r *QuantileResource) IsReady() bool {
 // Bucketizer returns the boundaries as one snapshot, which may outlive the resource. Close it.
 // It does not inherit the limit on threads: see [BucketizeOptions].
 func (r *QuantileResource) Bucketizer() (*Bucketizer, error) {
-	return get(func(c *call) *Bucketizer {
-		var snapshot *C.gbt_bucketizer
-		c.check(C.gbt_quantile_resource_get_bucket_boundaries(r.in(c), &snapshot, c.error))
-		return new(Bucketizer).own(snapshot)
+	return fetch(new(Bucketizer).take, func(c *call, snapshot **C.gbt_bucketizer) C.gbt_status {
+		return C.gbt_quantile_resource_get_bucket_boundaries(r.in(c), snapshot, c.error)
 	})
 }
 
@@ -176,48 +210,44 @@ func (r *QuantileResource) Bucketizer() (*Bucketizer, error) {
 // flush.
 func (r *QuantileResource) Bucketize(batch Batch, ids View) error {
 	return do(func(c *call) {
-		c.check(C.gbt_quantile_resource_bucketize(r.in(c), c.batch(batch), c.view(ids), c.error))
+		c.check(C.gbt_quantile_resource_bucketize(r.in(c), c.batch(batch), c.view(ids), c.enter(bucketizing)))
 	})
 }
 
 func (r *QuantileResource) load(data []byte) (*QuantileResource, error) {
-	return get(func(c *call) *QuantileResource {
-		var loaded *C.gbt_quantile_resource
-		c.check(C.gbt_quantile_resource_load(
-			unsafe.Pointer(&bytesAt(addressOf(data))[0]), C.int64_t(len(data)), &loaded, c.error))
-		return r.own(loaded)
+	return fetch(r.take, func(c *call, loaded **C.gbt_quantile_resource) C.gbt_status {
+		return C.gbt_quantile_resource_load(
+			unsafe.Pointer(unsafe.SliceData(data[:])), C.int64_t(len(data)), loaded, c.enter(working))
 	})
 }
 
-func (r *QuantileResource) own(created *C.gbt_quantile_resource) *QuantileResource {
-	must(r.handle.set(newObject(unsafe.Pointer(created), func() { C.gbt_quantile_resource_destroy(created) })))
+func (r *QuantileResource) take(out **C.gbt_quantile_resource) *QuantileResource {
+	pointer := *out
+	r.own(pointer, func() { C.gbt_quantile_resource_destroy(pointer) })
 	return r
 }
 
-func (r *QuantileResource) in(c *call) *C.gbt_quantile_resource {
-	return (*C.gbt_quantile_resource)(c.object(&r.handle))
+// lockNow is for a C function that locks the resource but takes no error.
+func (r *QuantileResource) lockNow(c *call) *C.gbt_quantile_resource {
+	resource := r.locked(c)
+	c.enter(working)
+	return resource
 }
 
 func (c *call) quantileOptions(given *QuantileOptions) *C.gbt_quantile_options {
-	options, result := orDefault(given), one[C.gbt_quantile_options](c)
+	options, result := cmp.Or(given, &QuantileOptions{}), c.new[C.gbt_quantile_options]()
 	result.epsilon = C.double(options.Epsilon)
 	result.max_buckets = C.int64_t(options.MaxBuckets)
 	result.max_threads = saturated(options.MaxThreads)
 	result.exact = C.bool(options.Exact)
 	result.has_missing_id, result.missing_id = missingID(options.MissingID)
-	result.feature_names = c.names(options.FeatureNames)
+	result.specs, result.num_specs = c.specs(options.Specs, options.FeatureNames)
 	return result
 }
 
-func (c *call) flushOptions(resource *C.gbt_quantile_resource, given *FlushOptions) *C.gbt_flush_options {
-	options, result := orDefault(given), one[C.gbt_flush_options](c)
+func (c *call) flushOptions(given *FlushOptions) *C.gbt_flush_options {
+	options, result := cmp.Or(given, &FlushOptions{}), c.new[C.gbt_flush_options]()
 	result.mode, result.reset_streams = C.gbt_cut_mode(options.Mode), C.bool(options.ResetStreams)
-	if counts := options.BucketsPerFeature; len(counts) > 0 {
-		if features := int(C.gbt_quantile_resource_num_features(resource)); len(counts) != features {
-			must(errorf(ErrShapeMismatch,
-				"BucketsPerFeature has %d counts for %d features", len(counts), features))
-		}
-		result.num_buckets_per_feature = c.int64s(counts)
-	}
+	result.num_buckets_per_feature, result.num_bucket_counts = counted(c.int64s(options.BucketsPerFeature))
 	return result
 }

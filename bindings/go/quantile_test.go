@@ -30,14 +30,62 @@ func TestIDsMatchASearch(t *testing.T) {
 
 func TestErrorsCarryTheCodeAndMessage(t *testing.T) {
 	err := newResource(t, 1, nil).Add(gbtkit.Weighted{Rows: column(1, 2), Weights: gbtkit.Vector([]float64{1, -3})})
-	var refusal *gbtkit.Error
-	if !errors.As(fmt.Errorf("wrapped: %w", err), &refusal) {
+	refusal, ok := errors.AsType[*gbtkit.Error](fmt.Errorf("wrapped: %w", err))
+	if !ok {
 		t.Fatalf("got %v", err)
 	}
 	expect(t, refusal.Code, gbtkit.ErrInvalidArgument)
 	expect(t, err.Error(), "gbtkit: "+refusal.Message+" (GBT_INVALID_ARGUMENT)")
 	expectError(t, err, gbtkit.ErrInvalidArgument, "-3")
 	expect(t, errors.Is(err, gbtkit.ErrOutOfRange), false)
+}
+
+func TestErrorsCarryTheRowAndFeature(t *testing.T) {
+	placeOf := func(err error) [2]int {
+		refusal, _ := errors.AsType[*gbtkit.Error](err)
+		return [2]int{refusal.Row, refusal.Feature}
+	}
+	resource := newResource(t, 2, &gbtkit.QuantileOptions{Specs: []gbtkit.FeatureSpec{{}, {DType: gbtkit.TypeInt64}}})
+	table := gbtkit.Matrix([]float64{1, 2, 3, 4, 5, 6.5}, 3, 2)
+	expect(t, placeOf(resource.Add(gbtkit.Weighted{Rows: table, Weights: gbtkit.Vector([]float64{1, 1, -3})})), [2]int{2, -1})
+	expect(t, placeOf(resource.Add(table))[1], 1)
+	expect(t, placeOf(resource.Add(nil)), [2]int{-1, -1})
+	expect(t, placeOf(gbtkit.ErrClosed), [2]int{-1, -1})
+}
+
+func TestVersionNumber(t *testing.T) {
+	number := gbtkit.VersionNumber()
+	expect(t, fmt.Sprintf("%d.%d.%d", number/10000, number/100%100, number%100), gbtkit.Version())
+}
+
+func TestEachFitGivesTheSameBucketizer(t *testing.T) {
+	table := gbtkit.ColumnMajor([]float64{1, 2, 3, 4, 1, 2, 3, 4}, 4, 2)
+	options := &gbtkit.QuantileOptions{MissingID: new(int32(9)), FeatureNames: []string{"a", "b"}}
+	for mode, want := range map[gbtkit.CutMode][][]float64{
+		gbtkit.CutBalanced: {{2.5, 4}, {1.5, 2.5, 3.5, 4}},
+		gbtkit.CutObserved: {{2, 4}, {1, 2, 3, 4}},
+	} {
+		resource, cuts := newResource(t, 2, options), &gbtkit.FlushOptions{Mode: mode, BucketsPerFeature: []int{2, 4}}
+		handedBack := closing(t, must(resource.FitBucketizer(table, 0, cuts)))
+		expect(t, boundariesOf[float64](resource), want)
+		saved := must(closing(t, must(resource.Bucketizer())).MarshalBinary())
+		expect(t, must(handedBack.MarshalBinary()), saved)
+		expect(t, must(closing(t, must(gbtkit.Fit(table, 0, options, cuts))).MarshalBinary()), saved)
+	}
+}
+
+func TestCloneAndReset(t *testing.T) {
+	original := fitted(t, column(1, 2, 3), 1, 3)
+	clone := closing(t, must(original.Clone()))
+	expect(t, must(clone.MarshalBinary()), must(original.MarshalBinary()))
+	check(original.Reset())
+	expect(t, []int64{must(original.Stats(0)).Rows, must(clone.Stats(0)).Rows}, []int64{0, 3})
+	expect(t, idsOf(original, column(3), 1), []int32{2})
+
+	bucketizer := must(original.Bucketizer())
+	twin := closing(t, must(bucketizer.Clone()))
+	check(bucketizer.Close())
+	expect(t, must(twin.Feature(0)).NumBuckets, 3)
 }
 
 func TestOptions(t *testing.T) {
@@ -47,15 +95,14 @@ func TestOptions(t *testing.T) {
 	expectError(t, errorOf(gbtkit.NewQuantileResource(1, tooFine)), gbtkit.ErrLimitExceeded, "epsilon")
 	expect(t, newResource(t, 1, &gbtkit.QuantileOptions{MaxBuckets: 1024}).Epsilon(), 1.0/8192)
 
-	missing := int32(0)
-	resource := newResource(t, 2, &gbtkit.QuantileOptions{MissingID: &missing, FeatureNames: []string{"a", "é"}})
+	resource := newResource(t, 2, &gbtkit.QuantileOptions{MissingID: new(int32(0)), FeatureNames: []string{"a", "é"}})
 	expectError(t, resource.SetMaxThreads(-1), gbtkit.ErrInvalidArgument, "max_threads")
 	check(resource.SetMaxThreads(math.MaxInt))
 	table := gbtkit.ColumnMajor([]float64{1, 2, 3, 4, 1, 2, 3, 4}, 4, 2)
 	expect(t, resource.IsReady(), false)
 	check(resource.Fit(table, 0, &gbtkit.FlushOptions{BucketsPerFeature: []int{2, 4}, ResetStreams: true}))
 	expect(t, resource.IsReady(), true)
-	expect(t, boundariesOf[float64](resource), [][]float64{{2, 4}, {1, 2, 3, 4}})
+	expect(t, boundariesOf[float64](resource), [][]float64{{2.5, 4}, {1.5, 2.5, 3.5, 4}})
 	expect(t, idsOf(resource, gbtkit.Matrix([]float64{4, nan}, 1, 2), 1), []int32{1, 0})
 	stats := must(resource.Stats(1))
 	expect(t, []any{stats.Name, stats.Rows}, []any{"é", int64(0)})
@@ -65,14 +112,18 @@ func TestListsHaveAnItemForEachFeature(t *testing.T) {
 	table := gbtkit.Matrix([]float32{1, 2}, 1, 2)
 	for _, names := range [][]string{{"a"}, {"a", "b", "c"}} {
 		options := &gbtkit.QuantileOptions{FeatureNames: names}
-		expectError(t, errorOf(gbtkit.NewQuantileResource(2, options)), gbtkit.ErrShapeMismatch, "FeatureNames")
-		expect(t, errorOf(gbtkit.MakeQuantileSummaries(table, options)) != nil, true)
+		expectError(t, errorOf(gbtkit.NewQuantileResource(2, options)), gbtkit.ErrShapeMismatch, "specs")
+		expectError(t, errorOf(gbtkit.MakeQuantileSummaries(table, options)), gbtkit.ErrShapeMismatch, "")
+		expectError(t, errorOf(gbtkit.Fit(table, 2, options, nil)), gbtkit.ErrShapeMismatch, "")
 		lists := slices.Repeat([]gbtkit.View{gbtkit.Vector([]float32{1})}, 2)
 		expectError(t, errorOf(gbtkit.NewBucketizer(lists, &gbtkit.BucketizerOptions{FeatureNames: names})),
-			gbtkit.ErrShapeMismatch, "FeatureNames")
+			gbtkit.ErrShapeMismatch, "specs")
 	}
-	expectError(t, newResource(t, 2, nil).Fit(table, 0, &gbtkit.FlushOptions{BucketsPerFeature: []int{2}}),
-		gbtkit.ErrShapeMismatch, "BucketsPerFeature")
+	for _, counts := range [][]int{{2}, {2, 2, 2}} {
+		cuts := &gbtkit.FlushOptions{BucketsPerFeature: counts}
+		expectError(t, newResource(t, 2, nil).Fit(table, 0, cuts), gbtkit.ErrShapeMismatch, "count")
+		expectError(t, errorOf(gbtkit.Fit(table, 0, nil, cuts)), gbtkit.ErrShapeMismatch, "count")
+	}
 	bucketizer := closing(t, must(fitted(t, table, 2, 2).Bucketizer()))
 	expectError(t, gbtkit.BucketizeRow(bucketizer, []float32{1}, make([]uint8, 2)), gbtkit.ErrShapeMismatch, "")
 	expectError(t, gbtkit.BucketizeRow(bucketizer, []float32{1, 2}, make([]uint8, 1)), gbtkit.ErrShapeMismatch, "")
@@ -129,9 +180,8 @@ func TestSavedBytes(t *testing.T) {
 }
 
 func TestBucketizerFromLists(t *testing.T) {
-	missing := int32(99)
 	bucketizer := closing(t, must(gbtkit.NewBucketizer([]gbtkit.View{gbtkit.Vector([]int64{10, 20})},
-		&gbtkit.BucketizerOptions{Rule: gbtkit.LowerEdge, MissingID: &missing, FeatureNames: []string{"age"}})))
+		&gbtkit.BucketizerOptions{Rule: gbtkit.LowerEdge, MissingID: new(int32(99)), FeatureNames: []string{"age"}})))
 	buckets := must(bucketizer.Feature(0))
 	check(bucketizer.Close())
 	expect(t, must(gbtkit.Elements[int64](buckets.Boundaries)), []int64{10, 20})

@@ -64,8 +64,8 @@ type FeatureStats struct {
 // Stats returns the statistics of the feature with this index.
 func (r *QuantileResource) Stats(feature int) (FeatureStats, error) {
 	return get(func(c *call) FeatureStats {
-		stats := one[C.gbt_feature_stats](c)
-		c.check(C.gbt_quantile_resource_stats(r.in(c), C.int64_t(feature), stats, c.error))
+		stats := c.new[C.gbt_feature_stats]()
+		c.check(C.gbt_quantile_resource_stats(r.locked(c), C.int64_t(feature), stats, c.enter(working)))
 		return FeatureStats{
 			Name:           C.GoString(stats.name),
 			Rows:           int64(stats.rows),
@@ -84,9 +84,9 @@ func (r *QuantileResource) Stats(feature int) (FeatureStats, error) {
 // exceeds that share of the total, or else the maximum. A feature with no ranked rows is an error.
 func (r *QuantileResource) Quantiles(feature int, fractions ...float64) ([]Value, error) {
 	return get(func(c *call) []Value {
-		found := array[C.gbt_value](c, len(fractions))
-		c.check(C.gbt_quantile_resource_quantiles(r.in(c), C.int64_t(feature),
-			doubles(fractions), C.int64_t(len(fractions)), unsafe.SliceData(found), c.error))
+		found := c.array[C.gbt_value](len(fractions))
+		c.check(C.gbt_quantile_resource_quantiles(r.locked(c), C.int64_t(feature),
+			doubles(fractions), C.int64_t(len(fractions)), unsafe.SliceData(found), c.enter(working)))
 		values := make([]Value, len(found))
 		for i := range found {
 			values[i] = valueOf(&found[i])
@@ -100,7 +100,7 @@ func (r *QuantileResource) Ranks(feature int, values View) ([]float64, error) {
 	return get(func(c *call) []float64 {
 		ranks := make([]float64, values.Len())
 		c.check(C.gbt_quantile_resource_ranks(
-			r.in(c), C.int64_t(feature), c.view(values), doubles(ranks), c.error))
+			r.locked(c), C.int64_t(feature), c.view(values), doubles(ranks), c.enter(working)))
 		return ranks
 	})
 }

@@ -3,6 +3,8 @@ package gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 
+import "unsafe"
+
 // A Slice is a NumPy index in TensorFlow's encoding. Build one with [SliceOf] or [ParseSlice], or
 // fill in the fields. The zero value is the whole tensor.
 //
@@ -22,7 +24,7 @@ type Slice struct {
 // ParseSlice reads what NumPy takes between brackets, such as "1:, ..., None, ::-1".
 func ParseSlice(text string) (Slice, error) {
 	return get(func(c *call) Slice {
-		parsed := one[C.tensor_slice](c)
+		parsed := c.new[C.tensor_slice]()
 		c.check(C.tensor_slice_parse(c.string(text), parsed, c.error))
 		slice := Slice{
 			BeginMask:      uint64(parsed.begin_mask),
@@ -50,9 +52,9 @@ func MustParseSlice(text string) Slice {
 // Shape returns the shape of the slice of a tensor that has the given shape.
 func (s Slice) Shape(shape ...int) ([]int, error) {
 	return get(func(c *call) []int {
-		rank, extents := one[C.int32_t](c), array[C.int64_t](c, MaxRank)
+		rank, extents := c.new[C.int32_t](), c.array[C.int64_t](MaxRank)
 		c.check(C.tensor_slice_shape(
-			c.slice(s), saturated(len(shape)), c.int64s(shape), rank, &extents[0], c.error))
+			c.slice(s), saturated(len(shape)), unsafe.SliceData(c.int64s(shape)), rank, &extents[0], c.error))
 		return ints(extents[:*rank])
 	})
 }
@@ -137,7 +139,7 @@ func (c *call) slice(s Slice) *C.tensor_slice {
 		must(errorf(ErrShapeMismatch, "the slice's Begin, End and Strides have %d, %d and %d entries",
 			len(s.Begin), len(s.End), len(s.Strides)))
 	}
-	slice := one[C.tensor_slice](c)
+	slice := c.new[C.tensor_slice]()
 	slice.num_entries = C.int64_t(len(s.Begin))
 	slice.begin_mask = C.uint64_t(s.BeginMask)
 	slice.end_mask = C.uint64_t(s.EndMask)

@@ -21,7 +21,7 @@ type Summary struct {
 // and max rank.
 func SummaryOfMatrix(matrix View) (Summary, error) {
 	return get(func(c *call) Summary {
-		summary := one[C.gbt_summary](c)
+		summary := c.new[C.gbt_summary]()
 		c.check(C.gbt_summary_view_matrix(c.view(matrix), summary, c.error))
 		return summaryOf(summary, func(view *C.tensor_view) View { return viewOf(view, matrix.owner) })
 	})
@@ -29,12 +29,8 @@ func SummaryOfMatrix(matrix View) (Summary, error) {
 
 // MakeQuantileSummaries summarizes each feature of batch, as a new resource with these options would.
 func MakeQuantileSummaries(batch Batch, options *QuantileOptions) ([]Summary, error) {
-	return get(func(c *call) []Summary {
-		var made *C.gbt_summaries
-		c.check(C.gbt_make_quantile_summaries(c.batch(batch), c.quantileOptions(options), &made, c.error))
-		summaries := takeSummaries(made)
-		checkNames(orDefault(options).FeatureNames, len(summaries))
-		return summaries
+	return fetch(takeSummaries, func(c *call, made **C.gbt_summaries) C.gbt_status {
+		return C.gbt_make_quantile_summaries(c.batch(batch), c.quantileOptions(options), made, c.enter(working))
 	})
 }
 
@@ -42,7 +38,7 @@ func MakeQuantileSummaries(batch Batch, options *QuantileOptions) ([]Summary, er
 // coarser than epsilon raises the certified error.
 func (r *QuantileResource) AddSummaries(summaries []Summary) error {
 	return do(func(c *call) {
-		items := array[C.gbt_summary](c, len(summaries))
+		items := c.array[C.gbt_summary](len(summaries))
 		for i := range summaries {
 			summary, item := &summaries[i], &items[i]
 			item.values, item.ranks = c.lend(&summary.Values), c.lend(&summary.Ranks)
@@ -50,24 +46,22 @@ func (r *QuantileResource) AddSummaries(summaries []Summary) error {
 			item.rounding = C.double(summary.Rounding)
 		}
 		c.check(C.gbt_quantile_resource_add_summaries(
-			r.in(c), unsafe.SliceData(items), C.int64_t(len(items)), c.error))
+			r.locked(c), unsafe.SliceData(items), C.int64_t(len(items)), c.enter(working)))
 	})
 }
 
 // FlushSummaries hands the streams over and empties them. The boundaries stay.
 func (r *QuantileResource) FlushSummaries() ([]Summary, error) {
-	return get(func(c *call) []Summary {
-		var flushed *C.gbt_summaries
-		c.check(C.gbt_quantile_resource_flush_summaries(r.in(c), &flushed, c.error))
-		return takeSummaries(flushed)
+	return fetch(takeSummaries, func(c *call, flushed **C.gbt_summaries) C.gbt_status {
+		return C.gbt_quantile_resource_flush_summaries(r.locked(c), flushed, c.enter(working))
 	})
 }
 
 // takeSummaries moves summaries to Go memory, so that there is nothing to close.
-func takeSummaries(owner *C.gbt_summaries) []Summary {
-	defer C.gbt_summaries_destroy(owner)
+func takeSummaries(owner **C.gbt_summaries) []Summary {
+	defer C.gbt_summaries_destroy(*owner)
 	var count C.int64_t
-	first := C.gbt_summaries_view(owner, &count)
+	first := C.gbt_summaries_view(*owner, &count)
 	items, summaries := unsafe.Slice(first, count), make([]Summary, count)
 	for i := range items {
 		summaries[i] = summaryOf(&items[i], clone)

@@ -21,6 +21,8 @@ type savedHandle interface {
 	encoding.BinaryUnmarshaler
 }
 
+var observed = &gbtkit.FlushOptions{Mode: gbtkit.CutObserved}
+
 var nan = math.NaN()
 
 func check(err error) {
@@ -67,7 +69,7 @@ func newResource(t *testing.T, features int, options *gbtkit.QuantileOptions) *g
 
 func fitted(t *testing.T, table gbtkit.Batch, features, buckets int) *gbtkit.QuantileResource {
 	resource := newResource(t, features, nil)
-	check(resource.Fit(table, buckets, nil))
+	check(resource.Fit(table, buckets, observed))
 	return resource
 }
 

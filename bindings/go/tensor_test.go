@@ -131,7 +131,7 @@ func TestVariableCallsAreAtomic(t *testing.T) {
 	variable := closing(t, must(gbtkit.NewVariable[int32](4096)))
 	var group sync.WaitGroup
 	for writer := range int32(4) {
-		spawn(&group, func() {
+		group.Go(func() {
 			for range 100 {
 				check(variable.Fill(gbtkit.Slice{}, writer))
 				expect(t, len(slices.Compact(must(variable.Get(gbtkit.Slice{})))), 1)
@@ -139,12 +139,4 @@ func TestVariableCallsAreAtomic(t *testing.T) {
 		})
 	}
 	group.Wait()
-}
-
-func spawn(group *sync.WaitGroup, work func()) {
-	group.Add(1)
-	go func() {
-		defer group.Done()
-		work()
-	}()
 }

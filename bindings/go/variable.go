@@ -5,9 +5,9 @@ import "C"
 
 import "unsafe"
 
-// A Variable is a tensor whose reads and assignments are atomic to one another.
+// A Variable is a tensor whose reads and assignments are atomic to one another. Close it.
 type Variable[T Element] struct {
-	handle handle
+	handle[*C.tensor_variable]
 }
 
 // NewVariable returns a row-major variable that is filled with zeros.
@@ -15,12 +15,13 @@ func NewVariable[T Element](shape ...int) (*Variable[T], error) {
 	return get(func(c *call) *Variable[T] {
 		var created *C.tensor_variable
 		c.check(C.tensor_variable_create(C.tensor_dtype(DTypeOf[T]()),
-			saturated(len(shape)), c.int64s(shape), &created, c.error))
-		return newVariable[T](created, new(loans))
+			saturated(len(shape)), unsafe.SliceData(c.int64s(shape)), &created, c.enter(working)))
+		return newVariable[T](created, new(call))
 	})
 }
 
-// WrapVariable returns a variable over the memory of view, whose element type is T.
+// WrapVariable returns a variable over the memory of view, whose element type is T. Closing the
+// variable lets go of that memory.
 func WrapVariable[T Element](view View) (*Variable[T], error) {
 	return get(func(c *call) *Variable[T] {
 		wrapped := c.view(view)
@@ -29,33 +30,26 @@ func WrapVariable[T Element](view View) (*Variable[T], error) {
 		}
 		var created *C.tensor_variable
 		c.check(C.tensor_variable_wrap(wrapped, &created, c.error))
-		kept := c.loans
-		c.loans = loans{}
-		return newVariable[T](created, &kept)
+		kept := new(call) // It holds the memory until the variable is destroyed.
+		kept.pinner, kept.deferred, c.pinner, c.deferred = c.pinner, c.deferred, kept.pinner, nil
+		return newVariable[T](created, kept)
 	})
 }
 
-func newVariable[T Element](created *C.tensor_variable, kept *loans) *Variable[T] {
+func newVariable[T Element](created *C.tensor_variable, kept *call) *Variable[T] {
 	v := new(Variable[T])
-	must(v.handle.set(newObject(unsafe.Pointer(created), func() {
+	v.own(created, func() {
 		C.tensor_variable_destroy(created)
 		kept.end()
-	})))
+	})
 	return v
-}
-
-// Close frees the variable, or lets go of the memory that it wraps. It always returns nil.
-func (v *Variable[T]) Close() error {
-	return v.handle.close()
 }
 
 // View returns the variable's memory. Access through it is not atomic to calls on the variable, and
 // fails once the variable is closed.
 func (v *Variable[T]) View() View {
-	return deferringError(func(c *call) View {
-		view := one[C.tensor_view](c)
-		c.check(C.tensor_variable_view(v.in(c), view, c.error))
-		return viewOf(view, &v.handle)
+	return fetchView(&v.handle, func(c *call, view *C.tensor_view) C.gbt_status {
+		return C.tensor_variable_view(v.in(c), view, c.error)
 	})
 }
 
@@ -73,8 +67,9 @@ func (v *Variable[T]) Get(slice Slice) ([]T, error) {
 // Read copies v[slice] to result, which has its shape. It is TensorFlow's StridedSlice.
 func (v *Variable[T]) Read(slice Slice, result View, options *CopyOptions) error {
 	return do(func(c *call) {
+		c.onlyReads = true
 		c.check(C.tensor_strided_slice(
-			v.in(c), c.slice(slice), c.view(result), c.copyOptions(options), c.error))
+			v.locked(c), c.slice(slice), c.view(result), c.copyOptions(options), c.enter(working)))
 	})
 }
 
@@ -83,15 +78,11 @@ func (v *Variable[T]) Read(slice Slice, result View, options *CopyOptions) error
 func (v *Variable[T]) Assign(slice Slice, value View, options *CopyOptions) error {
 	return do(func(c *call) {
 		c.check(C.tensor_strided_slice_assign(
-			v.in(c), c.slice(slice), c.view(value), c.copyOptions(options), c.error))
+			v.locked(c), c.slice(slice), c.view(value), c.copyOptions(options), c.enter(working)))
 	})
 }
 
 // Fill sets every element of v[slice] to value.
 func (v *Variable[T]) Fill(slice Slice, value T) error {
 	return v.Assign(slice, Scalar(value), &CopyOptions{Broadcast: true})
-}
-
-func (v *Variable[T]) in(c *call) *C.tensor_variable {
-	return (*C.tensor_variable)(c.object(&v.handle))
 }

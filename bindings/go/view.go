@@ -3,7 +3,10 @@ package gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // A View is a window on memory, with an element type, a shape and strides. It shares that memory as
 // a slice does, and as with a slice, writing to it while another goroutine uses it is a data race.
@@ -12,7 +15,7 @@ import "unsafe"
 // error instead: [View.Err] returns it, and so does every call that takes the view.
 type View struct {
 	c     C.tensor_view
-	owner *handle // Whose memory this is, if not Go's.
+	owner *handle[*C.tensor_variable] // Whose memory this is, if not Go's.
 	err   error
 }
 
@@ -40,27 +43,30 @@ func ColumnMajor[T Element](data []T, rows, columns int) View {
 
 // Tensor views all of data in row-major order, with any rank.
 func Tensor[T Element](data []T, shape ...int) View {
-	return deferringError(func(c *call) View {
-		return checked(c, c.contiguous(Vector(data), shape), data)
+	return fetchView(nil, func(c *call, view *C.tensor_view) C.gbt_status {
+		vector := c.view(Vector(data))
+		c.check(C.tensor_view_contiguous(unsafe.Pointer(unsafe.SliceData(data[:])),
+			vector.dtype, saturated(len(shape)), unsafe.SliceData(c.int64s(shape)), view, c.error))
+		return c.checkBounds(view, data)
 	}).covering(len(data))
 }
 
 // Strided returns the view whose element (i, j, ...) is data[offset + i*strides[0] + j*strides[1]
 // + ...]. Strides may be negative.
 func Strided[T Element](data []T, offset int, shape, strides []int) View {
-	return deferringError(func(c *call) View {
+	return fetchView(nil, func(c *call, view *C.tensor_view) C.gbt_status {
 		if len(shape) != len(strides) {
 			must(errorf(ErrShapeMismatch, "%d extents come with %d strides", len(shape), len(strides)))
 		}
 		if offset < 0 || offset > len(data) {
 			must(errorf(ErrOutOfRange, "offset %d is outside %d elements", offset, len(data)))
 		}
-		view := c.view(Vector(data[offset:]))
+		*view = *c.view(Vector(data[offset:]))
 		view.rank = saturated(len(shape))
 		for axis := range min(len(shape), MaxRank) {
 			view.shape[axis], view.strides[axis] = C.int64_t(shape[axis]), C.int64_t(strides[axis])
 		}
-		return checked(c, view, data)
+		return c.checkBounds(view, data)
 	})
 }
 
@@ -86,10 +92,8 @@ func (v View) Len() int {
 
 // Slice returns v[slice], which shares the memory of v.
 func (v View) Slice(slice Slice) View {
-	return deferringError(func(c *call) View {
-		view := c.view(v)
-		c.check(C.tensor_view_slice(view, c.slice(slice), view, c.error))
-		return viewOf(view, v.owner)
+	return fetchView(v.owner, func(c *call, view *C.tensor_view) C.gbt_status {
+		return C.tensor_view_slice(c.view(v), c.slice(slice), view, c.error)
 	})
 }
 
@@ -97,7 +101,7 @@ func (v View) Slice(slice Slice) View {
 func (v View) Read(slice Slice, result View, options *CopyOptions) error {
 	return do(func(c *call) {
 		c.check(C.tensor_view_strided_slice(
-			c.view(v), c.slice(slice), c.view(result), c.copyOptions(options), c.error))
+			c.view(v), c.slice(slice), c.view(result), c.copyOptions(options), c.enter(working)))
 	})
 }
 
@@ -106,7 +110,7 @@ func (v View) Read(slice Slice, result View, options *CopyOptions) error {
 func (v View) Assign(slice Slice, value View, options *CopyOptions) error {
 	return do(func(c *call) {
 		c.check(C.tensor_view_strided_slice_assign(
-			c.view(v), c.slice(slice), c.view(value), c.copyOptions(options), c.error))
+			c.view(v), c.slice(slice), c.view(value), c.copyOptions(options), c.enter(working)))
 	})
 }
 
@@ -126,55 +130,52 @@ type CopyOptions struct {
 }
 
 func (c *call) copyOptions(given *CopyOptions) *C.tensor_copy_options {
-	options, result := orDefault(given), one[C.tensor_copy_options](c)
+	options, result := cmp.Or(given, &CopyOptions{}), c.new[C.tensor_copy_options]()
 	result.broadcast, result.max_threads = C.bool(options.Broadcast), saturated(options.MaxThreads)
+	if options.Broadcast {
+		c.elements += briefElements + 1 // A small value may fill a large variable.
+	}
 	return result
 }
 
+// lend keeps the memory of v in place until the call ends.
 func (c *call) lend(v *View) C.tensor_view {
-	c.memory(v)
+	must(v.err)
+	if v.owner != nil {
+		v.owner.borrow(c)
+	}
+	c.pin(v.c.data)
+	c.elements += v.Len()
 	return v.c
 }
 
 func (c *call) view(v View) *C.tensor_view {
-	view := one[C.tensor_view](c)
+	view := c.new[C.tensor_view]()
 	*view = c.lend(&v)
 	return view
 }
 
 func (c *call) views(views []View) *C.tensor_view {
-	items := array[C.tensor_view](c, len(views))
+	items := c.array[C.tensor_view](len(views))
 	for i := range views {
 		items[i] = c.lend(&views[i])
 	}
 	return unsafe.SliceData(items)
 }
 
-// contiguous gives a shape to the memory of a vector, and does not check that it fits.
-func (c *call) contiguous(vector View, shape []int) *C.tensor_view {
-	view := c.view(vector)
-	c.check(C.tensor_view_contiguous(unsafe.Pointer(&bytesAt(view.data)[0]),
-		view.dtype, saturated(len(shape)), c.int64s(shape), view, c.error))
-	return view
-}
-
 // clone copies a view of the library's memory to Go's.
 func clone(source *C.tensor_view) View {
 	original := viewOf(source, nil)
-	memory := Vector(make([]uint64, (original.Len()*original.DType().Size()+7)/8))
-	memory.c.dtype = source.dtype
-	result := deferringError(func(c *call) View {
-		return viewOf(c.contiguous(memory, original.Shape()), nil)
-	})
+	result := Tensor(make([]uint64, original.Len()), original.Shape()...)
+	result.c.dtype = source.dtype // No type that the library holds is wider.
 	must(original.Read(Slice{}, result, nil))
 	return result
 }
 
-// checked returns view if it stays inside data.
-func checked[T Element](c *call, view *C.tensor_view, data []T) View {
+func (c *call) checkBounds[T Element](view *C.tensor_view, data []T) C.gbt_status {
 	size := C.int64_t(len(data)) * C.int64_t(unsafe.Sizeof(data[0]))
-	c.check(C.tensor_view_check_bounds(view, unsafe.Pointer(&bytesAt(addressOf(data))[0]), size, c.error))
-	return viewOf(view, nil)
+	// Without the [:], here and elsewhere, cgo would search any struct round the data for pointers.
+	return C.tensor_view_check_bounds(view, unsafe.Pointer(unsafe.SliceData(data[:])), size, c.error)
 }
 
 // covering refuses a view that leaves some of its data out, which a wrong count would do silently.
@@ -186,7 +187,7 @@ func (v View) covering(length int) View {
 }
 
 // viewOf takes a view that C has checked.
-func viewOf(view *C.tensor_view, owner *handle) View {
+func viewOf(view *C.tensor_view, owner *handle[*C.tensor_variable]) View {
 	v := View{owner: owner}
 	v.c.dtype, v.c.rank, v.c.shape, v.c.strides = view.dtype, view.rank, view.shape, view.strides
 	// An empty view may point past the end of its memory, which a Go pointer must not.
@@ -196,8 +197,9 @@ func viewOf(view *C.tensor_view, owner *handle) View {
 	return v
 }
 
-func deferringError(body func(c *call) View) View {
-	v, err := get(body)
+// fetchView is [fetch] for a view, which holds any error.
+func fetchView(owner *handle[*C.tensor_variable], fill func(*call, *C.tensor_view) C.gbt_status) View {
+	v, err := fetch(func(view *C.tensor_view) View { return viewOf(view, owner) }, fill)
 	v.err = err
 	return v
 }

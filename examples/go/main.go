@@ -11,16 +11,13 @@ import (
 )
 
 func bucketize(values []float32, ids []uint8, rows, features, buckets int) error {
-	resource, err := gbtkit.NewQuantileResource(features, nil)
+	table := gbtkit.Matrix(values, rows, features)
+	bucketizer, err := gbtkit.Fit(table, buckets, nil, nil)
 	if err != nil {
 		return err
 	}
-	defer resource.Close()
-	table := gbtkit.Matrix(values, rows, features)
-	if err := resource.Fit(table, buckets, nil); err != nil {
-		return err
-	}
-	return resource.Bucketize(table, gbtkit.Matrix(ids, rows, features))
+	defer bucketizer.Close()
+	return bucketizer.Bucketize(table, gbtkit.Matrix(ids, rows, features), nil)
 }
 
 func main() {

@@ -19,16 +19,13 @@ func ExampleBatch() {
 	record := builder.NewRecordBatch()
 	defer record.Release()
 
-	resource, err := gbtkit.NewQuantileResource(1, nil)
+	bucketizer, err := gbtkit.Fit(gbtarrow.Batch(record), 255, nil, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer resource.Close()
-	if err := resource.Fit(gbtarrow.Batch(record), 255, nil); err != nil {
-		log.Fatal(err)
-	}
+	defer bucketizer.Close()
 	ids := make([]uint8, 3)
-	if err := resource.Bucketize(gbtarrow.Batch(record), gbtkit.Matrix(ids, 3, 1)); err != nil {
+	if err := bucketizer.Bucketize(gbtarrow.Batch(record), gbtkit.Matrix(ids, 3, 1), nil); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(ids)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"unsafe"
 
@@ -106,11 +107,28 @@ func TestReadersAndStreams(t *testing.T) {
 	}
 }
 
-// A deepReader makes the stack of its goroutine grow, and so move.
-type deepReader struct{ array.RecordReader }
+// A busyReader does some work before each batch.
+type busyReader struct {
+	array.RecordReader
+	work func()
+}
 
-func (reader deepReader) Next() bool { return descend(10_000) > 0 && reader.RecordReader.Next() }
+func (reader busyReader) Next() bool {
+	reader.work()
+	return reader.RecordReader.Next()
+}
 
+// streamOf returns a C stream that gives record twice.
+func streamOf(t *testing.T, record arrow.RecordBatch, work func()) *cdata.CArrowArrayStream {
+	reader := must(array.NewRecordReader(record.Schema(), []arrow.RecordBatch{record, record}))
+	defer reader.Release()
+	stream := new(cdata.CArrowArrayStream)
+	cdata.ExportRecordReader(busyReader{reader, work}, stream)
+	t.Cleanup(func() { cdata.ReleaseCArrowArrayStream(stream) })
+	return stream
+}
+
+// descend makes the stack of its goroutine grow, and so move.
 func descend(depth int) int {
 	if depth == 0 {
 		return 0
@@ -120,13 +138,7 @@ func descend(depth int) int {
 
 func TestStreamInALocalVariable(t *testing.T) {
 	record := recordOf(t, mallocator.NewMallocator(), people, age)
-	reader := must(array.NewRecordReader(record.Schema(), []arrow.RecordBatch{record, record}))
-	defer reader.Release()
-	exported := new(cdata.CArrowArrayStream)
-	cdata.ExportRecordReader(deepReader{reader}, exported)
-	defer cdata.ReleaseCArrowArrayStream(exported)
-
-	resource, local := newResource(t, 1), *exported
+	resource, local := newResource(t, 1), *streamOf(t, record, func() { descend(10_000) })
 	before := uintptr(unsafe.Pointer(&local))
 	check(resource.AddArrowStream(unsafe.Pointer(&local), ""))
 	if uintptr(unsafe.Pointer(&local)) != before {
@@ -134,6 +146,16 @@ func TestStreamInALocalVariable(t *testing.T) {
 	}
 	if rows := must(resource.Stats(0)).Rows; rows != 8 {
 		t.Errorf("got %d rows, want 8", rows)
+	}
+}
+
+// A deadlock hangs here.
+func TestAStreamsProducerMayUseTheResource(t *testing.T) {
+	record, resource := recordOf(t, mallocator.NewMallocator(), people, age), newResource(t, 1)
+	addOnce := sync.OnceFunc(func() { check(resource.Add(gbtarrow.Batch(record))) })
+	check(resource.AddArrowStream(unsafe.Pointer(streamOf(t, record, addOnce)), ""))
+	if rows := must(resource.Stats(0)).Rows; rows != 12 {
+		t.Errorf("got %d rows, want 12", rows)
 	}
 }
 

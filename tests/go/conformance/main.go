@@ -24,7 +24,8 @@ var runners = map[string]func(line []byte) error{
 	"assign":    runner(runAssign),
 	"bucketize": runner(runBucketize),
 	"quantiles": runner(runQuantiles),
-	"bins":      runBins,
+	"bins":      runner(runBins),
+	"fit":       runner(runFit),
 }
 
 func runner[Case any](run func(Case) error) func([]byte) error {
@@ -50,11 +51,11 @@ func runCase(line []byte) (name string, err error) {
 		return test.Name, fmt.Errorf("unknown op %q", test.Op)
 	}
 	err = run(line)
-	var refusal *gbtkit.Error
+	_, refused := errors.AsType[*gbtkit.Error](err)
 	switch {
 	case !test.Error:
 		return test.Name, err
-	case errors.As(err, &refusal):
+	case refused:
 		return test.Name, nil
 	}
 	return test.Name, errors.Join(errors.New("it was not refused"), err)

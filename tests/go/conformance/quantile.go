@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"gbtkit.invalid/gbtkit"
@@ -128,37 +127,21 @@ func runQuantiles(test quantilesCase) error {
 		check("the case's summaries", addTheirSummary))
 }
 
-type binsCase[T any] struct {
-	Values     []T
-	Weights    []double
+type binsCase struct {
+	column
 	NumBuckets int `json:"num_buckets"`
 	IDs        []int32
 }
 
-func runBinsOf[T gbtkit.Real](test binsCase[T]) error {
+func runBins(test binsCase) error {
+	batch, rows, err := test.batch()
+	if err != nil {
+		return err
+	}
 	return withResource(nil, func(resource *gbtkit.QuantileResource) error {
-		err := change(resource, func() error { return resource.Add(batchOf(test.Values, test.Weights)) })
-		if err != nil {
-			return err
-		}
-		return cmp.Or(change(resource, func() error { return resource.Flush(test.NumBuckets, nil) }),
-			expectIDs("ids", resource, test.Values, test.IDs))
+		ids := make([]int32, rows)
+		return cmp.Or(change(resource, func() error { return resource.Add(batch) }),
+			change(resource, func() error { return resource.Flush(test.NumBuckets, nil) }),
+			resource.Bucketize(batch, gbtkit.Matrix(ids, rows, 1)), expect("ids", ids, test.IDs))
 	})
-}
-
-var binsRunners = map[string]func(line []byte) error{
-	"f32": runner(runBinsOf[single]), "f64": runner(runBinsOf[double]),
-	"i8": runner(runBinsOf[int8]), "u8": runner(runBinsOf[uint8]),
-	"i16": runner(runBinsOf[int16]), "u16": runner(runBinsOf[uint16]),
-	"i32": runner(runBinsOf[int32]), "u32": runner(runBinsOf[uint32]),
-	"i64": runner(runBinsOf[int64]), "u64": runner(runBinsOf[uint64]),
-}
-
-func runBins(line []byte) error {
-	return runner(func(test struct{ DType string }) error {
-		if run, known := binsRunners[test.DType]; known {
-			return run(line)
-		}
-		return fmt.Errorf("unknown dtype %q", test.DType)
-	})(line)
 }
