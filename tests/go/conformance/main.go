@@ -58,7 +58,7 @@ func runCase(line []byte) (name string, err error) {
 	case refused:
 		return test.Name, nil
 	}
-	return test.Name, errors.Join(errors.New("it was not refused"), err)
+	return test.Name, errors.Join(errors.New("it was not refused as the case says"), err)
 }
 
 func runFile(path string) (passed, failed int) {
