@@ -9,7 +9,8 @@ from harness import Bench
 from results import Row, Timing
 from tables import Spec
 
-SPEC = Spec(rows=5_000_000, epsilon=0.001)  # Spark's default error.
+# Spark's default error. For this many buckets our stage tightens it to an eighth of a bucket.
+SPEC = Spec(rows=5_000_000, epsilon=0.001)
 THREADS = 2
 
 # Each case's job, Spark's stage for it, and the speedup to reach. Spark's exact fit keeps every

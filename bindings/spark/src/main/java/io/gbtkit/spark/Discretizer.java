@@ -2,6 +2,7 @@ package io.gbtkit.spark;
 
 import static io.gbtkit.spark.Columns.require;
 
+import io.gbtkit.Cuts;
 import io.gbtkit.QuantileOptions;
 import io.gbtkit.QuantileResource;
 import java.io.Serializable;
@@ -37,6 +38,9 @@ public final class Discretizer extends Estimator<DiscretizerModel>
   private static final long serialVersionUID = 1;
   private static final double FINEST_SKETCH = 1e-7;
 
+  /** The most buckets that the default epsilon is fine enough for. */
+  private static final int BUCKETS_OF_DEFAULT = 256;
+
   private final String uid;
 
   /** Makes a stage with a new id. */
@@ -49,7 +53,8 @@ public final class Discretizer extends Estimator<DiscretizerModel>
     this.uid = uid;
     Columns.setDefaults(this);
     setDefault(numBuckets(), 2);
-    setDefault(relativeError(), 0.001);
+    setDefault(relativeError(), defaultEpsilon());
+    setDefault(cutMode(), "balanced");
     setDefault(exact(), false);
     setDefault(aggregationDepth(), 2);
   }
@@ -80,13 +85,22 @@ public final class Discretizer extends Estimator<DiscretizerModel>
             counts -> Arrays.stream(counts).allMatch(count -> count >= 2));
   }
 
-  /** {@return the parameter for the most rank error} The default is 0.001, and 0 is exact. */
+  /** {@return the parameter for the most rank error} The default is 0.0005, and 0 is exact. */
   public DoubleParam relativeError() {
     return new DoubleParam(
         this,
         "relativeError",
         "the most rank error, as a share of the total weight (0 to 1; 0 is exact)",
         ParamValidators.inRange(0, 1));
+  }
+
+  /** {@return the parameter for where a cut between floats lies} The default is "balanced". */
+  public Param<String> cutMode() {
+    return new Param<>(
+        this,
+        "cutMode",
+        "where a cut between floats lies: midway (balanced), or on the lower value (observed)",
+        ParamValidators.inArray(List.of("balanced", "observed")));
   }
 
   /** {@return the parameter for the column of weights} Without one, each row weighs 1. */
@@ -128,6 +142,14 @@ public final class Discretizer extends Estimator<DiscretizerModel>
 
   public Discretizer setRelativeError(double error) {
     return (Discretizer) set(relativeError(), error);
+  }
+
+  public String getCutMode() {
+    return getOrDefault(cutMode());
+  }
+
+  public Discretizer setCutMode(String mode) {
+    return (Discretizer) set(cutMode(), mode);
   }
 
   public String getWeightCol() {
@@ -182,8 +204,9 @@ public final class Discretizer extends Estimator<DiscretizerModel>
     List<Input> inputs =
         dataset.sparkSession().withActive(() -> checkedColumns(dataset.schema())).inputs();
     int[] counts = bucketCounts(inputs.size());
-    var fit =
-        new Fit(inputs, counts, weightColumn(), options(counts), getAggregationDepth(), loader);
+    var mode = getCutMode().equals("observed") ? Cuts.Mode.OBSERVED : Cuts.Mode.BALANCED;
+    var cuts = Cuts.perFeature(mode, counts);
+    var fit = new Fit(inputs, cuts, weightColumn(), options(counts), getAggregationDepth(), loader);
     return copyValues(new DiscretizerModel(uid, fit.run(dataset)), ParamMap.empty())
         .setParent(this);
   }
@@ -218,11 +241,22 @@ public final class Discretizer extends Estimator<DiscretizerModel>
     return isSet(weightCol()) && !getWeightCol().isEmpty() ? getWeightCol() : null;
   }
 
-  // relativeError is a limit, so it is tightened where the buckets need a finer sketch.
+  private static double defaultEpsilon() {
+    try (var resource = QuantileResource.create(1, QuantileOptions.DEFAULT)) {
+      return resource.epsilon();
+    }
+  }
+
+  // The library's own fit sketches to an eighth of a bucket where epsilon is too coarse. Shards
+  // must start that fine. max_buckets does so, but is never coarser than the default.
   private QuantileOptions options(int[] counts) {
-    double epsilon = Math.min(getRelativeError(), 0.5 / Arrays.stream(counts).max().orElseThrow());
-    return getExact() || epsilon < FINEST_SKETCH
-        ? QuantileOptions.DEFAULT.withExact(true)
-        : QuantileOptions.DEFAULT.withEpsilon(epsilon);
+    QuantileOptions options = QuantileOptions.DEFAULT;
+    double epsilon = getRelativeError();
+    if (getExact() || epsilon < FINEST_SKETCH) return options.withExact(true);
+    int buckets = Arrays.stream(counts).max().orElseThrow();
+    boolean isFineEnough = epsilon * buckets <= defaultEpsilon() * BUCKETS_OF_DEFAULT;
+    if (isFineEnough) return options.withEpsilon(epsilon);
+    if (buckets > BUCKETS_OF_DEFAULT) return options.withMaxBuckets(buckets);
+    return options.withEpsilon(0.125 / buckets);
   }
 }

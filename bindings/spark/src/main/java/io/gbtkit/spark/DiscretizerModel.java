@@ -96,7 +96,9 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
     List<Column> columns = new ArrayList<>(List.of(col("*")));
     // Under "skip" too, as Spark may move the function ahead of the filter.
     boolean allowsMissing = !getHandleInvalid().equals("error");
-    outputs.forEach(output -> columns.add(output.ids(allowsMissing)));
+    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
+      outputs.forEach(output -> columns.add(output.ids(bucketizer, allowsMissing)));
+    }
 
     Dataset<?> rows = dataset;
     if (getHandleInvalid().equals("skip")) {
@@ -105,12 +107,12 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
     return rows.select(columns.toArray(Column[]::new));
   }
 
-  private record Output(Input input, FeatureBuckets buckets, StructField field) {
-    Column ids(boolean allowsMissing) {
-      return udf(new IdFunction(input, buckets, allowsMissing), field.dataType())
+  private record Output(Input input, int feature, StructField field) {
+    Column ids(Bucketizer bucketizer, boolean allowsMissing) {
+      return udf(new IdFunction(input, bucketizer, feature, allowsMissing), field.dataType())
           .withName("bucketize")
           .asNonNullable()
-          .apply(input.as(input.compared()))
+          .apply(input.as(input.transformType()))
           .as(field.name(), field.metadata());
     }
   }
@@ -127,7 +129,7 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
     List<Output> outputs = new ArrayList<>();
     for (int i = 0; i < features.size(); i++) {
       StructField field = Labels.field(columns.outputs().get(i), features.get(i), keepsMissing);
-      outputs.add(new Output(columns.inputs().get(i), features.get(i), field));
+      outputs.add(new Output(columns.inputs().get(i), i, field));
     }
     return outputs;
   }

@@ -10,8 +10,8 @@ import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.ShortType;
 
+import io.gbtkit.DType;
 import java.math.BigDecimal;
-import java.util.List;
 import org.apache.spark.ml.util.SchemaUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
@@ -22,12 +22,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** A numeric column, and the primitives that its values become without loss. */
 record Input(String name, DataType type) {
-  enum Primitive {
-    FLOAT,
-    DOUBLE,
-    LONG
-  }
-
   // A long holds every whole number of 18 digits, and a double tells apart all decimals of 15.
   private static final int LONG_DIGITS = 18;
   private static final int DOUBLE_DIGITS = 15;
@@ -42,27 +36,29 @@ record Input(String name, DataType type) {
     return new Input(name, type);
   }
 
-  /** The type that the library holds this feature in. */
-  Primitive held() {
-    if (List.of(ByteType, ShortType).contains(type)) return Primitive.FLOAT;
-    return type.equals(IntegerType) ? Primitive.DOUBLE : compared();
+  /** The type to fit in. Integers stay integers, so that the library cuts and compares them so. */
+  DType fitType() {
+    if (type.equals(ByteType) || type.equals(ShortType)) return DType.INT16;
+    return type.equals(IntegerType) ? DType.INT32 : transformType();
   }
 
-  /** The type to bucketize in. Integers of any width compare exactly, which floats would not. */
-  Primitive compared() {
-    if (type.equals(FloatType)) return Primitive.FLOAT;
+  /** The type to bucketize in. Integers of any width get the ids that longs do. */
+  DType transformType() {
+    if (type.equals(FloatType)) return DType.FLOAT32;
     boolean integral =
         type instanceof DecimalType decimal
             ? decimal.scale() == 0 && decimal.precision() <= LONG_DIGITS
             : !type.equals(DoubleType);
-    return integral ? Primitive.LONG : Primitive.DOUBLE;
+    return integral ? DType.INT64 : DType.FLOAT64;
   }
 
-  Column as(Primitive primitive) {
+  Column as(DType primitive) {
     return switch (primitive) {
-      case FLOAT -> col(name).cast(FloatType);
-      case LONG -> col(name).cast(LongType);
-      case DOUBLE ->
+      case INT16 -> col(name).cast(ShortType);
+      case INT32 -> col(name).cast(IntegerType);
+      case INT64 -> col(name).cast(LongType);
+      case FLOAT32 -> col(name).cast(FloatType);
+      default ->
           type instanceof DecimalType decimal && decimal.precision() > DOUBLE_DIGITS
               ? udf(losslessDouble(name), DoubleType).apply(col(name))
               : col(name).cast(DoubleType);

@@ -1,11 +1,15 @@
 package io.gbtkit.spark;
 
+import static io.gbtkit.spark.Columns.require;
+
 import io.gbtkit.Batch;
+import io.gbtkit.Column;
+import io.gbtkit.DType;
+import io.gbtkit.GbtException;
 import io.gbtkit.QuantileResource;
 import io.gbtkit.TensorView;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.TaskContext;
@@ -15,17 +19,14 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
- * One scan of the data, as one Spark job. What travels is a saved resource for each group of
- * columns, so a native object never outlives the method that loaded it.
+ * One scan of the data, as one Spark job. What travels is a saved resource, so a native object
+ * never outlives the method that loaded it.
  *
- * @param groups the fields to read
- * @param weightColumn the name of field 0, or null if that is not a weight
+ * @param types the type of each feature's field
+ * @param weightColumn the name of the field that follows those, or null if there are no weights
  * @param loader how saved bytes become a resource
  */
-record Pass(List<Group> groups, String weightColumn, Loader loader) implements Serializable {
-  /** Adjacent fields of one type, which share a resource. */
-  record Group(Input.Primitive type, int first, int width) implements Serializable {}
-
+record Pass(List<DType> types, String weightColumn, Loader loader) implements Serializable {
   /** Lets a test see every native object that a fit makes. */
   interface Loader extends Serializable {
     QuantileResource load(byte[] saved);
@@ -38,86 +39,77 @@ record Pass(List<Group> groups, String weightColumn, Loader loader) implements S
     }
   }
 
-  private static final byte[][] NO_ROWS = {};
-  private static final int BLOCK_VALUES = 1 << 22;
-  private static final int BLOCK_ROWS = 1 << 14;
+  private static final byte[] NO_ROWS = {};
+  private static final int BATCH_VALUES = 1 << 22;
+  private static final int BATCH_ROWS = 1 << 14;
 
-  /** Each group's state once all rows are added to it, or an empty array if there are no rows. */
-  byte[][] run(JavaRDD<InternalRow> rows, byte[][] states, int depth) {
-    Broadcast<byte[][]> start = JavaSparkContext.fromSparkContext(rows.context()).broadcast(states);
+  /** Returns the saved resource once all rows are added to it. */
+  byte[] run(JavaRDD<InternalRow> rows, byte[] state, int depth) {
+    Broadcast<byte[]> start = JavaSparkContext.fromSparkContext(rows.context()).broadcast(state);
     try {
       // The last merge runs on an executor too, so the driver gets one state from any cluster.
-      return rows.mapPartitions(
-              partition -> {
-                byte[][] state = partition.hasNext() ? scan(partition, start.value()) : NO_ROWS;
-                return Collections.singleton(state).iterator();
-              })
-          .treeAggregate(NO_ROWS, this::merge, this::merge, depth, true);
+      byte[] sum =
+          rows.mapPartitions(partition -> List.of(scan(partition, start)).iterator())
+              .treeAggregate(NO_ROWS, this::merge, this::merge, depth, true);
+      require(sum.length > 0, "the dataset has no rows, so there is nothing to cut into buckets");
+      return sum;
     } finally {
       start.destroy();
     }
   }
 
-  private byte[][] scan(Iterator<InternalRow> rows, byte[][] states) {
-    List<QuantileResource> resources = new ArrayList<>();
-    try {
-      for (byte[] state : states) resources.add(loader.loadForOneThread(state));
-      feed(rows, resources);
-      return resources.stream().map(QuantileResource::save).toArray(byte[][]::new);
-    } finally {
-      resources.forEach(QuantileResource::close);
-    }
-  }
-
-  private void feed(Iterator<InternalRow> rows, List<QuantileResource> resources) {
-    int width = groups.stream().mapToInt(Group::width).sum();
-    int capacity = Math.max(1, Math.min(BLOCK_ROWS, BLOCK_VALUES / width));
-    Block[] blocks =
-        groups.stream()
-            .map(group -> Block.of(group.type, group.first, group.width, capacity))
-            .toArray(Block[]::new);
+  private byte[] scan(Iterator<InternalRow> rows, Broadcast<byte[]> start) {
+    if (!rows.hasNext()) return NO_ROWS;
+    int capacity = Math.clamp(BATCH_VALUES / types.size(), 1, BATCH_ROWS);
+    var buffers = new ColumnBuffer[types.size()];
+    Arrays.setAll(buffers, field -> new ColumnBuffer(types.get(field), field, capacity));
     double[] weights = weightColumn == null ? null : new double[capacity];
-    while (rows.hasNext()) {
-      TaskContext.get().killTaskIfInterrupted(); // Not every source of rows checks.
-      int count = fill(rows, blocks, weights, capacity);
-      for (int i = 0; i < blocks.length; i++) {
-        Batch batch = blocks[i].head(count);
-        if (weights != null) batch = batch.withWeights(TensorView.of(weights).reshape(count));
-        resources.get(i).add(batch);
+    try (QuantileResource resource = loader.loadForOneThread(start.value())) {
+      while (rows.hasNext()) {
+        TaskContext.get().killTaskIfInterrupted(); // Not every source of rows checks.
+        add(resource, nextBatch(rows, buffers, weights, capacity), weights);
       }
+      return resource.save();
     }
   }
 
-  private int fill(Iterator<InternalRow> rows, Block[] blocks, double[] weights, int capacity) {
+  private static Batch nextBatch(
+      Iterator<InternalRow> rows, ColumnBuffer[] buffers, double[] weights, int capacity) {
+    int weight = buffers.length;
     int count = 0;
     for (; count < capacity && rows.hasNext(); count++) {
       InternalRow row = rows.next();
-      for (Block block : blocks) block.put(count, row);
-      if (weights != null) weights[count] = weight(row);
+      for (ColumnBuffer buffer : buffers) buffer.put(count, row);
+      if (weights == null) continue;
+      weights[count] = row.isNullAt(weight) ? Double.NaN : row.getDouble(weight);
     }
-    return count;
+    var columns = new Column[buffers.length];
+    for (int i = 0; i < columns.length; i++) columns[i] = buffers[i].take(count);
+    Batch batch = Batch.columns(columns);
+    if (weights == null) return batch;
+    return batch.withWeights(ColumnBuffer.head(TensorView.of(weights), count));
   }
 
-  // The library would refuse these too, but by their place in a block, which tells a user nothing.
-  private double weight(InternalRow row) {
-    double weight = row.isNullAt(0) ? Double.NaN : row.getDouble(0);
-    if (weight >= 0 && Double.isFinite(weight)) return weight;
-    throw new IllegalArgumentException(
-        "weight column \"%s\" holds %s, but a weight must be finite and not negative"
-            .formatted(weightColumn, row.isNullAt(0) ? "null" : weight));
+  // The library names a bad weight by its place in a batch, which tells a user nothing.
+  private void add(QuantileResource resource, Batch batch, double[] weights) {
+    try {
+      resource.add(batch);
+    } catch (GbtException e) {
+      if (e.row().isEmpty() || e.feature().isPresent()) throw e;
+      double weight = weights[(int) e.row().getAsLong()];
+      throw new IllegalArgumentException(
+          "weight column \"%s\" holds %s, but a weight must be finite and not negative"
+              .formatted(weightColumn, Double.isNaN(weight) ? "null or NaN" : weight));
+    }
   }
 
-  private byte[][] merge(byte[][] left, byte[][] right) {
+  private byte[] merge(byte[] left, byte[] right) {
     if (left.length == 0) return right;
     if (right.length == 0) return left;
-    byte[][] merged = new byte[left.length][];
-    for (int i = 0; i < merged.length; i++) {
-      try (QuantileResource sum = loader.loadForOneThread(left[i]);
-          QuantileResource other = loader.loadForOneThread(right[i])) {
-        sum.merge(other);
-        merged[i] = sum.save();
-      }
+    try (QuantileResource sum = loader.loadForOneThread(left);
+        QuantileResource other = loader.loadForOneThread(right)) {
+      sum.merge(other);
+      return sum.save();
     }
-    return merged;
   }
 }

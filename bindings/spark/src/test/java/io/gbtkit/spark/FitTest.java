@@ -8,6 +8,8 @@ import static io.gbtkit.spark.Support.ids;
 import static io.gbtkit.spark.Support.over;
 import static io.gbtkit.spark.Support.row;
 import static io.gbtkit.spark.Support.spark;
+import static org.apache.spark.sql.functions.expr;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -72,11 +74,25 @@ class FitTest {
             "float32 [0.7, 0.70000005]",
             "float64 [0.7, 0.7000000000000001]",
             "int64 [999999999999999998, 999999999999999999]",
-            "float64 [9999999.98, 9999999.99]",
-            "float64 [0.123456789012345, 0.123456789012346]"),
+            "float64 [9999999.985, 9999999.99]",
+            "float64 [0.1234567890123455, 0.123456789012346]"),
         boundaries(model));
     List<Row> result = model.setHandleInvalid("keep").transform(data).collectAsList();
     for (String output : model.getOutputCols()) assertEquals(List.of(0, 1, 2), ids(result, output));
+  }
+
+  // Batches have 16,384 rows. The first is all null, and the later ones use its arrays again.
+  @Test
+  void nullsOfEveryTypeAreLeftOutOfTheirOwnBatchAlone() {
+    String[] types = {"byte", "short", "int", "long", "float", "double"};
+    Dataset<Row> data = spark().range(0, 40_000, 1, 1).toDF();
+    for (String type : types) {
+      data = data.withColumn(type, expr("nullif(id div 16384, 0)").cast(type));
+    }
+    Discretizer stage = over(new Discretizer(), types).setNumBuckets(6).setCutMode("observed");
+    for (var column : stage.fit(data).buckets()) {
+      assertArrayEquals(new double[] {1, 2}, column.boundariesAsDoubles());
+    }
   }
 
   private static Row typedRow(int step) {
@@ -106,7 +122,7 @@ class FitTest {
     for (boolean exact : new boolean[] {false, true}) {
       Discretizer stage = over(new Discretizer(), "x", "none").setExact(exact);
       DiscretizerModel model = stage.fit(sparse);
-      assertEquals("float64 [1.0, 2.0]", boundaries(model).get(0));
+      assertEquals("float64 [1.5, 2.0]", boundaries(model).get(0));
       assertEquals(0, model.buckets().get(1).boundaries().size());
       assertEquals(List.of(), model.transform(empty).collectAsList());
       assertRefused("has no rows", () -> stage.fit(empty));
@@ -119,7 +135,8 @@ class FitTest {
     Discretizer stage = over(new Discretizer(), "x").setWeightCol("w");
     for (Double weight : new Double[] {null, -1.0, Double.NaN, Double.POSITIVE_INFINITY}) {
       var data = frame("x double, w double", row(1.0, 1.0), row(2.0, weight));
-      assertRefused("weight column \"w\" holds " + weight, () -> stage.fit(data));
+      Object named = weight == null || weight.isNaN() ? "null or NaN" : weight;
+      assertRefused("weight column \"w\" holds " + named, () -> stage.fit(data));
     }
   }
 
@@ -135,6 +152,7 @@ class FitTest {
     assertRefused("numeric", () -> over(new Discretizer(), "x").setWeightCol("text").fit(data));
     assertRefused("numBuckets", () -> new Discretizer().setNumBuckets(1));
     assertRefused("numBucketsArray", () -> new Discretizer().setNumBucketsArray(new int[] {2, 1}));
+    assertRefused("cutMode", () -> new Discretizer().setCutMode("quantiles"));
     assertRefused("handleInvalid", () -> new Discretizer().setHandleInvalid("drop"));
 
     Discretizer two = over(new Discretizer(), "x", "y");

@@ -8,7 +8,6 @@ import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gbtkit.GbtException;
 import io.gbtkit.QuantileResource;
@@ -71,7 +70,7 @@ class NativeMemoryTest {
   private static void assertAllClosed() throws InterruptedException {
     assertEquals(false, OPEN_AT_TASK_END.poll(5, TimeUnit.MINUTES));
     assertFalse(OPEN_AT_TASK_END.contains(true));
-    assertTrue(LOADED.size() >= 2);
+    assertFalse(LOADED.isEmpty());
     assertFalse(LOADED.stream().anyMatch(NativeMemoryTest::isOpen));
   }
 

@@ -1,5 +1,6 @@
 package io.gbtkit.spark;
 
+import static io.gbtkit.spark.Support.boundaries;
 import static io.gbtkit.spark.Support.ids;
 import static io.gbtkit.spark.Support.spark;
 import static org.apache.spark.sql.functions.col;
@@ -76,8 +77,14 @@ class OldFilesTest {
     Discretizer stage = Discretizer.load(saved("estimator"));
     assertArrayEquals(INPUTS, stage.getInputCols());
     assertEquals(0.001, stage.getRelativeError());
+    assertEquals("balanced", stage.getCutMode());
+
+    PipelineModel old = PipelineModel.load(saved("pipeline-model"));
     assertEquals(
-        PipelineModel.load(saved("pipeline-model")).transform(training()).collectAsList(),
+        old.transform(training()).collectAsList(),
         stage.fit(training()).transform(training()).collectAsList());
+    assertEquals(
+        boundaries((DiscretizerModel) old.stages()[0]),
+        boundaries(stage.setCutMode("observed").fit(training())));
   }
 }

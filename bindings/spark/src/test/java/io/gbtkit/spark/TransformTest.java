@@ -75,7 +75,7 @@ class TransformTest {
     var input = new Input("x", DataType.fromJson('"' + type.toLowerCase() + '"'));
     assertEquals(
         library.bucketize(Batch.columns(view))[0],
-        new IdFunction(input, library.feature(0), true).call(value),
+        new IdFunction(input, library, 0, true).call(value),
         () -> type + " " + value + " in " + Support.boundaries(library.feature(0)));
   }
 
