@@ -1,4 +1,4 @@
-// The boundaries that flush gives, in both modes.
+// The boundaries that flush gives, in each mode.
 #include "core/simd/entropy.h"
 #include "core/simd/target.h"
 #include "tests/unit/samples.h"
@@ -30,11 +30,12 @@ double BestEntropy(const Truth<float>& truth, int buckets) {
 // Flushes, checks the form of the boundaries, and returns each bucket's true share of the weight.
 std::vector<double> BalancedShares(const Resource& resource, const Truth<float>& truth,
                                    int buckets) {
+  Flush(resource, buckets, {.mode = GBT_CUT_BALANCED_OBSERVED});
+  CHECK(std::ranges::includes(truth.values, Boundaries<float>(resource)));
   Flush(resource, buckets);
   const std::vector<float> boundaries = Boundaries<float>(resource);
   REQUIRE(boundaries.size() == std::min<size_t>(buckets, truth.values.size()));
   REQUIRE(std::ranges::adjacent_find(boundaries, std::greater_equal()) == boundaries.end());
-  CHECK(std::ranges::includes(truth.values, boundaries));
   CHECK(boundaries.back() == truth.values.back());
   std::vector<double> shares;
   long double below = 0;
@@ -96,7 +97,7 @@ TEST_CASE("balanced cuts of an exact summary are within 0.01 bit of the optimum"
   }
 }
 
-TEST_CASE("the cost of a run is near the true one, and strictly convex") {
+TEST_CASE("the cost of a bucket is near the true one, and strictly convex") {
   double slope = -INFINITY;
   for (int step = -9000; step < 0; ++step) {
     const double mass = std::exp2(step / 300.0);
@@ -215,6 +216,36 @@ TEST_CASE("quantile cuts of an exact summary follow their definition") {
   }
 }
 
+TEST_CASE("a fraction means the ratio that was written, whatever the equal weights") {
+  for (const int count : {7, 100, 1000}) {
+    std::vector<float> values(3 * count);
+    std::vector<double> fractions(count);
+    for (int i = 0; i < 3 * count; ++i) values[i] = i % count;
+    for (int i = 0; i < count; ++i) fractions[i] = static_cast<double>(i) / count;
+    const std::vector wanted(values.begin(), values.begin() + count);
+    for (const double weight : {1.0, 0.1, 1 / 3.0, 1e-300, 1e300}) {
+      INFO(count, " values of weight ", weight);
+      const Resource resource = Create();
+      Add(resource, VectorOf(values), tensor_view_scalar(&weight, TENSOR_FLOAT64));
+      CHECK(Quantiles<float>(resource, fractions) == wanted);
+    }
+  }
+}
+
+TEST_CASE("equal weights change no quantile of a large column") {
+  for (int order = 0; order < kOrders; ++order) {
+    const auto values = Sample<float>(static_cast<Order>(order), 200'000);
+    const auto quantiles = [&](double weight) {
+      const Resource resource = Create();
+      Add(resource, VectorOf(values), tensor_view_scalar(&weight, TENSOR_FLOAT64));
+      Flush(resource, 1001, {.mode = GBT_CUT_QUANTILES});
+      return Boundaries<float>(resource);
+    };
+    INFO(NameOf(order));
+    CHECK((quantiles(0.1) == quantiles(1)));
+  }
+}
+
 TEST_CASE("quantile cuts of an inexact summary are within the certified error") {
   constexpr int kCount = 513;  // More than 1 / epsilon, which limits only balanced cuts.
   const auto table = SampleTable<float>(50'000);
@@ -242,9 +273,10 @@ TEST_CASE("each feature may have its own count, and one with no ranked rows gets
   const std::array<int64_t, 3> counts = {2, 4, 3};
   const Resource resource = Create(3);
   Add(resource, MatrixOf(table, 3));
-  for (const gbt_cut_mode mode : {GBT_CUT_BALANCED, GBT_CUT_QUANTILES}) {
+  for (const gbt_cut_mode mode : {GBT_CUT_BALANCED_OBSERVED, GBT_CUT_QUANTILES}) {
     Flush(resource, 0, {.mode = mode, .num_buckets_per_feature = counts.data()});
-    CHECK(Boundaries<float>(resource, 0) == std::vector{mode == GBT_CUT_BALANCED ? 2.F : 1.F, 4.F});
+    CHECK(Boundaries<float>(resource, 0) ==
+          std::vector{mode == GBT_CUT_QUANTILES ? 1.F : 2.F, 4.F});
     CHECK(Boundaries<float>(resource, 1) == std::vector<float>{1, 2, 3, 4});
     CHECK(Boundaries<float>(resource, 2).empty());
   }

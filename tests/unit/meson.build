@@ -20,6 +20,7 @@ kernel_tests = [
 plain_tests = [
   'arrow',
   'sparse',
+  'balance',
   'base',
   'cpu_quota',
   'cuts',
@@ -27,6 +28,7 @@ plain_tests = [
   'format',
   'locks',
   'refusals',
+  'serving',
   'slice_text',
   'summaries',
   'tensor_refusal',

@@ -131,8 +131,9 @@ enum {
    * allow. A feature that is not held exactly allows at most 1 / epsilon buckets.
    *
    * A cut between floats lies midway, so that noise in a value's last bits does not change its id.
-   * A cut between integers lies on the lower one. Where a sketch has dropped the values between two
-   * that it keeps, the cut lies close to one of those, so a heavy tie gets a bucket to itself. */
+   * Between whole numbers it stays just below a whole middle, which is a likely value too. A cut
+   * between integers lies on the lower one. Where a sketch has dropped the values between two that
+   * it keeps, the cut lies close to one of those, so a heavy tie gets a bucket to itself. */
   GBT_CUT_BALANCED = 0,
   /* TensorFlow's generate_quantiles: exactly k >= 2 values, repeats kept. Value i is the smallest
    * whose cumulative weight exceeds i / (k - 1) of the total, and the last is the maximum. */
@@ -286,8 +287,8 @@ GBT_API const gbt_summary* gbt_summaries_view(const gbt_summaries* summaries, in
 
 GBT_API void gbt_summaries_destroy(gbt_summaries* summaries);
 
-/* Summarizes one batch, as a new resource with these options would. `options.feature_names` is not
- * read: only an Arrow batch has a use for names, and it takes them from `options.specs`. */
+/* Summarizes one batch, as a new resource with these options would. Only an Arrow batch has a use
+ * for names: it needs them in `options.specs`, and any other ignores `options.feature_names`. */
 GBT_API gbt_status gbt_make_quantile_summaries(const gbt_batch* batch,
                                                const gbt_quantile_options* options,
                                                gbt_summaries** summaries, gbt_error* error);
