@@ -37,6 +37,9 @@ class Accumulator {
   virtual void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                          Workspace& workspace) = 0;
 
+  // Tells a new accumulator that `target` will merge it, which may let it put work off until then.
+  virtual void ExpectMergeInto(const Accumulator& /*target*/) {}
+
   virtual void CheckMergeable(const Accumulator& /*other*/) const {}
 
   // If `other` is only a few rows that can wait here, makes room for them and returns true. Merging

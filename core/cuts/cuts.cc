@@ -148,9 +148,11 @@ std::vector<int64_t> CutBalanced(std::span<const ValueGroup> groups, const Balan
   std::vector<int64_t> boundaries;
   boundaries.reserve(edges.size() - 1);
   for (const int64_t end : std::span(edges).subspan(1)) {
-    const int64_t below = groups[end - 1].greatest;
+    const Interval& interval = groups[end - 1].after;
     const bool is_midway = cut.midway && end < std::ssize(groups);
-    boundaries.push_back(is_midway ? Midway(below, groups[end].least, cut.domain) : below);
+    const int64_t key = is_midway ? Midway(interval, cut.domain) : interval.below;
+    // Two may share an interval, and keeping clear of a float32 may bring them together.
+    boundaries.push_back(boundaries.empty() ? key : std::max(key, boundaries.back() + 1));
   }
   return boundaries;
 }

@@ -3,10 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 namespace gbt {
 namespace {
+
+// Dropped values may lie anywhere in their interval, so a boundary stays this part of it from one
+// end. That clears any noise and takes in few of them. It is irrational, so that the boundary falls
+// on no grid that the data lies on.
+constexpr double kMargin = std::numbers::sqrt2 / 64;
 
 template <class T>
 T Finite(T value) {
@@ -19,47 +25,70 @@ T Middle(T low, T high) {
   return middle < high ? middle : low;  // Adjacent floats have nothing between them.
 }
 
+float Float32Below(double value) {
+  return simd::ValueOf<float>(simd::KeyOf(static_cast<float>(value)) - 1);
+}
+
 // Between two whole numbers, a whole middle is itself a likely value, such as a count that training
 // did not see. The boundary steps just below it, by enough to tell in either width.
 template <class T>
-T ClearOfWholeNumbers(T low, T middle, T high) {
-  const auto is_small_whole = [](T value) {
-    return std::abs(value) < 0x1p22 && value == std::trunc(value);
+T MiddleClearOfWholeNumbers(T low, T high) {
+  const T middle = Middle(low, high);
+  if constexpr (std::is_floating_point_v<T>) {
+    const auto is_whole = [](T value) {
+      return std::abs(value) < 0x1p22 && value == static_cast<T>(static_cast<int32_t>(value));
+    };
+    if (is_whole(middle) && is_whole(low) && is_whole(high)) return Float32Below(middle);
+  }
+  return middle;
+}
+
+template <class T>
+int64_t PartWay(Interval interval, double fraction) {
+  if constexpr (std::is_integral_v<T>) {
+    const auto width = static_cast<double>(static_cast<uint64_t>(interval.above) - interval.below);
+    return static_cast<int64_t>(interval.below + static_cast<uint64_t>(fraction * width));
+  } else {
+    const double low = Finite(simd::ValueOf<T>(interval.below));
+    const double high = Finite(simd::ValueOf<T>(interval.above));
+    return simd::KeyOf(static_cast<T>((1 - fraction) * low + fraction * high));
+  }
+}
+
+// There is a key between the ends, and each side's boundary leaves room for the other's.
+template <class T>
+T BesideDropped(Interval interval) {
+  const auto [below, above, dropped] = interval;
+  // Two keys at least, where the margin would round to nothing, unless that is much of the
+  // interval.
+  const auto keys =
+      static_cast<int64_t>(std::min<uint64_t>(2, (static_cast<uint64_t>(above) - below) / 16));
+  return simd::ValueOf<T>(
+      dropped == Interval::Dropped::kAboveCut
+          ? std::clamp(PartWay<T>(interval, kMargin), below + keys, above - 2)
+          : std::clamp(PartWay<T>(interval, 1 - kMargin), below + 1, above - 1 - keys));
+}
+
+// Float32 input meets a float64 boundary in float32, where `high` must still pass it.
+double ApartAsFloat32(double low, double boundary, double high) {
+  const auto is_high = [=](double value) {
+    return static_cast<float>(value) == static_cast<float>(high);
   };
-  if (!is_small_whole(low) || !is_small_whole(middle) || !is_small_whole(high)) return middle;
-  return simd::ValueOf<float>(simd::KeyOf(static_cast<float>(middle)) - 1);
+  if (is_high(low)) return boundary;
+  while (is_high(boundary)) boundary = Middle(std::max<double>(low, Float32Below(high)), boundary);
+  return boundary;
 }
 
 }  // namespace
 
-int64_t Midway(int64_t below, int64_t above, Domain domain) {
+int64_t Midway(Interval interval, Domain domain) {
   return simd::VisitDomain(domain, [&]<class T>(T) -> int64_t {
-    const T low = simd::ValueOf<T>(below);
-    const T high = simd::ValueOf<T>(above);
-    const auto is_high_as_float32 = [=](T value) {
-      return static_cast<float>(value) == static_cast<float>(high);
-    };
-    T middle = Middle(low, high);
-    if constexpr (std::is_floating_point_v<T>) middle = ClearOfWholeNumbers(low, middle, high);
-    // Float32 input meets a float64 boundary in float32, where `high` must still pass it.
-    if (std::is_same_v<T, double> && !is_high_as_float32(low)) {
-      while (is_high_as_float32(middle)) middle = Middle(low, middle);
-    }
-    return simd::KeyOf(middle);
-  });
-}
-
-int64_t PartWay(int64_t below, int64_t above, double fraction, Domain domain) {
-  return simd::VisitDomain(domain, [&]<class T>(T) -> int64_t {
-    if constexpr (std::is_integral_v<T>) {
-      const auto distance = static_cast<double>(static_cast<uint64_t>(above) - below);
-      return static_cast<int64_t>(below + static_cast<uint64_t>(fraction * distance));
-    } else {
-      const double low = Finite(simd::ValueOf<T>(below));
-      const double high = Finite(simd::ValueOf<T>(above));
-      const auto between = static_cast<T>((1 - fraction) * low + fraction * high);
-      return std::clamp<int64_t>(simd::KeyOf(between), below, above);
-    }
+    const T low = simd::ValueOf<T>(interval.below);
+    const T high = simd::ValueOf<T>(interval.above);
+    T boundary = interval.dropped == Interval::Dropped::kNone ? MiddleClearOfWholeNumbers(low, high)
+                                                              : BesideDropped<T>(interval);
+    if constexpr (std::is_same_v<T, double>) boundary = ApartAsFloat32(low, boundary, high);
+    return simd::KeyOf(boundary);
   });
 }
 

@@ -7,12 +7,19 @@
 
 namespace gbt {
 
-// Both take keys with below < above, and count an infinity as the largest finite value.
+// The keys of two values, with below < above.
+struct Interval {
+  // Whether a sketch has dropped values between the two, and if so on which side of them to cut.
+  enum class Dropped : uint8_t { kNone, kAboveCut, kBelowCut };
 
-// At least `below`, and less than `above`. Where the two differ as float32, so do it and `above`.
-int64_t Midway(int64_t below, int64_t above, Domain domain);
+  int64_t below;
+  int64_t above;
+  Dropped dropped = Dropped::kNone;
+};
 
-// The key that lies `fraction` of the way from `below` to `above`, by value.
-int64_t PartWay(int64_t below, int64_t above, double fraction, Domain domain);
+// A key that is at least `below` and less than `above`: midway between the two, or between one of
+// them and the dropped values. Where the two differ as float32, so do it and `above`. An infinity
+// counts as the largest finite value.
+int64_t Midway(Interval interval, Domain domain);
 
 }  // namespace gbt

@@ -43,7 +43,8 @@ Choice ChooseBalanced(const Cells& cells, std::span<const CellAction> allowed,
   std::vector<ValueGroup> groups(cells.size());
   std::vector<double> masses(cells.size());
   for (int64_t i = 0; i < cells.size(); ++i) {
-    groups[i] = {cells.least(i), cells.greatest(i), ToDouble(cells.weight(i), cells.scale())};
+    const int64_t next = cells.least(std::min(i + 1, cells.size() - 1));
+    groups[i] = {ToDouble(cells.weight(i), cells.scale()), {cells.greatest(i), next}};
     masses[i] = std::max(groups[i].weight / total, kLeastMass);
   }
   // Dividing a cell never lowers a bucket's share, so a cell that is light now stays so.

@@ -25,7 +25,7 @@ Histogram::Histogram(const Cells& cells, int shift, bool plain)
   }
   const auto fill = [&]<class Unit>(std::vector<Unit>& table) {
     for (int64_t i = 0; i < cells.size(); ++i) {
-      const int64_t first = int64_t{SlotFor(cells.greatest(i), table)} * (scale_.words + kKeyWords);
+      const int64_t first = int64_t{SlotFor(cells.greatest(i), table)} * StrideOf(table);
       table[first] = static_cast<Unit>(cells.greatest(i));
       table[first + 1] = static_cast<Unit>(cells.least(i));
       std::copy_n(cells.weight(i), scale_.words, &table[first + kKeyWords]);
@@ -44,7 +44,7 @@ int32_t Histogram::SlotFor(int64_t key, std::vector<Unit>& table) {
   const auto page = static_cast<uint64_t>((key >> (shift_ + kPageBits)) - origin_);
   if (page >= starts_.size() - 1) return kNoPage;
   if (starts_[page] == kNoPage) {
-    const int64_t stride = scale_.words + kKeyWords;
+    const int64_t stride = StrideOf(table);
     const int64_t slots = std::ssize(table) / stride;
     if (slots == kMaxPages * kPageSize) return kNoPage;
     table.reserve(kMaxPages * kPageSize * stride);
@@ -82,6 +82,10 @@ int64_t Histogram::Count(RankedRows<Key> rows, int32_t* refused, std::vector<Uni
     }
     return count;
   }
+  if constexpr (sizeof(Unit) == 4 && sizeof(Key) == 4) {
+    simd::CountInSlots(rows.keys, slots.data(), rows.size, table.data());
+    return 0;
+  }
   Unit* const units = table.data();
   for (int64_t first = 0, size = rows.size; first < size; first += kGroup) {
     std::array<Unit*, kGroup> cells;
@@ -99,7 +103,7 @@ template <class Key>
   const auto increment = [](auto* sum, int64_t) { ++*sum; };
   if (auto* plain = std::get_if<std::vector<uint32_t>>(&table_)) {
     plain_rows_ += rows.size;
-    return Count(rows, refused, *plain, kKeyWords + 1, increment);
+    return Count(rows, refused, *plain, simd::kSlotWords, increment);
   }
   auto& table = std::get<std::vector<Word>>(table_);
   if (rows.weights == nullptr && scale_ == SumScale{})
@@ -118,11 +122,11 @@ template int64_t Histogram::Count(RankedRows<int64_t>, int32_t*);
 Cells Histogram::ToCells() const {
   const auto list = [&]<class Unit>(const std::vector<Unit>& table) {
     return VisitWords(scale_.words, [&](auto words) {
-      Cells cells(scale_, std::ssize(table) / (words + kKeyWords));
+      Cells cells(scale_, std::ssize(table) / StrideOf(table));
       WideSum weight{};
       for (const int64_t start : starts_) {
         for (int64_t slot = start; start != kNoPage && slot < start + kPageSize; ++slot) {
-          const Unit* cell = &table[slot * (words + kKeyWords)];
+          const Unit* cell = &table[slot * StrideOf(table)];
           std::copy_n(cell + kKeyWords, int{words}, weight.data());
           if (IsZero(weight.data(), words)) continue;
           using Signed = std::make_signed_t<Unit>;

@@ -27,7 +27,7 @@ class Histogram {
   static bool Fits(int64_t first_key, int64_t last_key, int64_t pages, int shift);
 
   // There is at least one cell, and they fit. `plain` says that the rows to come are likely to have
-  // 32-bit keys and no weights, which take half the memory.
+  // 32-bit keys and no weights, which take less memory.
   Histogram(const Cells& cells, int shift, bool plain);
 
   // Whether Count may be given a chunk, with or without weights, in a pass of this scale.
@@ -44,6 +44,11 @@ class Histogram {
   static constexpr int kKeyWords = Cells::kKeyWords;
   static constexpr int32_t kPageSize = 1 << kPageBits;
   static constexpr int32_t kNoPage = -kPageSize;
+
+  template <class Unit>
+  int64_t StrideOf(const std::vector<Unit>& /*table*/) const {
+    return sizeof(Unit) == 4 ? simd::kSlotWords : scale_.words + kKeyWords;
+  }
 
   // Makes the key's page if need be. Negative if there is no room for it.
   template <class Unit>

@@ -58,7 +58,13 @@ Driver Driver::Clone() const {
 }
 
 Driver Driver::Blank() const {
-  if (!method_->repeats_rows()) return Restarted(method_->Blank());
+  if (!method_->repeats_rows()) {
+    Driver blank = Restarted(method_->Blank());
+    for (size_t i = 0; i < features_.size(); ++i) {
+      blank.features_[i].accumulator->ExpectMergeInto(*features_[i].accumulator);
+    }
+    return blank;
+  }
   std::vector<Feature> features(features_.size());
   std::ranges::transform(features_, features.begin(), &Feature::Blank);
   return {schema_, {method_->Blank(), std::move(features)}};

@@ -17,7 +17,9 @@ enum class Rounding : uint8_t {
 class Comparison {
  public:
   constexpr Comparison(tensor_dtype input, Domain held, Rounding rounding)
-      : held_(held), domain_(DomainFor(input)) {
+      : held_(held), domain_(held) {
+    if (input == DtypeOf(held) && rounding != Rounding::kAllToFloat32) return;
+    domain_ = DomainFor(input);
     const bool are_floats =
         IsFloat(held) &&
         DomainSet(DomainSet::kFloat32 | DomainSet::kFloat64).contains(DomainSet::Holding(input));

@@ -112,12 +112,15 @@ DomainSet DomainsHolding(std::span<const Key> keys, Domain domain, DomainSet can
 // The key in `domain` of values[index], or nothing for NaN.
 inline std::optional<int64_t> ReadKey(const void* values, tensor_dtype dtype, int64_t index,
                                       Domain domain) {
-  return simd::VisitDomain(domain, [&]<class T>(T) {
-    return simd::VisitRealType(dtype, [&]<class From>(From) -> std::optional<int64_t> {
+  return simd::VisitDomain(domain, [&]<class T>(T) -> std::optional<int64_t> {
+    bool is_nan = false;
+    const int64_t key = simd::VisitRealType(dtype, [&]<class From>(From) {
       const From value = static_cast<const From*>(values)[index];
-      if (simd::IsNan(value)) return std::nullopt;
+      is_nan = simd::IsNan(value);
       return simd::KeyOf(simd::ConvertValue<T>(value));
     });
+    if (is_nan) return std::nullopt;
+    return key;
   });
 }
 

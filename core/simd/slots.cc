@@ -42,6 +42,20 @@ bool Slots(const Directory& directory, const Key* HWY_RESTRICT keys, int64_t cou
   return hn::ReduceMin(d32, any) >= 0;
 }
 
+void CountInSlots(const int32_t* HWY_RESTRICT keys, const int32_t* HWY_RESTRICT slots,
+                  int64_t count, uint32_t* table) {
+  const hn::FixedTag<int32_t, kSlotWords> d;
+  const auto one_row = hn::Dup128VecFromValues(d, 0, 0, 1, 0);
+  const auto add = [=](int32_t* slot, int32_t key) HWY_ATTR {
+    const auto words = hn::LoadU(d, slot);
+    const auto ends = hn::OddEven(hn::Min(words, hn::Set(d, key)), hn::Max(words, hn::Set(d, key)));
+    hn::StoreU(hn::ConcatUpperLower(d, hn::Add(words, one_row), ends), d, slot);
+  };
+  auto* const words = reinterpret_cast<int32_t*>(table);
+#pragma GCC unroll 8
+  for (int64_t i = 0; i < count; ++i) add(words + int64_t{slots[i]} * kSlotWords, keys[i]);
+}
+
 }  // namespace
 }  // namespace gbt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -52,6 +66,10 @@ namespace gbt::simd {
 template <class Key>
 bool Slots(const Directory& directory, const Key* keys, int64_t count, int32_t* slots) {
   return GBT_DISPATCH(Slots<Key>)(directory, keys, count, slots);
+}
+
+void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, uint32_t* table) {
+  GBT_DISPATCH(CountInSlots)(keys, slots, count, table);
 }
 
 template bool Slots(const Directory&, const int32_t*, int64_t, int32_t*);

@@ -21,4 +21,10 @@ struct Directory {
 template <class Key>
 bool Slots(const Directory& directory, const Key* keys, int64_t count, int32_t* slots);
 
+// A slot of 32-bit words: its greatest key, its least, its count of rows, and one that is unused.
+inline constexpr int kSlotWords = 4;
+
+// Counts each key in its slot, which is not negative. The arrays need no padding.
+void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, uint32_t* table);
+
 }  // namespace gbt::simd

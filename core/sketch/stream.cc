@@ -103,6 +103,11 @@ void Stream::CountRows(int64_t rows, int64_t missing_rows) {
 template <class Key>
 void Stream::AddRanked(RankedRows<Key> rows, Workspace& workspace) {
   const auto is_block = [&](int64_t size) { return size >= BlockRows(summary_); };
+  if (defers_) {
+    if (waiting_.size() + rows.size <= kRunRows) return waiting_.Append(rows);
+    defers_ = false;
+    if (is_block(waiting_.size())) AbsorbWaiting(workspace.Get<Buffers>());
+  }
   const auto common =
       is_block(rows.size) ? workspace.Get<Buffers>().filter.Remove(rows) : std::nullopt;
   if (is_block(rows.size)) {
@@ -131,6 +136,11 @@ void Stream::AddTie(int64_t key, double weight, double rounding, Buffers& buffer
       entry->weight + static_cast<double>(rows_) >= kExactSums) {
     carried_ += {.rounding = rounding + kRoundoff * entry->weight};
   }
+}
+
+// Counting rows into a summary that exists costs a third as much as making a new one of them.
+void Stream::ExpectMergeInto(const Accumulator& target) {
+  defers_ = !static_cast<const Stream&>(target).summary_.empty();
 }
 
 bool Stream::ReserveFor(const Accumulator& accumulator) {

@@ -32,6 +32,7 @@ class Stream final : public Accumulator {
   void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) override;
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                  Workspace& workspace) override;
+  void ExpectMergeInto(const Accumulator& target) override;
   bool ReserveFor(const Accumulator& other) override;
   void Merge(const Accumulator& other, Workspace& workspace) override;
   int64_t size() const override { return std::ssize(summary_) + waiting_.size(); }
@@ -78,6 +79,7 @@ class Stream final : public Accumulator {
 
   Budget budget_;
   Domain domain_;
+  bool defers_ = false;  // Whether up to a whole run of rows may wait.
   int64_t rows_ = 0;
   int64_t missing_rows_ = 0;
   CarriedError carried_;
