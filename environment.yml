@@ -8,11 +8,7 @@ dependencies:
   - doctest=2
   - nlohmann_json=3
   - libarrow>=20  # The demo reads CSV with it.
-  - numpy>=2.1  # These four feed the library in tests/producers.
-  - scipy
-  - pyarrow-core
-  - libparquet
-  - cmake  # The install test builds a CMake project.
+  - cmake>=4.4  # The install test builds a CMake project.
   - meson>=1.4
   - ninja
   - pkg-config

@@ -6,14 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-T = TypeVar("T")
 
 DISTRIBUTIONS: list[Callable[[Generator, int], Array]] = [
     lambda random, rows: random.normal(size=rows),
@@ -54,7 +53,7 @@ class Spec:
         return "uint8" if self.buckets <= 255 else "uint16"
 
 
-def each_feature(work: Callable[[int], T], features: int) -> list[T]:
+def each_feature[T](work: Callable[[int], T], features: int) -> list[T]:
     with ThreadPoolExecutor() as pool:
         return list(pool.map(work, range(features)))
 
@@ -83,7 +82,7 @@ class Table:
         each_feature(fill, spec.features)
         return cls(spec, columns, random.lognormal(size=spec.rows).astype(np.float32), parent)
 
-    def head(self, rows: int, features: int) -> "Table":
+    def head(self, rows: int, features: int) -> Table:
         if (rows, features) == (self.spec.rows, self.spec.features):
             return self
         spec = replace(self.spec, rows=rows, features=features)
