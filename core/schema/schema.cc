@@ -89,12 +89,13 @@ std::vector<int64_t> Schema::Match(const Schema& other, const char* source) cons
   return Match(std::vector<std::string_view>(theirs.begin(), theirs.end()), source);
 }
 
-void Schema::CheckOtherUnit(int64_t feature, gbt_unit given, const char* source) const {
+void Schema::CheckOtherUnit(int64_t feature, gbt_unit given, const char* source,
+                            std::string_view column) const {
   if (unit(feature) == kUnknownUnit || given == kUnknownUnit) return;
+  if (is_named()) column = name(feature);
   Fail(GBT_TYPE_MISMATCH, Culprit{.feature = feature}, "feature ",
-       is_named() ? Quoted(name(feature)) : Text(feature), " holds ",
-       kUnitDescriptions[unit(feature)], ", but ", source, " has ", kUnitDescriptions[given],
-       " for it: cast the column to one type");
+       column.empty() ? Text(feature) : Quoted(column), " holds ", kUnitDescriptions[unit(feature)],
+       ", but ", source, " has ", kUnitDescriptions[given], " for it: cast the column to one type");
 }
 
 Schema Schema::WithNames(std::vector<std::string> names) const {

@@ -44,9 +44,11 @@ class Schema {
   std::vector<int64_t> Match(std::span<const std::string_view> given, const char* source) const;
   std::vector<int64_t> Match(const Schema& other, const char* source) const;
 
-  // Refuses values in another unit than the feature's.
-  void CheckUnit(int64_t feature, gbt_unit given, const char* source) const {
-    if (given != unit(feature)) CheckOtherUnit(feature, given, source);
+  // Refuses values in another unit than the feature's. Where features have no names, the message
+  // uses that of the source's `column`, if it has one.
+  void CheckUnit(int64_t feature, gbt_unit given, const char* source,
+                 std::string_view column = {}) const {
+    if (given != unit(feature)) CheckOtherUnit(feature, given, source, column);
   }
 
   // Refuses plain numbers for every feature, if one has another unit.
@@ -74,7 +76,8 @@ class Schema {
     std::unordered_map<std::string_view, int64_t> index;
   };
 
-  void CheckOtherUnit(int64_t feature, gbt_unit given, const char* source) const;
+  void CheckOtherUnit(int64_t feature, gbt_unit given, const char* source,
+                      std::string_view column) const;
 
   int64_t features_;
   std::shared_ptr<const Names> names_;

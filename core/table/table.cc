@@ -91,7 +91,9 @@ void Table::CheckFits(const Schema& schema) const {
          " are expected");
   }
   if (is_plain()) return schema.CheckNumbers("the batch");
-  for (int64_t i = 0; i < features_; ++i) schema.CheckUnit(i, unit(i), "the batch");
+  for (int64_t i = 0; i < features_; ++i) {
+    schema.CheckUnit(i, unit(i), "the batch", arrow_ ? arrow_->column(i).name : std::string_view());
+  }
 }
 
 // For a table that is not plain.

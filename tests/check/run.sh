@@ -61,7 +61,7 @@ check_fuzz() {
   local name runs log
   while read -r name runs; do
     local corpus=$work/corpus/$name options=(-max_len=512)
-    [[ $name != load* ]] || options=(-max_len=4096 "$work/samples/small")
+    [[ $name != load* ]] || options=(-max_len=8192 "$work/samples/small" tests/reliability/format*/)
     [[ ! -f tests/fuzz/$name.dict ]] || options+=(-dict="tests/fuzz/$name.dict")
     if [[ -n ${FUZZ_SECONDS-} ]]; then
       options+=(-max_total_time="$FUZZ_SECONDS")
@@ -85,7 +85,7 @@ END
 
 check_thread() {
   with_clang thread
-  run_tests concurrency locks variable
+  run_tests concurrency locks variable waiting
 }
 
 check_growth() {

@@ -27,6 +27,17 @@ struct Batch {
     batch = {.columns = columns.data(),
              .num_columns = std::ssize(columns),
              .weights = weighing > 0 ? &weight_view : nullptr};
+    if (!input.OneIn(4)) return;
+    for (const tensor_view& column : columns) {
+      flags.push_back(Array::Values(input, TENSOR_BOOL, rows));
+      described.push_back({.values = column, .valid = flags.back().view()});
+    }
+    batch.columns = nullptr;
+    batch.described_columns = described.data();
+  }
+
+  Number value(int64_t row, int64_t feature) const {
+    return flags.empty() || flags[feature][row] != 0 ? arrays[feature][row] : NAN;
   }
 
   Number weight(int64_t row) const { return weighing == 0 ? 1 : weights[weighing == 1 ? 0 : row]; }
@@ -37,6 +48,8 @@ struct Batch {
   tensor_view weight_view;
   std::vector<Array> arrays;
   std::vector<tensor_view> columns;
+  std::vector<Array> flags;  // Empty for plain columns.
+  std::vector<gbt_column> described;
   gbt_batch batch;
 };
 
@@ -52,6 +65,8 @@ struct Subject {
   Resource resource;
   Batches taken;            // For an exact resource, in its first pass.
   bool later_pass = false;  // Whether that has ended.
+  Transaction open;         // It stays open across other calls.
+  Batches uncommitted;
 };
 
 // The statistics, and the guarantee at a few values.
@@ -61,7 +76,7 @@ void CheckFeature(const Subject& subject, int64_t feature, bool exact) {
   Number total = 0;
   for (const Batch* batch : subject.taken) {
     for (int64_t row = 0; row < batch->rows; ++row) {
-      const Number value = batch->arrays[feature][row];
+      const Number value = batch->value(row, feature);
       missing += std::isnan(value) ? 1 : 0;
       if (std::isnan(value) || batch->weight(row) == 0) continue;
       total += ranked.emplace_back(value, batch->weight(row)).second;
@@ -76,8 +91,13 @@ void CheckFeature(const Subject& subject, int64_t feature, bool exact) {
   if (ranked.empty()) return;
   EXPECT(NumberOf(stats.min) == std::ranges::min(ranked).first);
   EXPECT(NumberOf(stats.max) == std::ranges::max(ranked).first);
+  if (exact) return;
 
-  for (size_t i = 0; i < ranked.size() && !exact; i += 1 + ranked.size() / 4) {
+  const Resource flushed = Clone(subject.resource);
+  Flush(flushed, 2, {.mode = GBT_CUT_QUANTILES});
+  const bool narrows = RoundingsOf(Snapshot(flushed))[feature] == Rounding::kAllToFloat32;
+  const auto met = [=](Number number) { return narrows ? static_cast<float>(number) : number; };
+  for (size_t i = 0; i < ranked.size(); i += 1 + ranked.size() / 4) {
     const Number point = ranked[i].first;
     gbt_value held = stats.max;
     if (held.dtype == TENSOR_INT64) {
@@ -91,7 +111,7 @@ void CheckFeature(const Subject& subject, int64_t feature, bool exact) {
     double rank = 0;
     Call(gbt_quantile_resource_ranks, subject.resource, feature, &view, &rank);
     Number truth = 0;
-    for (const auto& [value, weight] : ranked) truth += value <= point ? weight : 0;
+    for (const auto& [value, weight] : ranked) truth += met(value) <= met(point) ? weight : 0;
     EXPECT(std::abs(rank - truth) <= error);
   }
 }
@@ -103,14 +123,23 @@ class Session {
         options_{.epsilon = input.Pick({0.1, 0.5, 0.99, 0.02, 0.0005}), .exact = input.OneIn(3)},
         types_(input.Between(1, 2)) {
     for (tensor_dtype& type : types_) type = input.RealType();
+    specs_.resize(types_.size());
+    for (gbt_feature_spec& spec : specs_) {
+      if (input.OneIn(8))
+        spec.dtype = input.Pick({TENSOR_FLOAT32, TENSOR_FLOAT64, TENSOR_INT64, TENSOR_UINT64});
+    }
+    options_.specs = specs_.data();
+    options_.num_specs = features();
     for (Subject& subject : subjects_) subject.resource = Create(features(), options_);
   }
 
   void Run() {
-    constexpr std::array kSteps = {&Session::AddBatch, &Session::AddAll,      &Session::Merge,
-                                   &Session::HandOver, &Session::FlushOnce,   &Session::Fit,
-                                   &Session::Reload,   &Session::Deserialize, &Session::AddAgain,
-                                   &Session::RunPasses};
+    constexpr std::array kSteps = {
+        &Session::AddBatch,  &Session::AddAll,           &Session::Merge,
+        &Session::HandOver,  &Session::FlushOnce,        &Session::Fit,
+        &Session::Reload,    &Session::Deserialize,      &Session::AddAgain,
+        &Session::RunPasses, &Session::AddToTransaction, &Session::Commit,
+        &Session::Reset};
     for (int step = 0; step < 12 && !input_.empty(); ++step) {
       Subject& subject = subjects_[input_.Between(0, 1)];
       if (RowsIn(subject.taken) > kMostRows) break;
@@ -132,7 +161,7 @@ class Session {
   const Batch* NewBatch() { return &batches_.emplace_back(input_, types_); }
   Subject& AnySubject() { return subjects_[input_.Between(0, 1)]; }
   gbt_flush_options FlushOptions() {
-    return {.mode = input_.OneIn(2) ? GBT_CUT_QUANTILES : GBT_CUT_BALANCED,
+    return {.mode = input_.Pick({GBT_CUT_BALANCED, GBT_CUT_QUANTILES, GBT_CUT_BALANCED_OBSERVED}),
             .reset_streams = input_.OneIn(8)};
   }
 
@@ -184,6 +213,26 @@ class Session {
                   batches);
   }
 
+  bool AddToTransaction(Subject& subject) {
+    if (subject.open == nullptr) subject.open = Begin(subject.resource);
+    const Batch* batch = NewBatch();
+    if (Accepts(gbt_transaction_add, subject.open, &batch->batch))
+      subject.uncommitted.push_back(batch);
+    return false;  // The resource may not change yet.
+  }
+
+  bool Commit(Subject& subject) {
+    return Record(Accepts(gbt_transaction_commit, std::exchange(subject.open, {})), subject,
+                  std::exchange(subject.uncommitted, {}));
+  }
+
+  bool Reset(Subject& subject) {
+    Call(gbt_quantile_resource_reset, subject.resource);
+    subject.taken.clear();
+    subject.later_pass = false;
+    return true;
+  }
+
   bool Merge(Subject& subject) {
     const Subject& other = AnySubject();
     return Record(Accepts(gbt_quantile_resource_merge, subject.resource, other.resource), subject,
@@ -211,17 +260,24 @@ class Session {
   bool Fit(Subject& subject) {
     const Batch* batch = NewBatch();
     const gbt_flush_options options = FlushOptions();
-    if (!Accepts(gbt_quantile_resource_fit, subject.resource, &batch->batch, input_.Between(0, 255),
-                 &options)) {
-      return false;
-    }
+    const int64_t buckets = input_.Between(0, 255);
+    Bucketizer fitted;
+    Bucketizer expected;
+    const bool accepted = Accepts(gbt_quantile_resource_fit_bucketizer, subject.resource,
+                                  &batch->batch, buckets, &options, fitted.out());
+    EXPECT(accepted == Accepts(gbt_bucketizer_fit, &batch->batch, buckets, &options_, &options,
+                               expected.out()));
+    if (!accepted) return false;
+    EXPECT(Save(fitted) == Save(expected));
     subject.taken = {batch};
     RecordFlush(subject, options);
     return true;
   }
 
   bool Reload(Subject& subject) {
-    subject.resource = Load(Save(subject.resource));
+    subject.resource = input_.OneIn(2) ? Clone(subject.resource) : Load(Save(subject.resource));
+    subject.open = {};
+    subject.uncommitted.clear();
     return false;  // Nor may this change anything.
   }
 
@@ -256,6 +312,7 @@ class Session {
   Input& input_;
   gbt_quantile_options options_;
   std::vector<tensor_dtype> types_;
+  std::vector<gbt_feature_spec> specs_;
   std::deque<Batch> batches_;
   std::array<Subject, 2> subjects_;
 };

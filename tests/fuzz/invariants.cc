@@ -3,6 +3,9 @@
 #include <array>
 #include <cmath>
 
+#include "core/format/format.h"
+#include "core/schema/schema.h"
+
 namespace gbt::fuzz {
 namespace {
 
@@ -10,11 +13,14 @@ using namespace test;
 
 bool IsFloat32(tensor_dtype dtype) { return dtype >= TENSOR_FLOAT16 && dtype <= TENSOR_FLOAT32; }
 
-int32_t IdOf(Number value, tensor_dtype dtype, const gbt_feature_buckets& buckets) {
+int32_t IdOf(Number value, tensor_dtype dtype, const gbt_feature_buckets& buckets,
+             Rounding rounding) {
   if (std::isnan(value)) return buckets.missing_id;
   const tensor_view& list = buckets.boundaries;
-  const bool narrows = (IsFloat32(dtype) && list.dtype == TENSOR_FLOAT64) ||
-                       (dtype == TENSOR_FLOAT64 && list.dtype == TENSOR_FLOAT32);
+  const bool widths_differ = (IsFloat32(dtype) && list.dtype == TENSOR_FLOAT64) ||
+                             (dtype == TENSOR_FLOAT64 && list.dtype == TENSOR_FLOAT32);
+  const bool narrows = rounding == Rounding::kAllToFloat32 ||
+                       (rounding == Rounding::kFloatsToFloat32 && widths_differ);
   const auto met = [=](Number number) { return narrows ? static_cast<float>(number) : number; };
   int32_t id = 0;
   for (int64_t i = 0; i < list.shape[0]; ++i) {
@@ -24,8 +30,28 @@ int32_t IdOf(Number value, tensor_dtype dtype, const gbt_feature_buckets& bucket
   return std::min(id, buckets.num_buckets - 1);
 }
 
+// Each threshold has passed its boundary, and the value before it has not.
+template <class T>
+void CheckThresholds(const gbt_bucketizer* bucketizer, int64_t feature, Rounding rounding) {
+  const gbt_feature_buckets buckets = BucketsOf(bucketizer, feature);
+  const auto id_of = [&](T value) { return IdOf(value, kDtype<T>, buckets, rounding); };
+  const std::vector<T> thresholds = ThresholdsOf<T>(bucketizer, feature);
+  for (int64_t i = 0; i < std::ssize(thresholds); i += 1 + std::ssize(thresholds) / 8) {
+    const T value = thresholds[i];
+    EXPECT(id_of(value) > i);
+    if constexpr (std::is_integral_v<T>) {
+      EXPECT(value == std::numeric_limits<T>::min() || id_of(value - 1) <= i);
+    } else {
+      EXPECT(value == -T{INFINITY} || id_of(std::nextafter(value, -T{INFINITY})) <= i);
+    }
+  }
+}
+
 void CheckQueries(const gbt_quantile_resource* resource, int64_t feature) {
   const gbt_feature_stats stats = Stats(resource, feature);
+  const gbt_feature_spec spec = SpecOf(resource, feature);
+  EXPECT(spec.dtype == 0 || spec.dtype == stats.max.dtype);
+  EXPECT(gbt_quantile_resource_find_feature(resource, spec.name) == (spec.name ? feature : -1));
   EXPECT(stats.missing_rows >= 0 && stats.missing_rows <= stats.rows);
   EXPECT(std::isfinite(stats.total_weight) && stats.total_weight >= 0);
   EXPECT(stats.certified_error >= 0);
@@ -68,6 +94,21 @@ Number NumberOf(const gbt_value& value) {
   return value.as.real;
 }
 
+std::vector<Rounding> RoundingsOf(const gbt_bucketizer* bucketizer) {
+  const Bytes saved = Save(bucketizer);
+  Reader reader(saved, SavedKind::kBucketizer);
+  std::vector<Rounding> roundings(reader.Varint());
+  reader.Varint();  // The rule.
+  reader.Optional<int32_t>();
+  Schema::Load(reader, std::ssize(roundings));
+  for (Rounding& rounding : roundings) {
+    const int64_t size = tensor_dtype_size(static_cast<tensor_dtype>(reader.Varint()));
+    rounding = static_cast<Rounding>(reader.Varint());
+    reader.Bytes(size * reader.Count(size));
+  }
+  return roundings;
+}
+
 void CheckIds(const gbt_bucketizer* bucketizer, std::span<const tensor_view> columns) {
   const int64_t rows = columns[0].shape[0];
   const int64_t features = std::ssize(columns);
@@ -76,19 +117,20 @@ void CheckIds(const gbt_bucketizer* bucketizer, std::span<const tensor_view> col
   const gbt_batch batch = {.columns = columns.data(), .num_columns = features};
   // Features that hold dates take no plain numbers.
   if (!Accepts(gbt_bucketizer_bucketize, bucketizer, &batch, &output, nullptr)) return;
+  const std::vector<Rounding> roundings = RoundingsOf(bucketizer);
   for (int64_t i = 0; i < features; ++i) {
     const gbt_feature_buckets buckets = BucketsOf(bucketizer, i);
     for (int64_t row = 0; row < rows; row += 1 + rows / 64) {
-      EXPECT(ids[row * features + i] == IdOf(NumberAt(columns[i], row), columns[i].dtype, buckets));
+      EXPECT(ids[row * features + i] ==
+             IdOf(NumberAt(columns[i], row), columns[i].dtype, buckets, roundings[i]));
     }
   }
 }
 
 void CheckBucketizer(const gbt_bucketizer* bucketizer) {
   const Bytes saved = Save(bucketizer);
-  Bucketizer loaded;
-  Call(gbt_bucketizer_load, saved.data(), std::ssize(saved), loaded.out());
-  EXPECT(Save(loaded) == saved);
+  EXPECT(Save(LoadBucketizer(saved)) == saved);
+  const std::vector<Rounding> roundings = RoundingsOf(bucketizer);
 
   const int64_t features = gbt_bucketizer_num_features(bucketizer);
   for (int64_t i = 0; i < features; ++i) {
@@ -96,6 +138,8 @@ void CheckBucketizer(const gbt_bucketizer* bucketizer) {
     for (int64_t j = 0; j < list.shape[0]; ++j) {
       EXPECT(NumberAt(list, std::max<int64_t>(j - 1, 0)) <= NumberAt(list, j));
     }
+    CheckThresholds<float>(bucketizer, i, roundings[i]);
+    CheckThresholds<int64_t>(bucketizer, i, roundings[i]);
   }
   const std::array<double, 17> values = {-INFINITY, -1e30, -3,   -0.0,     0.7,
                                          1,         2,     1e19, INFINITY, NAN};
@@ -104,7 +148,7 @@ void CheckBucketizer(const gbt_bucketizer* bucketizer) {
 
 void CheckResource(const gbt_quantile_resource* resource) {
   const Bytes saved = Save(resource);
-  EXPECT(Save(Load(saved)) == saved);
+  EXPECT(Save(Load(saved)) == saved && Save(Clone(resource)) == saved);
   for (int64_t i = 0; i < gbt_quantile_resource_num_features(resource); ++i) {
     CheckQueries(resource, i);
   }
@@ -114,7 +158,7 @@ void CheckResource(const gbt_quantile_resource* resource) {
 void Exercise(const gbt_quantile_resource* resource) {
   CheckResource(resource);
   const Bytes saved = Save(resource);
-  for (const gbt_cut_mode mode : {GBT_CUT_BALANCED, GBT_CUT_QUANTILES}) {
+  for (const gbt_cut_mode mode : {GBT_CUT_BALANCED, GBT_CUT_QUANTILES, GBT_CUT_BALANCED_OBSERVED}) {
     TryFlush(Load(saved), mode, 4);
   }
 
@@ -123,11 +167,16 @@ void Exercise(const gbt_quantile_resource* resource) {
   const std::vector columns(features, tensor_view_vector("\0\1\7\7\xff", TENSOR_UINT8, 5));
   const gbt_batch batch = {.columns = columns.data(), .num_columns = features};
   Accepts(gbt_quantile_resource_add, copy, &batch);
+  const Transaction transaction = Begin(copy);
+  Accepts(gbt_transaction_add, transaction, &batch);
+  Accepts(gbt_transaction_commit, transaction);
   Accepts(gbt_quantile_resource_merge, copy, copy);
   Accepts(gbt_quantile_resource_merge, copy, resource);
   CheckResource(copy);
   Summaries summaries;
   Accepts(gbt_quantile_resource_flush_summaries, copy, summaries.out());
+  Call(gbt_quantile_resource_reset, copy);
+  CheckResource(copy);
 }
 
 bool LoadAndExercise(std::span<const uint8_t> bytes) {

@@ -1,6 +1,7 @@
 // What holds of every handle, wherever its state came from.
 #pragma once
 
+#include "core/schema/comparison.h"
 #include "tests/fuzz/expect.h"
 #include "tests/fuzz/input.h"
 #include "tests/support/resource.h"
@@ -9,10 +10,14 @@ namespace gbt::fuzz {
 
 Number NumberOf(const gbt_value& value);
 
+// How each feature compares, which only the saved bytes say.
+std::vector<Rounding> RoundingsOf(const gbt_bucketizer* bucketizer);
+
 // Checks the ids of one column for each feature against a count of the boundaries below each value.
 void CheckIds(const gbt_bucketizer* bucketizer, std::span<const tensor_view> columns);
 
 // It is saved and loaded without change, and its boundaries are in order and give the right ids.
+// So do its thresholds.
 void CheckBucketizer(const gbt_bucketizer* bucketizer);
 
 // It is saved and loaded without change, and its answers agree with each other.

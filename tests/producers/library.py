@@ -19,7 +19,12 @@ class RefusedError(Exception):
 
 
 class Error(c.Structure):
-    _fields_ = (("code", c.c_int32), ("message", c.c_char * 508))
+    _fields_ = (
+        ("code", c.c_int32),
+        ("message", c.c_char * 492),
+        ("row", c.c_int64),
+        ("feature", c.c_int64),
+    )
 
 
 class View(c.Structure):
@@ -55,7 +60,8 @@ class Batch(c.Structure):
         ("arrow_array", c.c_void_p),
         ("weights", c.POINTER(View)),
         ("weight_column", c.c_char_p),
-        ("reserved", c.c_uint64 * 8),
+        ("described_columns", c.c_void_p),
+        ("reserved", c.c_uint64 * 7),
     )
 
 

@@ -7,6 +7,27 @@ test(
 )
 
 test(
+  'layers',
+  python,
+  args: [files('layers.py'), meson.project_source_root()],
+  suite: 'project',
+  timeout: test_timeout,
+)
+
+test(
+  'C99 headers',
+  executable(
+    'c99_headers',
+    'c99_headers.c',
+    c_args: ['-pedantic-errors', dlpack.found() ? '-DWITH_DLPACK' : []],
+    dependencies: [dlpack, gbtkit_dep],
+    override_options: ['c_std=c99'],
+  ),
+  suite: 'project',
+  timeout: test_timeout,
+)
+
+test(
   'shared library',
   python,
   args: [

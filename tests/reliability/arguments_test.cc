@@ -80,6 +80,10 @@ struct Arguments {
   void WithBatchCalls(bool weighing, const std::function<void(Attempts)>& spoil) {
     spoil({ATTEMPT(gbt_quantile_resource_add(resource, &batch, error)),
            ATTEMPT(gbt_quantile_resource_fit(resource, &batch, 4, nullptr, error)),
+           ATTEMPT(gbt_quantile_resource_fit_bucketizer(resource, &batch, 4, nullptr,
+                                                        made_bucketizer.out(), error)),
+           ATTEMPT(gbt_bucketizer_fit(&batch, 4, nullptr, nullptr, made_bucketizer.out(), error)),
+           ATTEMPT(gbt_transaction_add(Begin(resource), &batch, error)),
            ATTEMPT(gbt_make_quantile_summaries(&batch, nullptr, made_summaries.out(), error))});
     if (weighing) return;
     spoil({ATTEMPT(gbt_quantile_resource_bucketize(resource, &batch, &ids, error)),
@@ -113,6 +117,10 @@ struct Arguments {
   std::array<double, 3> ranks{};
   gbt_feature_stats stats{};
   gbt_feature_buckets buckets{};
+  gbt_feature_spec spec{};
+  std::array<float, 3> threshold_cells{};
+  tensor_view thresholds = VectorOf(threshold_cells);
+  int64_t written = 0;
 };
 
 TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
@@ -125,12 +133,27 @@ TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
   CheckPointers(gbt_bucketizer_load, static_cast<const void*>(saved.data), saved.size,
                 made_bucketizer.out());
   gbt_buffer_free(&saved);
+  CheckPointers(gbt_bucketizer_clone, bucketizer.get(), made_bucketizer.out());
+  CheckPointers(gbt_bucketizer_fit, &batch, 4, fixed(options), fixed(flush_options),
+                made_bucketizer.out());
+  CheckPointers(gbt_bucketizer_feature_spec, bucketizer.get(), 0, &spec);
+  CheckPointers(gbt_bucketizer_thresholds, bucketizer.get(), 0, &thresholds, &written);
   CheckPointers(gbt_bucketizer_view_feature, bucketizer.get(), 0, &buckets);
   CheckPointers(gbt_bucketizer_bucketize, bucketizer.get(), &batch, &ids, fixed(bucketize_options));
   CheckPointers(gbt_bucketizer_bucketize_sparse, bucketizer.get(), &sparse, &stored_ids,
                 &absent_ids, fixed(bucketize_options));
 
   CheckPointers(gbt_quantile_resource_create, 2, fixed(options), made_resource.out());
+  CheckPointers(gbt_quantile_resource_clone, handle, made_resource.out());
+  CheckPointers(gbt_quantile_resource_feature_spec, handle, 0, &spec);
+  CheckPointers(gbt_quantile_resource_reset, handle);
+  Transaction transaction;
+  CheckPointers(gbt_quantile_resource_begin, handle, transaction.out());
+  CheckPointers(gbt_transaction_add, transaction.get(), &batch);
+  CheckPointers(gbt_transaction_commit, transaction.get());
+  gbt_transaction_destroy(nullptr);
+  CheckPointers(gbt_quantile_resource_fit_bucketizer, handle, &batch, 4, fixed(flush_options),
+                made_bucketizer.out());
   CheckPointers(gbt_quantile_resource_set_max_threads, handle, 1);
   CheckPointers(gbt_quantile_resource_add, handle, &batch);
   CheckPointers(gbt_quantile_resource_merge, handle, handle);
@@ -196,6 +219,49 @@ TEST_CASE_FIXTURE(Arguments, "columns") {
   });
 }
 
+TEST_CASE_FIXTURE(Arguments, "described columns") {
+  const std::array flags = {true, false, true};
+  std::array<gbt_column, 2> described = {{{columns[0]}, {columns[1], VectorOf(flags)}}};
+  batch = {.num_columns = 2, .described_columns = described.data()};
+  WithBatchCalls(false, [&](Attempts calls) {
+    Spoil(batch.described_columns, {nullptr, Misaligned(described.data())}, calls);
+    Spoil(batch.columns, {columns.data()}, calls);
+    SpoilCount(batch.num_columns, calls);
+    auto& [column, valid, unit, reserved] = described[1];
+    SpoilView(column, calls);
+    SpoilEnum(unit, calls);
+    SpoilReserved(described[1], calls);
+    Spoil(valid.data, {nullptr}, calls);
+    Spoil(valid.dtype, {0, -1, TENSOR_UINT8}, calls);
+    Spoil(valid.rank, {-1, 0, 2}, calls);
+    Spoil(valid.shape[0], {-1, 2, 4}, calls);
+    Spoil(valid.strides[0], {INT64_MIN, INT64_MAX}, calls);
+  });
+}
+
+TEST_CASE_FIXTURE(Arguments, "specs") {
+  std::array<gbt_feature_spec, 2> specs = {{{.name = "a"}, {.name = "b"}}};
+  options = {.specs = specs.data(), .num_specs = 2};
+  bucketizer_options = {.specs = specs.data(), .num_specs = 2};
+  const auto spoil = [&](auto& given, Attempts calls) {
+    const std::array names = {"a", "b"};
+    Spoil(given.specs, {nullptr, Misaligned(specs.data())}, calls);
+    Spoil(given.num_specs, {-1, 0, 1, 3, INT64_MAX}, calls);
+    Spoil(specs[1].name, {nullptr, "a"}, calls);
+    for (int32_t* field : {&specs[1].kind, &specs[1].dtype, &specs[1].unit})
+      SpoilEnum(*field, calls);
+    Spoil(specs[1].dtype, {TENSOR_INT32, TENSOR_FLOAT16}, calls);
+    SpoilReserved(specs[1], calls);
+    Spoil(given.feature_names, {names.data()}, {*calls.begin()});
+  };
+  spoil(options,
+        {ATTEMPT(gbt_quantile_resource_create(2, &options, made_resource.out(), error)),
+         ATTEMPT(gbt_make_quantile_summaries(&batch, &options, made_summaries.out(), error)),
+         ATTEMPT(gbt_bucketizer_fit(&batch, 4, &options, nullptr, made_bucketizer.out(), error))});
+  spoil(bucketizer_options, {ATTEMPT(gbt_bucketizer_create(columns.data(), 2, &bucketizer_options,
+                                                           made_bucketizer.out(), error))});
+}
+
 TEST_CASE_FIXTURE(Arguments, "a sparse matrix") {
   const auto spoil_matrix = [&](Attempts calls) {
     SpoilReserved(sparse, calls);
@@ -255,7 +321,7 @@ TEST_CASE_FIXTURE(Arguments, "making resources and bucketizers") {
   SpoilCount(options.max_buckets, {create, summarize});
   Spoil(options.max_threads, {-1, INT32_MIN}, {create, summarize});
   Spoil(options.missing_id, {1}, {create, summarize});
-  Spoil(options.feature_names, {Misaligned(names.data())}, {create, summarize});
+  Spoil(options.feature_names, {Misaligned(names.data())}, {create});
 
   const Attempt from_lists = ATTEMPT(gbt_bucketizer_create(
       columns.data(), features, &bucketizer_options, made_bucketizer.out(), error));
@@ -263,7 +329,7 @@ TEST_CASE_FIXTURE(Arguments, "making resources and bucketizers") {
       resource, columns.data(), features, bucketizer_options.rule, error));
   SpoilReserved(bucketizer_options, {from_lists});
   Spoil(bucketizer_options.feature_names, {Misaligned(names.data())}, {from_lists});
-  Spoil(names[1], {nullptr, "a"}, {create, summarize, from_lists});
+  Spoil(names[1], {nullptr, "a"}, {create, from_lists});
   SpoilCount(features, {create, from_lists, deserialize});
   SpoilEnum(bucketizer_options.rule, {from_lists, deserialize});
   SpoilView(columns[1], {from_lists, deserialize});
@@ -282,12 +348,18 @@ TEST_CASE_FIXTURE(Arguments, "flushing and bucketizing") {
   int64_t count = 4;
   const Attempts flushes = {
       ATTEMPT(gbt_quantile_resource_flush(resource, count, &flush_options, error)),
-      ATTEMPT(gbt_quantile_resource_fit(resource, &batch, count, &flush_options, error))};
+      ATTEMPT(gbt_quantile_resource_fit(resource, &batch, count, &flush_options, error)),
+      ATTEMPT(gbt_quantile_resource_fit_bucketizer(resource, &batch, count, &flush_options,
+                                                   made_bucketizer.out(), error)),
+      ATTEMPT(gbt_bucketizer_fit(&batch, count, nullptr, &flush_options, made_bucketizer.out(),
+                                 error))};
   SpoilCount(count, flushes);
   SpoilEnum(flush_options.mode, flushes);
   SpoilReserved(flush_options, flushes);
   std::array<int64_t, 2> counts = {4, std::exchange(count, 0)};
   flush_options.num_buckets_per_feature = counts.data();
+  flush_options.num_bucket_counts = 2;
+  Spoil(flush_options.num_bucket_counts, {-1, 1, 3, INT64_MAX}, flushes);
   SpoilCount(counts[1], flushes);
   Spoil(flush_options.num_buckets_per_feature, {nullptr, Misaligned(counts.data())}, flushes);
 
@@ -308,7 +380,13 @@ TEST_CASE_FIXTURE(Arguments, "queries and summaries") {
       resource, feature, fractions.data(), count, values.data(), error));
   const Attempt rank =
       ATTEMPT(gbt_quantile_resource_ranks(resource, feature, &columns[0], ranks.data(), error));
-  SpoilCount(feature, {quantiles, rank,
+  const Attempt restate =
+      ATTEMPT(gbt_bucketizer_thresholds(bucketizer, feature, &thresholds, &written, error));
+  SpoilView(thresholds, {restate});
+  Spoil(thresholds.strides[0], {0}, {restate});
+  SpoilCount(feature, {quantiles, rank, restate,
+                       ATTEMPT(gbt_quantile_resource_feature_spec(resource, feature, &spec, error)),
+                       ATTEMPT(gbt_bucketizer_feature_spec(bucketizer, feature, &spec, error)),
                        ATTEMPT(gbt_quantile_resource_stats(resource, feature, &stats, error)),
                        ATTEMPT(gbt_bucketizer_view_feature(bucketizer, feature, &buckets, error))});
   SpoilView(columns[0], {rank});

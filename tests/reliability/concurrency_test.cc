@@ -49,7 +49,7 @@ struct Twins {
   std::vector<tensor_view> columns;
 };
 
-TEST_CASE("add, merge, flush, deserialize, save and bucketize on one resource") {
+TEST_CASE("add, commit, merge, flush, deserialize, save and bucketize on one resource") {
   const Twins large(kRowsForThreads);
   const Twins small(10);
   const Resource resource = Create(4, {.epsilon = 0.01});
@@ -58,12 +58,21 @@ TEST_CASE("add, merge, flush, deserialize, save and bucketize on one resource") 
   Add(resource, small.batch());
   Flush(resource, 4);
   const std::vector lists(4, VectorOf(small.rows.times));
+  const Transaction transaction = Begin(resource);
+  const gbt_batch small_batch = small.batch();
   RunTogether(
       {
           [&](int) { Add(resource, large.batch()); },
           [&](int) { Add(resource, small.batch()); },
           [&](int) { Call(gbt_quantile_resource_merge, resource, shard); },
           [&](int) { AddSummaries(resource, ViewOf(Summarize(small.batch()))); },
+          [&](int) { Call(gbt_transaction_add, transaction, &small_batch); },
+          [&](int) {
+            const Transaction own = Begin(resource);
+            for (gbt_transaction* each : {own.get(), transaction.get()})
+              Call(gbt_transaction_add, each, &small_batch);
+            Call(gbt_transaction_commit, own);
+          },
           [&](int round) { Call(gbt_quantile_resource_set_max_threads, resource, round % 3); },
           [&](int) { large.CheckIdsAgree(resource); },
       },
@@ -76,12 +85,28 @@ TEST_CASE("add, merge, flush, deserialize, save and bucketize on one resource") 
           [&] { CHECK(BucketsOf(Snapshot(resource), 3).num_buckets >= 4); },
           [&] { CHECK(Stats(resource).rows % 10 == 0); },
           [&] {
-            const Resource copy = Load(Save(resource));
+            const Resource copy = Load(Save(Clone(resource)));
             CHECK(Stats(copy, 0).total_weight == Stats(copy, 3).rows);
             small.CheckIdsAgree(copy);
           },
       });
-  CHECK(Stats(resource, 3).total_weight == 10 + kRounds * (kRowsForThreads + 30));
+  Call(gbt_transaction_commit, transaction);
+  CHECK(Stats(resource, 3).total_weight == 10 + kRounds * (kRowsForThreads + 60));
+}
+
+TEST_CASE("threads that fit one resource each get the boundaries of their own table") {
+  const Resource resource = Create(4);
+  const auto fit = [&](int64_t first) {
+    return [&, first](int) {
+      const MixedRows rows(first, first + 2000);
+      const gbt_batch table = rows.batch();
+      Bucketizer fitted;
+      Call(gbt_quantile_resource_fit_bucketizer, resource, &table, 8, nullptr, fitted.out());
+      CHECK((Save(fitted) == Save(Fit(table, 8))));
+    };
+  };
+  RunTogether({fit(0), fit(1000), fit(2000), fit(3000)},
+              {[&] { Call(gbt_quantile_resource_reset, resource); }});
 }
 
 TEST_CASE("two resources merge each other, and themselves, without deadlock") {
@@ -117,18 +142,6 @@ TEST_CASE("threads that share the passes of an exact resource get what one threa
     Flush(shared, 200);
   } while (gbt_quantile_resource_needs_pass(shared));
   CHECK((Save(shared) == Save(alone)));
-}
-
-TEST_CASE("bucketize does not wait for an add") {
-  const Twins small(10);
-  const Resource resource = Create(4);
-  Add(resource, small.batch());
-  Flush(resource, 4);
-  const auto bucketize_meanwhile = [&] {
-    std::thread([&] { small.CheckIdsAgree(resource); }).join();
-    return gbt_batch{};
-  };
-  REQUIRE_OK(AddAll(resource, bucketize_meanwhile, error));
 }
 
 TEST_CASE("assignments and reads that use the pool see each other whole") {

@@ -1,5 +1,6 @@
-// The files in format1/ are what SmallSamples gave in the first release. They never change, and
-// every later release must load them as what they were saved from.
+// The files in format1/ were saved by release 0.1, and those in format2/ by 0.2. Unless a test says
+// otherwise, each is what SmallSamples gave. They never change, and every later release must load
+// them as what they were saved from.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -7,16 +8,28 @@
 #include <iterator>
 
 #include "tests/reliability/support.h"
+#include "tests/unit/forms_support.h"
 
 namespace gbt::test {
 namespace {
 
-Bytes Fixture(const std::string& name) {
+Bytes Fixture(int format, const std::string& name) {
   const char* folder = std::getenv("GBTKIT_FIXTURES");
   REQUIRE(folder != nullptr);
-  std::ifstream file(folder + ("/" + name) + ".bin", std::ios::binary);
+  std::ifstream file(folder + ("/format" + std::to_string(format)) + "/" + name + ".bin",
+                     std::ios::binary);
   REQUIRE(file.is_open());
-  return {std::istreambuf_iterator<char>(file), {}};
+  Bytes bytes(std::istreambuf_iterator<char>(file), {});
+  REQUIRE(bytes.at(4) == format);
+  return bytes;
+}
+
+// Runs the rest of the test once with each format.
+int EachFormat() {
+  int format = 0;
+  SUBCASE("format 1") { format = 1; }
+  SUBCASE("format 2") { format = 2; }
+  return format;
 }
 
 template <class T>
@@ -54,15 +67,10 @@ void ForEachFeature(const MixedRows& rows, const auto& check) {
   check(3, rows.sizes);
 }
 
-TEST_CASE("a bucketizer") {
-  const Bytes bytes = Fixture("bucketizer");
-  Bucketizer bucketizer;
-  REQUIRE_OK(gbt_bucketizer_load(bytes.data(), std::ssize(bytes), bucketizer.out(), error));
-  CheckBoundaries(bucketizer);
-}
+TEST_CASE("a bucketizer") { CheckBoundaries(LoadBucketizer(Fixture(EachFormat(), "bucketizer"))); }
 
 TEST_CASE("a sketch with names, boundaries and ten weighted rows waiting") {
-  const Resource resource = Load(Fixture("sketch"));
+  const Resource resource = Load(Fixture(EachFormat(), "sketch"));
   CHECK(gbt_quantile_resource_epsilon(resource) == 0.1);
   CheckBoundaries(Snapshot(resource));
   const MixedRows rows(0, kSampleRows + 10);
@@ -89,7 +97,7 @@ TEST_CASE("a sketch with names, boundaries and ten weighted rows waiting") {
 }
 
 TEST_CASE("an exact resource, half way through its second pass") {
-  const Resource resource = Load(Fixture("exact_in_second_pass"));
+  const Resource resource = Load(Fixture(EachFormat(), "exact_in_second_pass"));
   const MixedRows rows(0, kSampleRows);
   CHECK(Stats(resource).rows == kSampleRows);
   REQUIRE(gbt_quantile_resource_needs_pass(resource));
@@ -108,6 +116,86 @@ TEST_CASE("an exact resource, half way through its second pass") {
     CHECK((Boundaries<T>(resource, feature) ==
            std::vector{sorted.front(), quantile(1 / 3.0), quantile(2 / 3.0), sorted.back()}));
   });
+}
+
+// One exact fit of the sample rows into 6 balanced buckets, saved after its first 100 rows, after
+// its first pass, and as the bucketizer that 0.1 ended with.
+TEST_CASE("a balanced exact fit that 0.1 began ends with the boundaries that it would have") {
+  const Bucketizer expected = LoadBucketizer(Fixture(1, "balanced_result"));
+  const MixedRows rows(0, kSampleRows);
+  for (const auto& [name, added] :
+       {std::pair("balanced_in_first_pass", 100), {"balanced_between_passes", 0}}) {
+    INFO(std::string(name));
+    Resource resource = Load(Fixture(1, name));
+    REQUIRE(gbt_quantile_resource_needs_pass(resource));
+    for (int64_t first = added; gbt_quantile_resource_needs_pass(resource); first = 0) {
+      Add(resource, MixedRows(first, kSampleRows).batch());
+      resource = Load(Save(resource));
+      Flush(resource, 6);
+    }
+    ForEachFeature(rows, [&]<class T>(int64_t feature, const std::vector<T>&) {
+      CAPTURE(feature);
+      CHECK((Boundaries<T>(resource, feature) ==
+             ItemsOf<T>(BucketsOf(expected, feature).boundaries)));
+    });
+  }
+}
+
+TEST_CASE("a balanced exact fit that 0.2 began ends as a new one does") {
+  const Resource resource = Load(Fixture(2, "exact_in_first_pass"));
+  Flush(resource, 4);
+  const MixedRows rows(kSampleRows, kSampleRows + 10);
+  CHECK((Save(Snapshot(resource)) == Save(Fit(rows.batch(), 4, {.exact = true}))));
+}
+
+// It gives each of the int32 values from 20,000,000 to 20,000,007 a bucket.
+TEST_CASE("a bucketizer that 0.1 fitted on large integers still meets float32 in float32") {
+  const std::vector<int32_t> integers = {20'000'000, 20'000'002, 20'000'004, 20'000'006};
+  const std::vector<float> floats(integers.begin(), integers.end());
+  const Bucketizer loaded = LoadBucketizer(Fixture(1, "large_int32"));
+  for (const Bucketizer& bucketizer :
+       {LoadBucketizer(Save(loaded)), LoadBucketizer(Fixture(1, "large_int32"))}) {
+    CHECK((Ids(bucketizer, VectorOf(integers)) == std::vector{0, 2, 4, 6}));
+    CHECK((Ids(bucketizer, VectorOf(floats)) == std::vector{0, 2, 3, 6}));
+  }
+}
+
+// It is a sketch of this Arrow batch, flushed into 3 buckets.
+TEST_CASE("features that 0.1 took from Arrow keep their names and units") {
+  RecordBatch arrow(3);
+  arrow.Add("day", "tdD", std::array{19'000, 19'001, 19'002})
+      .Add("seen", "tsu:UTC", std::array<int64_t, 3>{300, 200, 100})
+      .Add("price", "f", std::array{1.0F, 2.0F, 3.0F});
+  const Resource resource = Load(Fixture(1, "dated"));
+  const Bucketizer bucketizer = Snapshot(resource);
+  for (int64_t feature = 0;
+       const gbt_unit unit : {GBT_UNIT_DATE_DAYS, GBT_UNIT_ZONED_MICROS, GBT_UNIT_NUMBER}) {
+    CHECK(gbt_bucketizer_find_feature(bucketizer, arrow.fields[feature].name) == feature);
+    CHECK(SpecOf(resource, feature).unit == unit);
+    CHECK(SpecOf(bucketizer, feature).unit == unit);
+    ++feature;
+  }
+  CHECK((Ids(bucketizer, *arrow.batch(), 3) == std::vector{0, 2, 0, 1, 1, 1, 2, 0, 2}));
+  Add(resource, *arrow.batch());
+  CHECK(Stats(resource).rows == 6);
+  arrow.fields[1].format = "tsm:UTC";
+  CHECK_REFUSED(gbt_quantile_resource_add(resource, arrow.batch(), error), GBT_TYPE_MISMATCH,
+                "seen", "timestamp[us]");
+}
+
+TEST_CASE("features with a stated type, two widths, integers that turned float, and dates") {
+  const Resource resource = Load(Fixture(2, "changed_types"));
+  for (int flush = 0; flush < 2; ++flush) {
+    CHECK((Boundaries<float>(resource, 1) == std::vector{0.475F, 0.7F}));
+    CHECK((Boundaries<double>(resource, 2) ==
+           std::vector<double>{std::nextafter(15.0F, 0.0F), 20.5, 21}));
+    CHECK((ThresholdsOf<float>(Snapshot(resource), 3) == std::vector{20'000'002.0F}));
+    Flush(resource, 4);
+  }
+  CHECK(SpecOf(resource, 1).dtype == TENSOR_FLOAT64);
+  CHECK(SpecOf(resource, 3).unit == GBT_UNIT_DATE_DAYS);
+  Call(gbt_quantile_resource_reset, resource);
+  CHECK(SpecOf(resource, 0).dtype == TENSOR_INT64);
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(Small, "buckets") {
   for (const bool exact : {false, true}) {
     made = Create(1, {.max_buckets = GBT_MAX_BUCKETS, .exact = exact});
     REQUIRE_OK(CAPPED(gbt_quantile_resource_fit(made, &batch, GBT_MAX_BUCKETS, nullptr, error)));
-    CHECK((Boundaries<float>(made) == std::vector<float>{1, 2, 3}));
+    CHECK((Boundaries<float>(made) == std::vector<float>{1.5, 2.5, 3}));
   }
 }
 

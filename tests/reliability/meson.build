@@ -9,7 +9,7 @@ reliability_tests = {
   'saved_bytes': heap,
 }
 if host_machine.system() == 'linux'
-  reliability_tests += {'process': []}
+  reliability_tests += {'process': [], 'waiting': []}
 endif
 
 reliability_arguments = {
@@ -30,7 +30,7 @@ foreach name, libraries : reliability_tests
       kwargs: reliability_arguments,
     ),
     env: {
-      'GBTKIT_FIXTURES': meson.current_source_dir() / 'format1',
+      'GBTKIT_FIXTURES': meson.current_source_dir(),
       'GBTKIT_LIBRARY': libgbtkit.get_shared_lib().full_path(),
     },
     depends: name == 'process' ? libgbtkit.get_shared_lib() : [],

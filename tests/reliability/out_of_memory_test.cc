@@ -115,6 +115,9 @@ TEST_CASE_FIXTURE(States, "making, saving and loading") {
   for (const Bytes& state : {sketch, samples.at("exact_in_second_pass")}) {
     FAIL_EACH_ALLOCATION(state, kUnchanged,
                          gbt_quantile_resource_save(resource, &made.buffer, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged,
+                         gbt_quantile_resource_clone(resource, made.resource.out(), error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged, gbt_quantile_resource_reset(resource, error));
     FAIL_EACH_ALLOCATION(
         empty, kUnchanged,
         gbt_quantile_resource_load(state.data(), std::ssize(state), made.resource.out(), error));
@@ -125,6 +128,12 @@ TEST_CASE_FIXTURE(States, "making, saving and loading") {
       gbt_bucketizer_load(saved.data(), std::ssize(saved), made.bucketizer.out(), error));
   const Bucketizer bucketizer = Snapshot(Load(sketch));
   FAIL_EACH_ALLOCATION(empty, kUnchanged, gbt_bucketizer_save(bucketizer, &made.buffer, error));
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_bucketizer_clone(bucketizer, made.bucketizer.out(), error));
+  const gbt_feature_spec spec = {.name = "day", .dtype = TENSOR_INT64, .unit = GBT_UNIT_DATE_DAYS};
+  const gbt_quantile_options stated = {.specs = &spec, .num_specs = 1};
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_quantile_resource_create(1, &stated, made.resource.out(), error));
 }
 
 TEST_CASE_FIXTURE(States, "adding") {
@@ -132,8 +141,7 @@ TEST_CASE_FIXTURE(States, "adding") {
     const Resource other = Load(state);
     FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
                          gbt_quantile_resource_add(resource, &batch, error));
-    FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
-                         gbt_quantile_resource_merge(resource, other, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged, gbt_quantile_resource_merge(resource, other, error));
     FAIL_EACH_ALLOCATION(
         state, kUnchanged,
         AddAll(
@@ -146,6 +154,38 @@ TEST_CASE_FIXTURE(States, "adding") {
       FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
                            gbt_quantile_resource_add(resource, form, error));
     }
+  }
+}
+
+gbt_status Transact(gbt_quantile_resource* resource, const gbt_batch& batch, gbt_error* error) {
+  Transaction transaction;
+  gbt_status status = gbt_quantile_resource_begin(resource, transaction.out(), error);
+  if (status == GBT_OK) status = gbt_transaction_add(transaction, &batch, error);
+  return status == GBT_OK ? gbt_transaction_commit(transaction, error) : status;
+}
+
+TEST_CASE_FIXTURE(States, "transactions, of rows that can wait and of more") {
+  for (const Bytes& state :
+       {sketch, samples.at("exact_in_first_pass"), samples.at("exact_in_second_pass")}) {
+    for (const gbt_batch& given : {few, batch}) {
+      FAIL_EACH_ALLOCATION(state, kUnchanged, Transact(resource, given, error));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(States, "a commit or a merge that changes types and brings names") {
+  RecordBatch arrow(few_rows.masses.size());
+  for (const char* name : MixedRows::kNames) arrow.Add(name, "g", few_rows.masses);
+  for (const bool exact : {false, true}) {
+    const Resource integers = Create(4, {.exact = exact});
+    const Resource floats = Clone(integers);
+    Add(floats, *arrow.batch());
+    Add(integers, MatrixOf(std::array<int64_t, 4>{1, 2, 3, 4}, 4));
+    const std::vector lists(4, VectorOf(few_rows.times));
+    Call(gbt_quantile_resource_deserialize, integers, lists.data(), 4, GBT_UPPER_EDGE);
+    FAIL_EACH_ALLOCATION(Save(integers), kUnchanged, Transact(resource, *arrow.batch(), error));
+    FAIL_EACH_ALLOCATION(Save(integers), kUnchanged,
+                         gbt_quantile_resource_merge(resource, floats, error));
   }
 }
 
@@ -164,7 +204,7 @@ TEST_CASE_FIXTURE(States, "summaries") {
       sketch, kUnchanged,
       gbt_quantile_resource_flush_summaries(resource, made.summaries.out(), error));
   FAIL_EACH_ALLOCATION(
-      sketch, kUnchangedOrClosed,
+      sketch, kUnchanged,
       gbt_quantile_resource_add_summaries(resource, ViewOf(summaries).data(), 4, error));
 }
 
@@ -175,7 +215,12 @@ TEST_CASE_FIXTURE(States, "boundaries") {
                          gbt_quantile_resource_flush(resource, 5, &reset, error));
     FAIL_EACH_ALLOCATION(state, kUnchanged,
                          gbt_quantile_resource_fit(resource, &few, 5, nullptr, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged,
+                         gbt_quantile_resource_fit_bucketizer(resource, &few, 5, &reset,
+                                                              made.bucketizer.out(), error));
   }
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_bucketizer_fit(&few, 5, nullptr, nullptr, made.bucketizer.out(), error));
   const std::vector lists(4, VectorOf(few_rows.times));
   FAIL_EACH_ALLOCATION(
       sketch, kUnchanged,

@@ -25,6 +25,25 @@ Bytes AnswersOf(const gbt_quantile_resource* sketch, const MixedRows& rows) {
   return BytesOf(answers);
 }
 
+// Each feature is held or compared in a way that format 1 could not say.
+Resource WithChangedTypes() {
+  const std::array<gbt_feature_spec, 4> specs = {
+      {{.dtype = TENSOR_INT64}, {}, {}, {.unit = GBT_UNIT_DATE_DAYS}}};
+  Resource resource = Create(4, {.specs = specs.data(), .num_specs = 4});
+  const auto add = [&](const auto& stated, const auto& widths, const auto& turned) {
+    const std::array days = {20'000'000, 20'000'001};
+    const std::array<gbt_column, 4> columns = {{{VectorOf(stated)},
+                                                {VectorOf(widths)},
+                                                {VectorOf(turned)},
+                                                {VectorOf(days), {}, GBT_UNIT_DATE_DAYS}}};
+    Add(resource, {.num_columns = 4, .described_columns = columns.data()});
+  };
+  add(std::array{1.0, 2.0}, std::array{0.25F, 0.7F}, std::array<int64_t, 2>{10, 20});
+  add(std::array{3, 4}, std::array{0.25, 0.7}, std::array<double, 2>{NAN, 21});
+  Flush(resource, 4);
+  return resource;
+}
+
 }  // namespace
 
 MixedRows::MixedRows(int64_t begin, int64_t end) {
@@ -71,7 +90,7 @@ Samples SmallSamples() {
                                                         .missing_id = 99,
                                                         .feature_names = MixedRows::kNames.data()});
   Add(sketch, all.batch());
-  Flush(sketch, 4);
+  Flush(sketch, 4, {.mode = GBT_CUT_BALANCED_OBSERVED});
   Add(sketch, few.batch());
   samples["sketch"] = Save(sketch);
   samples["bucketizer"] = Save(Snapshot(sketch));
@@ -89,6 +108,7 @@ Samples SmallSamples() {
   samples["exact_in_second_pass"] = Save(exact);
   Add(exact, MixedRows(kSampleRows / 2, kSampleRows).batch());
   samples["exact_at_end_of_second_pass"] = Save(exact);
+  samples["changed_types"] = Save(WithChangedTypes());
   return samples;
 }
 

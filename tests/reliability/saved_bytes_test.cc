@@ -36,7 +36,8 @@ TEST_CASE("every prefix and every flipped bit is refused") {
       REQUIRE(TryLoad(name, {saved.begin(), end}) == GBT_CORRUPT_DATA);
     }
     for (size_t bit = 0; bit < 8 * saved.size(); ++bit) {
-      const bool is_newer = bit / 16 == kVersionOffset / 2 && bit % 16 > 0;
+      // Flipping the one bit that is set in version 2 gives version 0.
+      const bool is_newer = bit / 16 == kVersionOffset / 2 && bit % 16 != 1;
       REQUIRE(TryLoad(name, Flipped(saved, bit)) ==
               (is_newer ? GBT_UNSUPPORTED_VERSION : GBT_CORRUPT_DATA));
     }
@@ -78,8 +79,8 @@ TEST_CASE("the states with the fewest bytes to a feature load within the bound o
 
 TEST_CASE("a newer format is called that") {
   for (auto [name, saved] : SmallSamples()) {
-    saved[kVersionOffset] = 2;
-    CHECK_REFUSED(TryLoad(name, Sealed(saved), error), GBT_UNSUPPORTED_VERSION, "version 2",
+    saved[kVersionOffset] = 3;
+    CHECK_REFUSED(TryLoad(name, Sealed(saved), error), GBT_UNSUPPORTED_VERSION, "version 3",
                   "newer", "upgrade");
   }
 }

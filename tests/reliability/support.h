@@ -19,14 +19,4 @@ bool Eventually(const auto& holds) {
   return holds();
 }
 
-// Adds the batches that next() returns, up to an empty one.
-template <class Next>
-gbt_status AddAll(gbt_quantile_resource* resource, Next next, gbt_error* error) {
-  const auto source = [](void* context, gbt_batch* batch, gbt_error*) -> gbt_status {
-    *batch = (*static_cast<Next*>(context))();
-    return GBT_OK;
-  };
-  return gbt_quantile_resource_add_all(resource, source, &next, error);
-}
-
 }  // namespace gbt::test

@@ -1,4 +1,5 @@
-// Short forms of the calls on resources and bucketizers. Each throws when refused.
+// Short forms of the calls on resources and bucketizers. Each that takes no error throws
+// when refused.
 #pragma once
 
 #include <span>
@@ -86,6 +87,22 @@ inline Transaction Begin(gbt_quantile_resource* resource) {
   Transaction transaction;
   Call(gbt_quantile_resource_begin, resource, transaction.out());
   return transaction;
+}
+
+// Adds the batches that next() returns, up to an empty one.
+template <class Next>
+gbt_status AddAll(gbt_quantile_resource* resource, Next next, gbt_error* error) {
+  const auto source = [](void* context, gbt_batch* batch, gbt_error*) -> gbt_status {
+    *batch = (*static_cast<Next*>(context))();
+    return GBT_OK;
+  };
+  return gbt_quantile_resource_add_all(resource, source, &next, error);
+}
+
+inline gbt_feature_spec SpecOf(const gbt_bucketizer* bucketizer, int64_t feature = 0) {
+  gbt_feature_spec spec{};
+  Call(gbt_bucketizer_feature_spec, bucketizer, feature, &spec);
+  return spec;
 }
 
 inline gbt_feature_spec SpecOf(const gbt_quantile_resource* resource, int64_t feature = 0) {

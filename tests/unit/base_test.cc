@@ -18,6 +18,11 @@ TEST_CASE("a status has its constant's name") {
 
 TEST_CASE("the library has the headers' version") {
   CHECK(std::string_view(gbt_version()) == GBT_VERSION);
+  const int number = gbt_version_number();
+  CHECK(number == GBT_VERSION_NUMBER);
+  CHECK(std::to_string(number / 10000) + "." + std::to_string(number / 100 % 100) + "." +
+            std::to_string(number % 100) ==
+        GBT_VERSION);
 }
 
 TEST_CASE("the refusal check notices a wrong code or message") {

@@ -95,11 +95,11 @@ TEST_CASE("a pass that is short of rows takes the rest") {
                 "20");
   CHECK_REFUSED(TryFlush(resource, {GBT_CUT_BALANCED, 20}, error), GBT_INVALID_ARGUMENT,
                 "options.mode");
-  const std::vector<double> wider = {1, 2};
+  const std::vector<double> wider = {1, 0.1};
   const tensor_view matrix = MatrixOf(wider, 2);
   const gbt_batch batch = BatchOf(matrix);
-  CHECK_REFUSED(gbt_quantile_resource_add(resource, &batch, error), GBT_TYPE_MISMATCH, "float32",
-                "float64");
+  CHECK_REFUSED(gbt_quantile_resource_add(resource, &batch, error), GBT_TYPE_MISMATCH, "feature 1",
+                "float32 cannot hold 0.1");
   REQUIRE_OK(TryFlush(resource, kCut, error));
   CHECK(gbt_quantile_resource_is_ready(resource));
 }

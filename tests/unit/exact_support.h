@@ -173,6 +173,22 @@ inline double BestEntropy(const std::vector<double>& below, int64_t buckets) {
   return best.back();
 }
 
+// Whether a float boundary lies where balanced mode puts one between these neighbours.
+template <class T>
+bool IsMidway(T low, T boundary, T high) {
+  const T most = std::numeric_limits<T>::max();
+  const T middle = std::midpoint(std::max(low, -most), std::min(high, most));
+  if (middle >= high) return boundary == low;
+  const auto is_whole = [](T x) { return std::abs(x) < 0x1p22 && x == std::trunc(x); };
+  if (is_whole(low) && is_whole(middle) && is_whole(high)) {
+    return boundary == std::nextafter(static_cast<float>(middle), -INFINITY);
+  }
+  // Neighbours that float32 tells apart must stay apart in it.
+  const auto narrow = [](T x) { return static_cast<float>(x); };
+  if (narrow(low) == narrow(high) || narrow(middle) != narrow(high)) return boundary == middle;
+  return low <= boundary && narrow(boundary) < narrow(high);
+}
+
 // Every promise of balanced mode.
 template <class T>
 void CheckBalanced(const std::vector<std::pair<T, double>>& rows, int64_t buckets,
@@ -186,20 +202,22 @@ void CheckBalanced(const std::vector<std::pair<T, double>>& rows, int64_t bucket
     }
     below.back() += weight;
   }
-  if (std::ssize(distinct) <= buckets) {
-    CHECK(boundaries == distinct);
-    return;
-  }
-  REQUIRE_EQ(std::ssize(boundaries), buckets);
+  REQUIRE_EQ(std::ssize(boundaries), std::min(buckets, std::ssize(distinct)));
   CHECK_EQ(boundaries.back(), distinct.back());
   for (double& share : below) share /= below.back();
   std::vector<double> shares;
   int64_t start = 0;
   for (const T boundary : boundaries) {
     const int64_t end = std::ranges::upper_bound(distinct, boundary) - distinct.begin();
-    REQUIRE((end > start && distinct[end - 1] == boundary));
+    REQUIRE(end > start);
+    if constexpr (std::is_integral_v<T>) {
+      REQUIRE(distinct[end - 1] == boundary);
+    } else if (end < std::ssize(distinct)) {
+      REQUIRE(IsMidway(distinct[end - 1], boundary, distinct[end]));
+    }
     shares.push_back(below[end] - below[std::exchange(start, end)]);
   }
+  if (std::ssize(distinct) <= buckets) return;
   double entropy = 0;
   for (const double share : shares) entropy += Bits(share);
   CHECK_GE(entropy, BestEntropy(below, buckets) - 0.01);

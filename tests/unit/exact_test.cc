@@ -266,13 +266,14 @@ void CheckWidening(int64_t narrow_rows, const std::function<Narrow()>& draw_narr
     REQUIRE_OK(TryFlush(loaded, cut, error));
     if (gbt_quantile_resource_needs_pass(loaded))
       RunPasses(loaded, cut, [&] { AddRows<Wide>(loaded, all); });
-    const std::vector<Wide> expected = Exact(all, {}, cut);
-    CHECK(BoundariesOf<Wide>(added) == expected);
-    CHECK(BoundariesOf<Wide>(loaded) == expected);
+    using CutType = std::conditional_t<std::is_same_v<Narrow, float>, float, Wide>;
+    const auto expected = Exact(std::vector<CutType>(all.begin(), all.end()), {}, cut);
+    CHECK(BoundariesOf<CutType>(added) == expected);
+    CHECK(BoundariesOf<CutType>(loaded) == expected);
   }
 }
 
-TEST_CASE("a feature that widens is cut as if it had been wide from the start") {
+TEST_CASE("a feature that widens is cut as if it had always been wide, unless it was float32") {
   Random random(6);
   for (const int64_t rows : {int64_t{100}, kRows}) {
     CheckWidening<float, double>(

@@ -54,7 +54,8 @@ TEST_CASE("weights load as they were, from the least width that holds them all")
 struct Forgery {
   using Fields = std::array<double, 4>;  // Key, weight, gap, slack.
 
-  int holders = 3;
+  int lossless_types = 3;
+  int input_kinds = 1;
   int key_width = 8;
   int form = 14;
   std::vector<Fields> entries = {{0, 1, 0, 0}, {0x3F800000, 1, 2, 1}, {0x40000000, 1, 2, 0}};
@@ -67,7 +68,9 @@ struct Forgery {
     };
     write({1});
     writer.Fixed(0.1);
-    write({0, 0, 0, 1, holders, 10, 0, 0, 0, 0, std::ssize(entries), key_width});
+    write({0, 0, 0, 0, 1});
+    write({lossless_types, lossless_types, input_kinds, 0});
+    write({10, 0, 0, 0, 0, std::ssize(entries), key_width});
     writer.Fixed(int64_t{0});
     write({form, form, form});
     for (const Fields& entry : entries) {
@@ -116,7 +119,7 @@ TEST_CASE("load checks every field of a stream") {
 }
 
 TEST_CASE("load refuses a fraction among integers that are held as floats") {
-  Forgery integers{.holders = 15};
+  Forgery integers{.lossless_types = 15, .input_kinds = 4};
   REQUIRE_OK(integers.Load(error));
   Forgery forged = integers;
   ++forged.entries[1][0];

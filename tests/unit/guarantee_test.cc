@@ -190,7 +190,7 @@ TEST_CASE("up to 1 / epsilon distinct values are held exactly") {
     CHECK(TrueError(resource, truth, 0) == 0);
     CHECK(Stats(resource).is_exact);
     CHECK(Stats(resource).certified_error == 0);
-    Flush(resource, distinct);
+    Flush(resource, distinct, {.mode = GBT_CUT_BALANCED_OBSERVED});
     CHECK(Boundaries<float>(resource) == truth.values);
   }
 }

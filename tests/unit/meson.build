@@ -6,9 +6,11 @@ kernel_tests = [
   'search',
   'bucketize',
   'copy',
+  'described_columns',
   'exact',
   'forms',
   'guarantee',
+  'held_type',
   'resource',
   'saving',
   'slice',
@@ -24,14 +26,19 @@ plain_tests = [
   'base',
   'cpu_quota',
   'cuts',
+  'errors',
   'exact_state',
+  'fit',
   'format',
   'locks',
   'refusals',
   'serving',
   'slice_text',
+  'specs',
   'summaries',
   'tensor_refusal',
+  'thresholds',
+  'transaction',
   'variable',
 ]
 
@@ -50,13 +57,14 @@ unit_dependencies = [doctest, dlpack, core_dependency, gbtkit_static_dep]
 unit_main = static_library('unit_main', 'main.cc', dependencies: unit_dependencies)
 
 # For the tests that count or fail allocations.
+heap_tests = ['described_columns', 'transaction', 'variable']
 heap = static_library('heap', '../support/heap.cc', dependencies: unit_dependencies)
 
 foreach name : kernel_tests + plain_tests + slow_tests
   program = executable(
     name + '_test',
     name + '_test.cc',
-    link_with: [name == 'variable' ? heap : [], unit_main],
+    link_with: [name in heap_tests ? heap : [], unit_main],
     dependencies: unit_dependencies,
     cpp_args: test_args,
     # Tests spend longer in the compiler than running.

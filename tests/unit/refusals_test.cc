@@ -89,9 +89,10 @@ TEST_CASE_FIXTURE(Fitted, "batches") {
   std::array columns = {flat, tensor_view_vector(cells.data(), TENSOR_FLOAT64, 5)};
   const gbt_batch batch = {.columns = columns.data(), .num_columns = 2};
   CHECK_UNCHANGED(TryAdd(batch, error), GBT_SHAPE_MISMATCH, "columns[1]", "5", "6");
-  const std::vector<int64_t> integers(6);
+  const std::vector<int64_t> integers(6, INT64_MAX);
   columns[1] = VectorOf(integers);
-  CHECK_UNCHANGED(TryAdd(batch, error), GBT_TYPE_MISMATCH, "feature 1", "float32", "int64");
+  CHECK_UNCHANGED(TryAdd(batch, error), GBT_TYPE_MISMATCH, "feature 1",
+                  "float64 cannot hold 9223372036854775807", "; int64 cannot hold -");
 }
 
 TEST_CASE_FIXTURE(Fitted, "weights") {

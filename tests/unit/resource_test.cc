@@ -84,8 +84,11 @@ TEST_CASE("the zeros are one value; infinities and subnormals are ordinary") {
   const Floats values = {INFINITY, -0.0F, FLT_TRUE_MIN, 0, -INFINITY, -FLT_TRUE_MIN};
   const Resource resource = Holding(values);
   Flush(resource, 9);
-  CHECK(Boundaries<float>(resource) == Floats{-INFINITY, -FLT_TRUE_MIN, 0, FLT_TRUE_MIN, INFINITY});
+  CHECK(Boundaries<float>(resource) ==
+        Floats{-FLT_MAX / 2, -FLT_TRUE_MIN, 0, FLT_MAX / 2, INFINITY});
   CHECK(Ids(resource, VectorOf(values)) == std::vector{4, 2, 3, 2, 0, 1});
+  Flush(resource, 9, {.mode = GBT_CUT_BALANCED_OBSERVED});
+  CHECK(Boundaries<float>(resource) == Floats{-INFINITY, -FLT_TRUE_MIN, 0, FLT_TRUE_MIN, INFINITY});
 }
 
 TEST_CASE("a rank is the weight up to x, and a quantile the first value past its share") {
@@ -117,10 +120,10 @@ TEST_CASE("a flush keeps the streams, unless it is told to empty them") {
   Flush(resource, 9);
   CHECK(gbt_quantile_resource_is_ready(resource));
   Add(resource, VectorOf(Floats{3}));
-  CHECK(Boundaries<float>(resource) == Floats{1, 2});
+  CHECK(Boundaries<float>(resource) == Floats{1.5, 2});
 
   Flush(resource, 9, {.reset_streams = true});
-  CHECK(Boundaries<float>(resource) == Floats{1, 2, 3});
+  CHECK(Boundaries<float>(resource) == Floats{1.5, 2.5, 3});
   CHECK(Stats(resource).rows == 0);
 
   Add(resource, VectorOf(Floats{4}));
@@ -180,7 +183,7 @@ TEST_CASE("fit replaces the streams and the boundaries") {
   const tensor_view column = VectorOf(values);
   const gbt_batch table = BatchOf(column);
   Call(gbt_quantile_resource_fit, resource, &table, 2, nullptr);
-  CHECK(Boundaries<float>(resource) == Floats{2, 4});
+  CHECK(Boundaries<float>(resource) == Floats{2.5, 4});
   CHECK(Stats(resource).rows == 4);
 }
 

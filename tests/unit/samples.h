@@ -148,9 +148,9 @@ std::vector<Truth<T>> TruthsOf(const std::vector<T>& table, const std::vector<do
 }
 
 // The worst error, as a share of the total weight, of the rank of every value seen and of a point
-// just above it, and of 1,025 quantiles.
+// just above it.
 template <class T>
-double TrueError(const gbt_quantile_resource* resource, const Truth<T>& truth, int64_t feature) {
+double RankError(const gbt_quantile_resource* resource, const Truth<T>& truth, int64_t feature) {
   long double worst = 0;
   const auto note = [&](long double error) { worst = error <= worst ? worst : error; };
 
@@ -168,7 +168,15 @@ double TrueError(const gbt_quantile_resource* resource, const Truth<T>& truth, i
       }
     }
   }
+  return static_cast<double>(worst / truth.total());
+}
 
+// The same for 1,025 quantiles.
+template <class T>
+double QuantileError(const gbt_quantile_resource* resource, const Truth<T>& truth,
+                     int64_t feature) {
+  long double worst = 0;
+  const auto note = [&](long double error) { worst = error <= worst ? worst : error; };
   std::vector<double> fractions(1025);
   for (int i = 0; i < 1025; ++i) fractions[i] = i / 1024.0;
   const std::vector<T> quantiles = Quantiles<T>(resource, fractions, feature);
@@ -177,6 +185,11 @@ double TrueError(const gbt_quantile_resource* resource, const Truth<T>& truth, i
     note(fractions[i] * truth.total() - truth.UpTo(quantiles[i]));
   }
   return static_cast<double>(worst / truth.total());
+}
+
+template <class T>
+double TrueError(const gbt_quantile_resource* resource, const Truth<T>& truth, int64_t feature) {
+  return std::max(RankError(resource, truth, feature), QuantileError(resource, truth, feature));
 }
 
 // The guarantee: true error <= certified error <= epsilon.

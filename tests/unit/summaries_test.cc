@@ -64,7 +64,7 @@ TEST_CASE("flush_summaries hands the streams over, and the boundaries stay") {
   Flush(resource, 2);
   const Summaries summaries = FlushSummaries(resource);
   CHECK(Stats(resource).rows == 0);
-  CHECK(Boundaries<float>(resource) == Floats{1, 2});
+  CHECK(Boundaries<float>(resource) == Floats{1.5, 2});
   CHECK(TensorFlowForm(ViewOf(summaries)[0]) == Floats{1, 1, 0, 1, 2, 1, 1, 2});
   CHECK(ViewOf(summaries)[1].values.shape[0] == 0);
 

@@ -1,119 +1,16 @@
 // Every input type: which type holds it, and how it compares with every other.
-#include <Eigen/Core>
-#include <cfloat>
-#include <cstring>
-#include <limits>
-
 #include "tests/unit/samples.h"
+#include "tests/unit/typed_lists.h"
 
 namespace gbt::test {
 namespace {
 
-// The oracle compares in a type that holds every value of every input type.
-using Exact = long double;
-constexpr bool kHasExactType = std::numeric_limits<Exact>::digits >= 64;
-
-// Values of one type, as the library reads them and as the oracle does.
-struct List {
-  tensor_dtype dtype;
-  std::vector<char> bytes;
-  std::vector<Exact> exact;
-
-  template <class T>
-  void Append(T value) {
-    bytes.resize(bytes.size() + sizeof(T));
-    std::memcpy(&bytes[bytes.size() - sizeof(T)], &value, sizeof(T));
-    using Builtin = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
-    exact.push_back(static_cast<Builtin>(value));
-  }
-
-  tensor_view View() const { return tensor_view_vector(bytes.data(), dtype, std::ssize(exact)); }
-  std::string Name() const { return tensor_dtype_name(dtype); }
-};
-
-// In rising order: the places where one type runs out of range or precision, and their neighbours.
-std::vector<Exact> Edges() {
-  std::vector<Exact> edges = {0,       0.5,     0.7,    0.7F,         1 + DBL_EPSILON, 1.5,
-                              65504,   1e30,    1e300,  FLT_MAX,      DBL_MAX,         INFINITY,
-                              0x1p-24, FLT_MIN, 1e-300, FLT_TRUE_MIN, DBL_TRUE_MIN};
-  for (const int power : {1, 7, 8, 11, 15, 16, 24, 31, 32, 53, 63, 64}) {
-    for (const int step : {-1, 0, 1}) edges.push_back(std::ldexp(Exact{1}, power) + step);
-  }
-  for (size_t i = 0, count = edges.size(); i < count; ++i) edges.push_back(-edges[i]);
-  std::ranges::sort(edges);
-  return edges;
-}
-
-template <class T>
-List EdgesAs(tensor_dtype dtype, bool with_nan) {
-  using Limits = std::numeric_limits<T>;
-  List list{dtype};
-  for (const Exact edge : Edges()) {
-    if constexpr (!std::is_integral_v<T>) {
-      list.Append(static_cast<T>(static_cast<double>(edge)));
-    } else if (edge >= Limits::min() && edge <= Limits::max() && edge == std::trunc(edge)) {
-      list.Append(static_cast<T>(edge));
-    }
-  }
-  if (with_nan && Limits::has_quiet_NaN) {
-    list.Append(Limits::quiet_NaN());
-    if constexpr (!std::is_integral_v<T>) list.Append(-Limits::quiet_NaN());
-  }
-  return list;
-}
-
-std::vector<List> EveryType(bool with_nan) {
-  return {
-      EdgesAs<bool>(TENSOR_BOOL, with_nan),
-      EdgesAs<int8_t>(TENSOR_INT8, with_nan),
-      EdgesAs<int16_t>(TENSOR_INT16, with_nan),
-      EdgesAs<int32_t>(TENSOR_INT32, with_nan),
-      EdgesAs<int64_t>(TENSOR_INT64, with_nan),
-      EdgesAs<uint8_t>(TENSOR_UINT8, with_nan),
-      EdgesAs<uint16_t>(TENSOR_UINT16, with_nan),
-      EdgesAs<uint32_t>(TENSOR_UINT32, with_nan),
-      EdgesAs<uint64_t>(TENSOR_UINT64, with_nan),
-      EdgesAs<Eigen::half>(TENSOR_FLOAT16, with_nan),
-      EdgesAs<Eigen::bfloat16>(TENSOR_BFLOAT16, with_nan),
-      EdgesAs<float>(TENSOR_FLOAT32, with_nan),
-      EdgesAs<double>(TENSOR_FLOAT64, with_nan),
-  };
-}
-
-template <class T>
-bool Holds(const List& list) {
-  return std::ranges::all_of(list.exact, [](Exact x) {
-    using Limits = std::numeric_limits<T>;
-    if (std::is_integral_v<T> && !(x >= Limits::min() && x <= Limits::max())) return false;
-    return std::isnan(x) || static_cast<T>(x) == x;
-  });
-}
-
-// The first type that holds both lists, or zero. The lists reach the edges of their types.
-tensor_dtype HolderOf(const List& a, const List& b) {
-  if (Holds<float>(a) && Holds<float>(b)) return TENSOR_FLOAT32;
-  if (Holds<double>(a) && Holds<double>(b)) return TENSOR_FLOAT64;
-  if (Holds<int64_t>(a) && Holds<int64_t>(b)) return TENSOR_INT64;
-  if (Holds<uint64_t>(a) && Holds<uint64_t>(b)) return TENSOR_UINT64;
-  return 0;
-}
-
-std::vector<Exact> ExactItems(const tensor_view& view) {
-  const auto widen = [](const auto& items) {
-    return std::vector<Exact>(items.begin(), items.end());
-  };
-  if (view.dtype == TENSOR_FLOAT32) return widen(ItemsOf<float>(view));
-  if (view.dtype == TENSOR_FLOAT64) return widen(ItemsOf<double>(view));
-  if (view.dtype == TENSOR_INT64) return widen(ItemsOf<int64_t>(view));
-  return widen(ItemsOf<uint64_t>(view));
-}
-
 // How many of `held` are below x, and how many are at most x.
 std::pair<int, int> Place(Exact x, const List& input, const List& held) {
-  const bool is_float = input.dtype >= TENSOR_FLOAT16;
+  const bool are_floats = input.dtype >= TENSOR_FLOAT16 && held.dtype >= TENSOR_FLOAT16;
   const tensor_dtype holder = HolderOf(held, held);
   const bool meet_in_float32 =
-      is_float &&
+      are_floats &&
       (input.dtype == TENSOR_FLOAT64 ? holder == TENSOR_FLOAT32 : holder == TENSOR_FLOAT64);
   const auto meet = [&](Exact y) { return meet_in_float32 ? static_cast<float>(y) : y; };
   return {std::ranges::count_if(held.exact, [&](Exact y) { return meet(y) < meet(x); }),
@@ -179,11 +76,11 @@ TEST_CASE("a second type widens a feature, or is refused" * doctest::skip(!kHasE
         const tensor_view values = second.View();
         const gbt_batch batch = BatchOf(values);
         CHECK_REFUSED(gbt_quantile_resource_add(added, &batch, error), GBT_TYPE_MISMATCH,
-                      "feature 0", tensor_dtype_name(HolderOf(first, first)),
-                      tensor_dtype_name(HolderOf(second, second)));
+                      "feature 0", "float64 cannot hold", "; int64 cannot hold",
+                      "uint64 cannot hold");
         CHECK_REFUSED(gbt_quantile_resource_merge(merged, shard, error), GBT_TYPE_MISMATCH,
-                      "feature 0", tensor_dtype_name(HolderOf(first, first)),
-                      tensor_dtype_name(HolderOf(second, second)));
+                      "feature 0", "float64 cannot hold", "; int64 cannot hold",
+                      "uint64 cannot hold");
         CHECK(Save(added) == before);
         CHECK(Save(merged) == before);
         continue;
@@ -192,11 +89,14 @@ TEST_CASE("a second type widens a feature, or is refused" * doctest::skip(!kHasE
       Call(gbt_quantile_resource_merge, merged, shard);
       std::vector<Exact> all = first.exact;
       std::ranges::copy(second.exact, std::back_inserter(all));
+      const bool cut_as_float32 = IsCutAsFloat32(first.dtype) || IsCutAsFloat32(second.dtype);
+      for (Exact& x : all) x = cut_as_float32 ? static_cast<float>(x) : x;
       const Truth truth(all);
       for (gbt_quantile_resource* resource : {added.get(), merged.get()}) {
-        Flush(resource, 1000);
+        Flush(resource, 1000, {.mode = GBT_CUT_BALANCED_OBSERVED});
         const Bucketizer snapshot = Snapshot(resource);
-        CHECK(BucketsOf(snapshot).boundaries.dtype == holder);
+        CHECK(SpecOf(resource).dtype == holder);
+        CHECK(BucketsOf(snapshot).boundaries.dtype == (cut_as_float32 ? TENSOR_FLOAT32 : holder));
         CHECK(ExactItems(BucketsOf(snapshot).boundaries) == truth.values);
         CHECK(Stats(resource).total_weight == truth.total());
       }
@@ -215,7 +115,22 @@ TEST_CASE("widening an inexact summary keeps the guarantee") {
     all.insert(all.end(), narrow.begin(), narrow.end());
     all.insert(all.end(), wide.begin(), wide.end());
   }
-  CheckGuarantee(resource, TruthsOf(all, {}));
+  // Having seen float32, it ranks as it bucketizes: in float32.
+  const std::vector<Truth<float>> rounded =
+      TruthsOf(std::vector<float>(all.begin(), all.end()), {});
+  for (int order = 0; const Truth<double>& truth : TruthsOf(all, {})) {
+    INFO("order: ", NameOf(order));
+    const gbt_feature_stats stats = Stats(resource, order);
+    CHECK(RankError(resource, rounded[order], order) <= stats.certified_error);
+    CHECK(QuantileError(resource, truth, order) <= stats.certified_error);
+    CHECK(stats.certified_error <= 0.01);
+    CHECK(stats.total_weight == truth.total());
+    CHECK(ValueOf<double>(stats.min) == truth.values.front());
+    CHECK(ValueOf<double>(stats.max) == truth.values.back());
+    CHECK(stats.summary_size >= 100);
+    CHECK(stats.is_exact == (stats.summary_size == std::ssize(truth.values)));
+    ++order;
+  }
 }
 
 TEST_CASE_TEMPLATE("every 16-bit float has the value that Eigen gives it", T, Eigen::half,
@@ -228,7 +143,7 @@ TEST_CASE_TEMPLATE("every 16-bit float has the value that Eigen gives it", T, Ei
   const Truth truth(floats);
   const Resource resource = Create(1, {.epsilon = 1e-5});
   Add(resource, list.View());
-  Flush(resource, 65536);
+  Flush(resource, 65536, {.mode = GBT_CUT_BALANCED_OBSERVED});
   REQUIRE(Boundaries<float>(resource) == truth.values);
   CHECK(Stats(resource).missing_rows == 65536 - truth.total());
 
@@ -238,6 +153,8 @@ TEST_CASE_TEMPLATE("every 16-bit float has the value that Eigen gives it", T, Ei
         std::isnan(x) ? truth.values.end() : std::ranges::lower_bound(truth.values, x);
     wanted.push_back(place - truth.values.begin());
   }
+  CHECK(Ids(resource, list.View()) == wanted);
+  Flush(resource, 65536);
   CHECK(Ids(resource, list.View()) == wanted);
 }
 
