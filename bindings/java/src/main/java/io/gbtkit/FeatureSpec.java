@@ -35,6 +35,10 @@ public record FeatureSpec(String name, FeatureKind kind, DType dtype, Unit unit)
     return new FeatureSpec(name, kind, dtype, unit);
   }
 
+  static List<FeatureSpec> allNamed(List<String> names) {
+    return names.stream().map(FeatureSpec::named).toList();
+  }
+
   static List<String> names(List<FeatureSpec> specs) {
     return specs.stream().map(FeatureSpec::name).filter(Objects::nonNull).toList();
   }

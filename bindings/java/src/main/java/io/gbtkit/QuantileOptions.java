@@ -11,6 +11,7 @@ import java.util.List;
  * @param maxThreads the most threads to use, or 0 for the cores that the process may use
  * @param exact whether boundaries depend on the rows alone: see {@link QuantileResource#needsPass}
  * @param missingId the id of a missing value in every feature, or null for that of the {@link Rule}
+ * @param featureNames the names in the specs. They are read only where {@code specs} is null.
  * @param specs a spec for each feature, or none to leave all to the data and take Arrow's names
  */
 public record QuantileOptions(
@@ -19,6 +20,7 @@ public record QuantileOptions(
     int maxThreads,
     boolean exact,
     Integer missingId,
+    List<String> featureNames,
     List<FeatureSpec> specs)
     implements Serializable {
   /** A sketch with the library's default rank error. */
@@ -27,47 +29,54 @@ public record QuantileOptions(
 
   /** Copies the specs. */
   public QuantileOptions {
-    specs = List.copyOf(specs);
+    specs = specs == null ? FeatureSpec.allNamed(featureNames) : List.copyOf(specs);
+    featureNames = FeatureSpec.names(specs);
+  }
+
+  /** Makes options whose specs have only names. */
+  public QuantileOptions(
+      double epsilon,
+      int maxBuckets,
+      int maxThreads,
+      boolean exact,
+      Integer missingId,
+      List<String> featureNames) {
+    this(epsilon, maxBuckets, maxThreads, exact, missingId, featureNames, null);
   }
 
   /** {@return these options with this rank error} */
   public QuantileOptions withEpsilon(double epsilon) {
-    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, specs);
+    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
   /** {@return these options with a rank error of an eighth of a bucket, or the default if finer} */
   public QuantileOptions withMaxBuckets(int maxBuckets) {
-    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, specs);
+    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
   /** {@return these options with a limit on threads} */
   public QuantileOptions withMaxThreads(int maxThreads) {
-    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, specs);
+    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
   /** {@return these options with exact mode on or off} */
   public QuantileOptions withExact(boolean exact) {
-    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, specs);
+    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
   /** {@return these options with one id for missing values in every feature} */
   public QuantileOptions withMissingId(int missingId) {
-    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, specs);
+    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
   /** {@return these options with a spec for each feature} */
   public QuantileOptions withSpecs(List<FeatureSpec> specs) {
-    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, specs);
+    return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
   /** {@return these options with specs that have only these names} */
   public QuantileOptions withFeatureNames(List<String> names) {
-    return withSpecs(names.stream().map(FeatureSpec::named).toList());
-  }
-
-  /** {@return the names in the specs} */
-  public List<String> featureNames() {
-    return FeatureSpec.names(specs);
+    return withSpecs(FeatureSpec.allNamed(names));
   }
 
   /** All but the specs, for native code. */

@@ -183,12 +183,17 @@ public final class QuantileResource implements AutoCloseable, Cloneable, Seriali
     return handle.call(Native::resourceNeedsPass);
   }
 
+  /** Replaces the streams and boundaries with those of one table, in as many passes as it takes. */
+  public void fit(Batch table, Cuts cuts) {
+    fitBucketizer(table, cuts).close();
+  }
+
   /**
-   * Replaces the streams and boundaries with those of one table, in as many passes as it takes.
+   * Does {@link #fit}.
    *
    * @return those very boundaries, whatever other threads do meanwhile, which you close
    */
-  public Bucketizer fit(Batch table, Cuts cuts) {
+  public Bucketizer fitBucketizer(Batch table, Cuts cuts) {
     try (var self = handle.lease();
         var _ = table.lease()) {
       return new Bucketizer(Native.resourceFit(self.pointer, table, cuts.words(), maxThreads));

@@ -21,7 +21,7 @@ class LifetimeTest {
   @Test
   void useAfterCloseIsAnErrorAndClosingTwiceIsNot() {
     var resource = QuantileResource.create(1);
-    Bucketizer buckets = resource.fit(SMALL, Cuts.balanced(2));
+    Bucketizer buckets = resource.fitBucketizer(SMALL, Cuts.balanced(2));
     Transaction transaction = resource.begin();
     Variable variable = Variable.create(DType.FLOAT32, 4);
     TensorView view = variable.view().slice("::2");
@@ -106,7 +106,7 @@ class LifetimeTest {
   @Test
   void aCallSurvivesCollectionAndCloseAndDoesNotHoldUpBucketize() {
     var resource = QuantileResource.create(1);
-    resource.fit(SMALL, Cuts.balanced(2)).close();
+    resource.fit(SMALL, Cuts.balanced(2));
     TensorView ids = TensorView.allocate(DType.INT32, 4, 1);
     Runnable meanwhile =
         () -> {

@@ -65,7 +65,7 @@ class PiecesTest {
         var whole = QuantileResource.create(FEATURES, options)) {
       for (var resource : List.of(pieces, whole)) {
         resource.add(Batch.matrix(new double[FEATURES], 1, FEATURES));
-        resource.fit(Batch.matrix(resource == whole ? WHOLE : TABLE), Cuts.balanced(100)).close();
+        resource.fit(Batch.matrix(resource == whole ? WHOLE : TABLE), Cuts.balanced(100));
       }
       assertArrayEquals(whole.save(), pieces.save());
     }
@@ -94,7 +94,7 @@ class PiecesTest {
   @Test
   void bucketizeGivesTheSameIds() {
     try (var resource = QuantileResource.create(FEATURES)) {
-      resource.fit(firstRows(VALUES, 1000, FEATURES), Cuts.balanced(255)).close();
+      resource.fit(firstRows(VALUES, 1000, FEATURES), Cuts.balanced(255));
       TensorView expected =
           TensorView.of(direct(VALUES.length), DType.UINT8).reshape(ROWS, FEATURES);
       resource.bucketize(Batch.matrix(WHOLE), expected);

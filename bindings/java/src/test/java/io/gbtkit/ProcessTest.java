@@ -97,7 +97,7 @@ class ProcessTest {
             var variable = Variable.create(DType.INT8, 8)) {
           resource.addAll(List.of(batch));
           resource.flushSummaries();
-          try (Bucketizer buckets = resource.fit(batch, Cuts.balanced(2))) {
+          try (Bucketizer buckets = resource.fitBucketizer(batch, Cuts.balanced(2))) {
             Bucketizer.load(buckets.save()).close();
           }
         }
@@ -122,7 +122,7 @@ class ProcessTest {
       long before = namesakes();
       try (var resource = QuantileResource.create(1, QuantileOptions.DEFAULT.withMaxThreads(1))) {
         resource.addAll(List.of(matrix));
-        resource.fit(matrix, Cuts.balanced(2)).close();
+        resource.fit(matrix, Cuts.balanced(2));
         resource.bucketize(matrix, TensorView.allocate(DType.UINT8, rows, 1));
       }
       TensorView view = TensorView.of(values);

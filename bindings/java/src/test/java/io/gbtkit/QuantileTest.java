@@ -68,7 +68,7 @@ class QuantileTest {
     TensorView out = TensorView.of(ids).as(DType.UINT8).reshape(1, 32);
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     try (var resource = QuantileResource.create(32)) {
-      try (Bucketizer buckets = resource.fit(batch, Cuts.balanced(4))) {
+      try (Bucketizer buckets = resource.fitBucketizer(batch, Cuts.balanced(4))) {
         // The least of a few rounds leaves out linking, and is over before escape analysis starts.
         long least = Long.MAX_VALUE;
         for (int round = 0; round < 5; round++) {
@@ -233,7 +233,7 @@ class QuantileTest {
   @Test
   void aCloneIsIndependentAndAResetKeepsTheBoundaries() {
     try (var resource = QuantileResource.create(1)) {
-      Bucketizer fitted = resource.fit(SMALL, Cuts.balanced(2));
+      Bucketizer fitted = resource.fitBucketizer(SMALL, Cuts.balanced(2));
       try (QuantileResource clone = resource.clone();
           Bucketizer buckets = fitted.clone()) {
         fitted.close();
@@ -257,7 +257,7 @@ class QuantileTest {
     Batch table = Batch.columns(one, one.withUnit(Unit.ZONED_NANOS));
     try (var resource = QuantileResource.create(2, options)) {
       assertNull(resource.featureSpec(1).dtype());
-      try (Bucketizer buckets = resource.fit(table, Cuts.balanced(2))) {
+      try (Bucketizer buckets = resource.fitBucketizer(table, Cuts.balanced(2))) {
         var decided = new FeatureSpec("day", FeatureKind.NUMERIC, DType.INT64, Unit.ZONED_NANOS);
         assertEquals(decided, resource.featureSpec(1));
         assertEquals(decided, buckets.featureSpec(1));
@@ -350,7 +350,7 @@ class QuantileTest {
   void serializationGoesThroughTheSavedBytes() throws Exception {
     var options = QuantileOptions.DEFAULT.withFeatureNames(List.of("x"));
     try (var resource = QuantileResource.create(1, options)) {
-      try (Bucketizer buckets = resource.fit(SMALL, Cuts.balanced(2));
+      try (Bucketizer buckets = resource.fitBucketizer(SMALL, Cuts.balanced(2));
           var resourceCopy = (QuantileResource) roundTrip(resource);
           var bucketsCopy = (Bucketizer) roundTrip(buckets)) {
         assertArrayEquals(resource.save(), resourceCopy.save());
