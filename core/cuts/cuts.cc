@@ -6,6 +6,7 @@
 #include <iterator>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "core/cuts/fair_share.h"
 #include "core/cuts/midway.h"
@@ -67,12 +68,16 @@ Edges QuickPartition(std::span<const double> masses, double share) {
   return edges;
 }
 
-double EntropyOf(std::span<const double> masses, const Edges& edges) {
+std::vector<double> BucketMasses(std::span<const double> masses, const Edges& edges) {
   std::vector<double> buckets(edges.size() - 1);
   for (size_t i = 0; i < buckets.size(); ++i) {
     buckets[i] = std::accumulate(masses.begin() + edges[i], masses.begin() + edges[i + 1], 0.0);
   }
-  return -simd::TotalEntropyCost(buckets);
+  return buckets;
+}
+
+double EntropyOf(std::span<const double> masses, const Edges& edges) {
+  return -simd::TotalEntropyCost(BucketMasses(masses, edges));
 }
 
 // Whether no bucket but that of the mass `top` exceeds 1.5 even shares of the other masses.
@@ -99,7 +104,7 @@ double EntropyBound(std::span<const double> masses, int64_t buckets, double shar
 
 // About how far below that the quick partition falls. An edge that lands in a mass m moves by up to
 // m / 2, and a bucket that is off by x loses x^2 / (2 ln 2 * share).
-double LikelyQuictolerance(std::span<const double> masses, double share) {
+double LikelyQuickLoss(std::span<const double> masses, double share) {
   std::vector<double> cubes(masses.size());
   std::ranges::transform(masses, cubes.begin(), [per_share = 1 / share](double mass) {
     const double share = std::min(mass * per_share, 1.0);
@@ -114,7 +119,7 @@ Edges BalancedPartition(std::span<const double> masses, int64_t buckets, double 
   const bool all_equal = std::ranges::adjacent_find(masses, std::not_equal_to()) == masses.end();
   const auto top = std::ranges::find_if(masses, [](double mass) { return mass >= kDominant; });
   const bool dominated = top != masses.end();
-  if (!all_equal && !dominated && LikelyQuictolerance(masses, share) > 2 * tolerance) {
+  if (!all_equal && !dominated && LikelyQuickLoss(masses, share) > 2 * tolerance) {
     return BestPartition(masses, buckets, share, tolerance);
   }
 
@@ -137,13 +142,15 @@ Edges BalancedPartition(std::span<const double> masses, int64_t buckets, double 
 
 }  // namespace
 
-std::vector<int64_t> CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut) {
+Cut CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut,
+                const CutRules& /*rules*/) {
+  const std::vector<double> masses = MassesOf(groups);
   Edges edges;
   if (std::ssize(groups) <= cut.buckets) {
     edges.resize(groups.size() + 1);
     std::iota(edges.begin(), edges.end(), 0);
   } else {
-    edges = BalancedPartition(MassesOf(groups), cut.buckets, cut.tolerance);
+    edges = BalancedPartition(masses, cut.buckets, cut.tolerance);
   }
   std::vector<int64_t> boundaries;
   boundaries.reserve(edges.size() - 1);
@@ -154,7 +161,7 @@ std::vector<int64_t> CutBalanced(std::span<const ValueGroup> groups, const Balan
     // Two may share an interval, and keeping clear of a float32 may bring them together.
     boundaries.push_back(boundaries.empty() ? key : std::max(key, boundaries.back() + 1));
   }
-  return boundaries;
+  return {std::move(boundaries), BucketMasses(masses, edges)};
 }
 
 }  // namespace gbt

@@ -18,6 +18,22 @@ struct ValueGroup {
 // A group counts as at least this share of the total weight.
 inline constexpr double kLeastMass = 1e-290;
 
+// What a feature's spec asks of its balanced buckets.
+struct CutRules {
+  // Boundaries that it must have, fewer than the buckets. They are increasing keys of the cut's
+  // domain, each the greatest that lies below its cut.
+  std::vector<int64_t> forced;
+  double min_weight = 0;  // Of a bucket, unless forced cuts leave it less.
+};
+
+// A feature's boundaries. Each ends a bucket, which is empty if the boundary repeats the last.
+struct Cut {
+  std::vector<int64_t> keys;
+  std::vector<double> shares;  // Of the weight, in each of those buckets.
+
+  bool operator==(const Cut&) const = default;
+};
+
 struct BalancedCut {
   int64_t buckets;
   Domain domain;
@@ -28,7 +44,7 @@ struct BalancedCut {
   double tolerance = 0.005;
 };
 
-// The boundaries' keys, for groups in increasing order. The last is the greatest value.
-std::vector<int64_t> CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut);
+// For groups in increasing order. The last boundary is the greatest value.
+Cut CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut, const CutRules& rules);
 
 }  // namespace gbt

@@ -1,8 +1,8 @@
 #include "core/exact/choice.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "core/cuts/cuts.h"
 #include "core/cuts/fair_share.h"
 
 namespace gbt::exact {
@@ -16,6 +16,12 @@ Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, 
   WideSum cumulative{};
   int64_t cell = -1;
   bool any_open = false;
+  const double whole = ToDouble(total.data(), cells.scale());
+  auto end_bucket = [&, start = int64_t{0}](int64_t last) mutable {
+    const WideSum weight = cells.Total(std::exchange(start, last + 1), last + 1);
+    choice.cut.keys.push_back(cells.greatest(last));
+    choice.cut.shares.push_back(ToDouble(weight.data(), cells.scale()) / whole);
+  };
   for (int64_t i = 0; i < count - 1; ++i) {
     // A whole number exceeds a fraction just when it exceeds the fraction's floor.
     const WideSum rank = FractionOf(total.data(), cells.scale().words, i, count - 1);
@@ -24,14 +30,14 @@ Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, 
         AddSum(cumulative.data(), cells.weight(++cell), words);
       }
     });
-    choice.boundaries.push_back(cells.greatest(cell));
+    end_bucket(cell);
     any_open |= allowed[cell] == CellAction::kOpen;
     choice.actions[cell] = allowed[cell];
     if (cell + 1 < cells.size()) choice.actions[cell + 1] = CellAction::kKeep;
   }
-  choice.boundaries.push_back(cells.greatest(cells.size() - 1));
+  end_bucket(cells.size() - 1);
   if (any_open) return {std::move(choice.actions), {}};
-  return {{}, std::move(choice.boundaries)};
+  return {{}, std::move(choice.cut)};
 }
 
 // Opens the cells that are heavy beside a bucket. Doubles are safe here: each is an exact sum,
@@ -67,7 +73,7 @@ Choice ChooseBalanced(const Cells& cells, std::span<const CellAction> allowed,
     }
   }
   if (any_open) return {std::move(actions), {}};
-  return {{}, CutBalanced(groups, {buckets, request.domain, request.midway})};
+  return {{}, CutBalanced(groups, {buckets, request.domain, request.midway}, request.rules)};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/cuts/cuts.h"
 #include "core/exact/cells.h"
 #include "gbtkit/quantile.h"
 
@@ -21,6 +22,7 @@ struct FeatureRequest {
   int64_t features;  // In the resource.
   Domain domain;     // Of its cells and boundaries.
   bool midway;       // As in BalancedCut.
+  CutRules rules;
 };
 
 enum class CellAction : uint8_t {
@@ -31,7 +33,7 @@ enum class CellAction : uint8_t {
 
 struct Choice {
   std::vector<CellAction> actions;  // One for each cell, or none if no cell is open.
-  std::vector<int64_t> boundaries;  // Where no cell is open.
+  Cut cut;                          // Where no cell is open.
 };
 
 // `allowed` is kOpen for the cells that may be opened, and otherwise kKeep.

@@ -77,7 +77,7 @@ std::optional<std::vector<Boundaries>> Passes::Flush(std::span<Feature> features
   for (const Feature& feature : features) {
     const Plan* plan = feature.As<FeaturePasses>().final_plan();
     if (!resting_ || plan == nullptr) return std::nullopt;
-    lists.emplace_back(feature.type.cut_domain(), plan->boundaries(), feature.type.rounding());
+    lists.emplace_back(feature.type.cut_domain(), plan->cut().keys, feature.type.rounding());
   }
   return lists;
 }
@@ -103,7 +103,7 @@ void Passes::EndPass(std::span<Feature> features, const CutRequest& request, int
 FeatureRequest Passes::RequestFor(const HeldType& type, gbt_cut_mode mode, int64_t buckets,
                                   int64_t features) const {
   const bool midway = mode == GBT_CUT_BALANCED && type.has_seen_floats() && !lacks_least_keys_;
-  return {mode, buckets, features, type.cut_domain(), midway};
+  return {mode, buckets, features, type.cut_domain(), midway, {}};
 }
 
 void Passes::CheckUnfinished() const {

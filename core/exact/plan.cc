@@ -1,8 +1,11 @@
 #include "core/exact/plan.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
+
+#include "core/simd/sums.h"
 
 namespace gbt::exact {
 namespace {
@@ -51,7 +54,7 @@ std::shared_ptr<const Plan> Plan::Next(const Plan* previous, CountedCells counts
   if (!allowed) return nullptr;
   const Cells& cells = counts.cells;
   Choice choice = Choose(cells, *allowed, request);
-  plan->boundaries_ = std::move(choice.boundaries);
+  plan->cut_ = std::move(choice.cut);
   const std::vector<CellAction>& actions = choice.actions;
   if (actions.empty()) return plan;
 
@@ -93,15 +96,17 @@ bool Plan::Allows(const CountedCells& counts) const {
 
 bool Plan::operator==(const Plan& other) const {
   return cells_ == other.cells_ && shift_ == other.shift_ && open_ == other.open_ &&
-         boundaries_ == other.boundaries_;
+         cut_ == other.cut_;
 }
 
 void Plan::Save(Writer& writer) const {
   writer.Varint(open_.size());
   int64_t previous = 0;
   if (is_final()) {
-    writer.Varint(boundaries_.size());
-    for (const int64_t key : boundaries_) SaveNextKey(writer, key, previous);
+    writer.Varint(cut_.keys.size());
+    for (const int64_t key : cut_.keys) SaveNextKey(writer, key, previous);
+    writer.Flag(!cut_.shares.empty());
+    if (!cut_.shares.empty()) writer.Weights(cut_.shares);
     return;
   }
   writer.Varint(shift_);
@@ -115,7 +120,7 @@ std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& req
   const Domain domain = request.domain;
   plan->open_.resize(reader.Count(3));
   if (plan->is_final()) {
-    std::vector<int64_t>& keys = plan->boundaries_;
+    std::vector<int64_t>& keys = plan->cut_.keys;
     keys.resize(reader.Count(1));
     int64_t previous = 0;
     for (int64_t& key : keys) key = LoadNextKey(reader, domain, previous);
@@ -124,6 +129,12 @@ std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& req
             ? keys.empty() || std::ssize(keys) == request.buckets
             : std::ssize(keys) <= request.buckets && std::ranges::adjacent_find(keys) == keys.end();
     Reader::Expect(as_asked && std::ranges::is_sorted(keys), "boundaries are not those asked for");
+    if (reader.version() > 1 && reader.Flag()) {
+      std::vector<double>& shares = plan->cut_.shares;
+      shares.resize(keys.size());
+      reader.Weights(shares);
+      Reader::Expect(std::abs(simd::SumOf(shares) - 1) < 1e-6, "shares do not add up to 1");
+    }
     return plan;
   }
   plan->shift_ = static_cast<int>(reader.Integer(1, Histogram::MaxShift(domain), "a shift"));

@@ -24,8 +24,8 @@ class Plan {
 
   bool is_final() const { return open_.empty(); }
 
-  // Of a final plan.
-  std::span<const int64_t> boundaries() const { return boundaries_; }
+  // Of a final plan. It has no shares if it was saved in format 1.
+  const Cut& cut() const { return cut_; }
 
   // For the next pass.
   CellLimit LimitFor(const FeatureRequest& request) const;
@@ -51,7 +51,7 @@ class Plan {
   Cells cells_;
   int shift_ = 0;              // Of the open cells.
   std::vector<int64_t> open_;  // Increasing indices of cells_.
-  std::vector<int64_t> boundaries_;
+  Cut cut_;
   std::unique_ptr<const Selector> selector_;
 };
 

@@ -19,9 +19,9 @@ RankIndex::RankIndex(const Summary& summary, double rounding)
   }
 }
 
-int64_t RankIndex::Quantile(double fraction) const {
-  if (fraction <= 0) return summary_.front().key;
-  if (fraction >= 1) return summary_.back().key;
+size_t RankIndex::QuantileEntry(double fraction) const {
+  if (fraction <= 0) return 0;
+  if (fraction >= 1) return summary_.size() - 1;
   // 29 / 100 rounds to the same double as 0.29 does, so dividing sees the tie that multiplying
   // would miss. Where sums have rounded, a rank within half of their bound counts as a tie too.
   constexpr double kMostTolerance = 1e-9;
@@ -29,7 +29,7 @@ int64_t RankIndex::Quantile(double fraction) const {
   const double tied = fraction * (1 + std::min(rounding_ / total / 2, kMostTolerance));
   const auto above = std::partition_point(midpoints_.begin(), midpoints_.end() - 1,
                                           [=](double rank) { return rank / total <= tied; });
-  return summary_[above - midpoints_.begin()].key;
+  return above - midpoints_.begin();
 }
 
 double RankIndex::Rank(int64_t key, const Comparison& comparison) const {
@@ -39,7 +39,7 @@ double RankIndex::Rank(int64_t key, const Comparison& comparison) const {
   const auto i = static_cast<size_t>(above - summary_.begin() - 1);
   // At an entry itself the rank is known more closely, unless rounding ties others to it.
   const bool at_entry = !comparison.rounds_held() && !(comparison(summary_[i].key) < key);
-  return at_entry ? cumulative_[i] + summary_[i].slack / 2 : midpoints_[i];
+  return at_entry ? RankAt(i) : midpoints_[i];
 }
 
 }  // namespace gbt

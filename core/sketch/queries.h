@@ -18,7 +18,12 @@ class RankIndex {
 
   // The smallest key whose cumulative weight exceeds this fraction of the total, or else the
   // maximum. The summary is not empty.
-  int64_t Quantile(double fraction) const;
+  int64_t Quantile(double fraction) const { return summary_[QuantileEntry(fraction)].key; }
+  size_t QuantileEntry(double fraction) const;
+
+  // The weight <= an entry's key.
+  double RankAt(size_t entry) const { return cumulative_[entry] + summary_[entry].slack / 2; }
+  double total() const { return cumulative_.back(); }
 
   // The weight <= the input that has this key.
   double Rank(int64_t key, const Comparison& comparison) const;

@@ -95,8 +95,10 @@ std::optional<std::vector<Boundaries>> Sketching::Flush(std::span<Feature> featu
     auto& stream = features[i].As<Stream>();
     stream.Settle(workspace);
     stream.set_budget(budget_);
-    lists[i] = CutSummary(stream.summary(), stream.RoundingError(), features[i].type, request.mode,
-                          request.BucketsOf(i));
+    const HeldType& type = features[i].type;
+    const Cut cut = CutSummary(stream.summary(), stream.RoundingError(), type, request.mode,
+                               request.BucketsOf(i), {});
+    lists[i] = {type.cut_domain(), cut.keys, type.rounding()};
   });
   budget_until_flush_ = budget_;
   return lists;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 #include <ranges>
+#include <utility>
 #include <vector>
 
-#include "core/cuts/cuts.h"
 #include "core/sketch/queries.h"
 
 namespace gbt {
@@ -50,21 +50,26 @@ std::vector<ValueGroup> GroupsOf(const Summary& summary, double heavy, bool midw
   return groups;
 }
 
-std::vector<int64_t> QuantilesOf(const Summary& summary, double rounding, int64_t count) {
+Cut QuantilesOf(const Summary& summary, double rounding, int64_t count) {
   const RankIndex index(summary, rounding);
-  std::vector<int64_t> keys(count);
+  Cut cut{std::vector<int64_t>(count), std::vector<double>(count)};
+  double below = 0;
   for (int64_t i = 0; i < count; ++i) {
-    keys[i] = index.Quantile(static_cast<double>(i) / static_cast<double>(count - 1));
+    const size_t entry =
+        index.QuantileEntry(static_cast<double>(i) / static_cast<double>(count - 1));
+    const double through = std::clamp(index.RankAt(entry) / index.total(), below, 1.0);
+    cut.keys[i] = summary[entry].key;
+    cut.shares[i] = through - std::exchange(below, through);
   }
-  return keys;
+  return cut;
 }
 
 }  // namespace
 
-Boundaries CutSummary(const Summary& summary, double rounding, const HeldType& type,
-                      gbt_cut_mode mode, int64_t buckets) {
+Cut CutSummary(const Summary& summary, double rounding, const HeldType& type, gbt_cut_mode mode,
+               int64_t buckets, const CutRules& rules) {
   const Domain domain = type.cut_domain();
-  const auto cut = [&](const Summary& entries) -> std::vector<int64_t> {
+  const auto cut = [&](const Summary& entries) -> Cut {
     if (entries.empty()) return {};
     if (mode == GBT_CUT_QUANTILES) return QuantilesOf(entries, rounding, buckets);
     const bool observed = mode == GBT_CUT_BALANCED_OBSERVED;
@@ -73,10 +78,9 @@ Boundaries CutSummary(const Summary& summary, double rounding, const HeldType& t
     if (worst > 0) balanced.tolerance = kToleranceWithGaps;
     // A boundary just below a tie may be a value that was never observed.
     const double heavy = observed ? std::numeric_limits<double>::infinity() : worst;
-    return CutBalanced(GroupsOf(entries, heavy, balanced.midway), balanced);
+    return CutBalanced(GroupsOf(entries, heavy, balanced.midway), balanced, rules);
   };
-  return {domain, domain == type.domain() ? cut(summary) : cut(AsFloat32(summary, type.domain())),
-          type.rounding()};
+  return domain == type.domain() ? cut(summary) : cut(AsFloat32(summary, type.domain()));
 }
 
 }  // namespace gbt

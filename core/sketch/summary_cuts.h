@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/buckets/boundaries.h"
+#include "core/cuts/cuts.h"
 #include "core/schema/held_type.h"
 #include "core/sketch/summary.h"
 #include "gbtkit/quantile.h"
@@ -11,7 +11,8 @@
 namespace gbt {
 
 // As gbt_cut_mode describes. `rounding` bounds how far floating-point sums have moved the ranks.
-Boundaries CutSummary(const Summary& summary, double rounding, const HeldType& type,
-                      gbt_cut_mode mode, int64_t buckets);
+// The keys are of type.cut_domain().
+Cut CutSummary(const Summary& summary, double rounding, const HeldType& type, gbt_cut_mode mode,
+               int64_t buckets, const CutRules& rules);
 
 }  // namespace gbt
