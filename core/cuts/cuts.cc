@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <iterator>
+#include <limits>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "core/cuts/fair_share.h"
@@ -24,8 +25,7 @@ constexpr double kDominant = 0.9;
 
 // Each group's share of the weight, kept away from zero so that it has a logarithm.
 std::vector<double> MassesOf(std::span<const ValueGroup> groups) {
-  std::vector<double> masses(groups.size());
-  std::ranges::transform(groups, masses.begin(), &ValueGroup::weight);
+  std::vector<double> masses(std::from_range, groups | std::views::transform(&ValueGroup::weight));
   const double total = simd::SumOf(masses);
   for (double& mass : masses) mass = std::max(mass / total, kLeastMass);
   return masses;
@@ -113,14 +113,24 @@ double LikelyQuickLoss(std::span<const double> masses, double share) {
   return simd::SumOf(cubes) * share / (12 * std::numbers::ln2);
 }
 
+double ShareOf(std::span<const double> masses, int64_t buckets) {
+  return DealIntoShares(static_cast<double>(buckets), 0, {masses}).share;
+}
+
 // The quick partition where a bound proves it good enough, which is usual, or else a search's.
 Edges BalancedPartition(std::span<const double> masses, int64_t buckets, double tolerance) {
-  const double share = DealIntoShares(static_cast<double>(buckets), 0, {masses}).share;
-  const bool all_equal = std::ranges::adjacent_find(masses, std::not_equal_to()) == masses.end();
+  if (std::ranges::all_of(masses, [first = masses[0]](double mass) { return mass == first; })) {
+    // These buckets differ by one mass at most, and none are better.
+    Edges even(buckets + 1);
+    SplitEvenly(masses, 0, std::ssize(masses), simd::SumOf(masses), std::span(even).subspan(1));
+    return even;
+  }
+  const Limits ends{{0, std::ssize(masses)}, {}};
+  const double share = ShareOf(masses, buckets);
   const auto top = std::ranges::find_if(masses, [](double mass) { return mass >= kDominant; });
   const bool dominated = top != masses.end();
-  if (!all_equal && !dominated && LikelyQuickLoss(masses, share) > 2 * tolerance) {
-    return BestPartition(masses, buckets, share, tolerance);
+  if (!dominated && LikelyQuickLoss(masses, share) > 2 * tolerance) {
+    return BestPartition(masses, ends, buckets, share, tolerance);
   }
 
   const auto usable = [&](const Edges& edges) {
@@ -128,40 +138,105 @@ Edges BalancedPartition(std::span<const double> masses, int64_t buckets, double 
            (!dominated || RestIsEven(masses, top - masses.begin(), edges));
   };
   Edges quick = QuickPartition(masses, share);
-  // With equal masses its buckets differ by one mass at most, and none is better.
   if (usable(quick) &&
-      (all_equal || EntropyOf(masses, quick) >= EntropyBound(masses, buckets, share) - tolerance)) {
+      EntropyOf(masses, quick) >= EntropyBound(masses, buckets, share) - tolerance) {
     return quick;
   }
-  if (!dominated) return BestPartition(masses, buckets, share, tolerance);
+  if (!dominated) return BestPartition(masses, ends, buckets, share, tolerance);
 
-  Edges best = BestPartition(masses, buckets, share, 0);
+  Edges best = BestPartition(masses, ends, buckets, share, 0);
   const double loss = EntropyOf(masses, best) - EntropyOf(masses, quick) + 2 * simd::kLogError;
   return usable(quick) && !usable(best) && loss <= kPromisedLoss ? quick : best;
 }
 
-}  // namespace
-
-Cut CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut,
-                const CutRules& /*rules*/) {
-  const std::vector<double> masses = MassesOf(groups);
+// The partition with no rules if that happens to obey them, or else a search's.
+Edges AllowedPartition(std::span<const double> masses, const Limits& limits, int64_t buckets,
+                       double tolerance) {
   Edges edges;
-  if (std::ssize(groups) <= cut.buckets) {
-    edges.resize(groups.size() + 1);
+  if (std::ssize(masses) <= buckets) {
+    edges.resize(masses.size() + 1);
     std::iota(edges.begin(), edges.end(), 0);
   } else {
-    edges = BalancedPartition(masses, cut.buckets, cut.tolerance);
+    edges = BalancedPartition(masses, buckets, tolerance);
   }
-  std::vector<int64_t> boundaries;
-  boundaries.reserve(edges.size() - 1);
-  for (const int64_t end : std::span(edges).subspan(1)) {
-    const Interval& interval = groups[end - 1].after;
-    const bool is_midway = cut.midway && end < std::ssize(groups);
-    const int64_t key = is_midway ? Midway(interval, cut.domain) : interval.below;
+  if (limits.Allows(edges)) return edges;
+  // Rules make what the groups hide cost more, so the search leaves more room for that.
+  const bool dominated = std::ranges::max(masses) >= kDominant;
+  return BestPartition(masses, limits, buckets, ShareOf(masses, buckets),
+                       dominated ? 0 : tolerance / 2);
+}
+
+// How many groups lie below a key.
+int64_t EdgeAt(std::span<const ValueGroup> groups, int64_t key) {
+  const auto last_key = [](const ValueGroup& group) { return group.after.below; };
+  return std::ranges::upper_bound(groups, key, {}, last_key) - groups.begin();
+}
+
+Limits LimitsOf(std::span<const ValueGroup> groups, std::span<const CertainWeight> certain,
+                const CutRules& rules) {
+  Limits limits{{0, std::ssize(groups)}, {}};
+  for (const int64_t key : rules.forced) {
+    limits.fixed.insert(limits.fixed.end() - 1, EdgeAt(groups, key));
+  }
+  limits.fixed.erase(std::ranges::unique(limits.fixed).begin(), limits.fixed.end());
+  if (rules.min_weight <= 0) return limits;
+  std::vector<CertainWeight> exact;
+  if (certain.empty()) {
+    for (const ValueGroup& group : groups) exact.push_back({group.weight, 0});
+  }
+  limits.RequireWeight(certain.empty() ? exact : certain, rules.min_weight);
+  return limits;
+}
+
+std::vector<int64_t> BoundariesAt(std::span<const ValueGroup> groups, const Edges& edges,
+                                  const BalancedCut& cut) {
+  std::vector<int64_t> keys(edges.size() - 1);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const Interval& interval = groups[edges[i + 1] - 1].after;
+    keys[i] = cut.midway && i + 1 < keys.size() ? Midway(interval, cut.domain) : interval.below;
     // Two may share an interval, and keeping clear of a float32 may bring them together.
-    boundaries.push_back(boundaries.empty() ? key : std::max(key, boundaries.back() + 1));
+    if (i > 0) keys[i] = std::max(keys[i], keys[i - 1] + 1);
   }
-  return {std::move(boundaries), BucketMasses(masses, edges)};
+  return keys;
+}
+
+// Puts each forced cut in place of the boundary at its edge. Any more there end empty buckets.
+Cut WithForced(const Cut& free, std::span<const ValueGroup> groups, const Edges& edges,
+               std::span<const int64_t> forced, Domain domain) {
+  Cut cut;
+  const auto add = [&](int64_t key, double share) {
+    cut.keys.push_back(key);
+    cut.shares.push_back(share);
+  };
+  size_t next = 0;
+  for (const int64_t key : forced) {
+    const int64_t edge = EdgeAt(groups, key);
+    for (; edges[next] < edge && edges[next + 1] < edge; ++next) {
+      add(free.keys[next], free.shares[next]);
+    }
+    add(key, edges[next] < edge ? free.shares[next++] : 0);
+  }
+  if (next == free.keys.size()) {
+    const int64_t last = forced.back();
+    const bool has_next =
+        last < std::numeric_limits<int64_t>::max() && IsValueKey(last + 1, domain);
+    add(has_next ? last + 1 : last, 0);
+  }
+  for (; next < free.keys.size(); ++next) add(free.keys[next], free.shares[next]);
+  return cut;
+}
+
+}  // namespace
+
+Cut CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut, const CutRules& rules) {
+  const std::vector<double> masses = MassesOf(groups);
+  const Limits limits = LimitsOf(groups, cut.certain, rules);
+  // The forced cuts make one stretch more than their count, and each empty one takes a bucket.
+  const int64_t empty = std::ssize(rules.forced) + 2 - std::ssize(limits.fixed);
+  const Edges edges = AllowedPartition(masses, limits, cut.buckets - empty, cut.tolerance);
+  Cut free{BoundariesAt(groups, edges, cut), BucketMasses(masses, edges)};
+  if (rules.forced.empty()) return free;
+  return WithForced(free, groups, edges, rules.forced, cut.domain);
 }
 
 }  // namespace gbt

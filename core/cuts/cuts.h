@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/cuts/limits.h"
 #include "core/cuts/midway.h"
 
 namespace gbt {
@@ -29,7 +30,7 @@ struct CutRules {
 // A feature's boundaries. Each ends a bucket, which is empty if the boundary repeats the last.
 struct Cut {
   std::vector<int64_t> keys;
-  std::vector<double> shares;  // Of the weight, in each of those buckets.
+  std::vector<double> shares;  // Of the weight, in each of those buckets. All 0 if there is none.
 
   bool operator==(const Cut&) const = default;
 };
@@ -42,9 +43,13 @@ struct BalancedCut {
   // The bits of entropy that it may fall short of the best cut of these groups. This is half of the
   // promise, which leaves the rest for the logarithm's error and for what the groups hide.
   double tolerance = 0.005;
+
+  // Where the groups' weights are estimates and the rules have a least weight, one for each group.
+  std::span<const CertainWeight> certain = {};
 };
 
-// For groups in increasing order. The last boundary is the greatest value.
+// For groups in increasing order, none of which spans a forced cut. The last boundary is the
+// greatest value, or else the key after the last forced cut, or that cut again if it has none.
 Cut CutBalanced(std::span<const ValueGroup> groups, const BalancedCut& cut, const CutRules& rules);
 
 }  // namespace gbt

@@ -21,6 +21,12 @@ T Finite(T value) {
 
 template <class T>
 T Middle(T low, T high) {
+  if constexpr (std::is_floating_point_v<T>) {
+    // The usual case, in which the sum cannot overflow, needs none of the care below.
+    const T middle = (low + high) / 2;
+    if (std::max(-low, high) <= std::numeric_limits<T>::max() / 2)
+      return middle < high ? middle : low;
+  }
   const T middle = std::midpoint(Finite(low), Finite(high));
   return middle < high ? middle : low;  // Adjacent floats have nothing between them.
 }
@@ -81,7 +87,7 @@ double ApartAsFloat32(double low, double boundary, double high) {
 
 }  // namespace
 
-int64_t Midway(Interval interval, Domain domain) {
+[[gnu::flatten]] int64_t Midway(Interval interval, Domain domain) {
   return simd::VisitDomain(domain, [&]<class T>(T) -> int64_t {
     const T low = simd::ValueOf<T>(interval.below);
     const T high = simd::ValueOf<T>(interval.above);

@@ -1,13 +1,16 @@
 // The cost of a bucket is convex in its mass, so costs have the Monge property. The count of
 // buckets can then be traded for a price per bucket, and each price solved in about linear time.
 // Its solution bounds the cost of every count, and a few buckets are split or joined to give the
-// right count, until the result is near that bound.
+// right count, until the result is near that bound. Limits keep the property, since a bucket that
+// holds an allowed one is heavy enough, and one that lies inside an allowed one spans no fixed
+// edge.
 #include "core/cuts/partition.h"
 
 #include <algorithm>
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -16,12 +19,16 @@
 namespace gbt {
 namespace {
 
+// In bits, for all of the buckets. It is enough to outweigh rounding.
+constexpr double kLeastReward = 1e-8;
+
 int64_t BucketsOf(const Edges& edges) { return std::ssize(edges) - 1; }
 
 class Partitioner {
  public:
-  explicit Partitioner(std::span<const double> masses)
-      : size_(std::ssize(masses)),
+  Partitioner(std::span<const double> masses, const Limits& limits)
+      : limits_(limits),
+        size_(std::ssize(masses)),
         below_(size_ + 1 + simd::kMassPadding),
         best_(below_.size()),
         start_of_(below_.size()) {
@@ -37,13 +44,17 @@ class Partitioner {
 
   // The cheapest partition, of any length, when each bucket also costs `price`.
   Edges Cheapest(double price) {
-    if (!simd::CutIntoShortBuckets(below_.data(), size_, price, best_.data(), start_of_.data())) {
-      CutIntoLongBuckets(price);
-    }
     Edges edges(size_ + 1);
-    auto first = edges.end();
-    for (int64_t end = size_; end > 0; end = start_of_[end]) *--first = end;
-    edges.erase(edges.begin() + 1, first);
+    auto next = edges.end();
+    for (const auto [last, first] : limits_.fixed | std::views::reverse | std::views::pairwise) {
+      if (!limits_.first_end.empty() ||
+          !simd::CutIntoShortBuckets(&below_[first], last - first, price, best_.data(),
+                                     start_of_.data())) {
+        CutIntoLongBuckets(first, last - first, price);
+      }
+      for (int64_t end = last - first; end > 0; end = start_of_[end]) *--next = first + end;
+    }
+    edges.erase(edges.begin() + 1, next);
     return edges;
   }
 
@@ -95,40 +106,44 @@ class Partitioner {
   };
 
   double Mass(int64_t start, int64_t end) const { return below_[end] - below_[start]; }
-  double CostVia(int64_t start, int64_t end) const {
-    return best_[start] + simd::EntropyCost(Mass(start, end));
-  }
 
   // An edge between masses a and b adds about 2 sqrt(a b) to the entropy, so this ranks edges.
   double Worth(int64_t start, int64_t edge, int64_t end) const {
     return Mass(start, edge) * Mass(edge, end);
   }
 
-  // As simd::CutIntoShortBuckets, in O(n log n) time for buckets of any length.
-  void CutIntoLongBuckets(double price) {
-    starts_.assign(1, {0, 1});
+  // As simd::CutIntoShortBuckets, in O(n log n) time for buckets of any length, and with a least
+  // weight. Starts and ends count from `first`.
+  void CutIntoLongBuckets(int64_t first, int64_t size, double price) {
+    const auto cost_via = [&](int64_t start, int64_t end) {
+      return best_[start] + simd::EntropyCost(Mass(first + start, first + end));
+    };
+    const auto first_end = [&](int64_t start) { return limits_.FirstEnd(first + start) - first; };
     size_t current = 0;
-    for (int64_t end = 1; end <= size_; ++end) {
+    // Once a later start beats an earlier one, it does so for every later end.
+    const auto offer = [&](int64_t start) {
+      const auto wins = [&](int64_t end) {
+        return end > size || cost_via(start, end) <= cost_via(starts_.back().start, end);
+      };
+      int64_t loses = first_end(start) - 1;
+      while (starts_.size() > current + 1 && wins(starts_.back().first_end)) starts_.pop_back();
+      if (starts_.size() > current + 1) loses = starts_.back().first_end;
+      int64_t step = 1;
+      for (; !wins(loses + step); step *= 2) loses += step;
+      while ((step /= 2) > 0) loses += wins(loses + step) ? 0 : step;
+      if (loses < size) starts_.push_back({start, loses + 1});
+    };
+    best_[0] = 0;
+    starts_.assign(1, {0, first_end(0)});
+    for (int64_t end = first_end(0), offered = end; end <= size; ++end) {
+      while (offered < end && first_end(offered) <= end) offer(offered++);
       while (current + 1 < starts_.size() && starts_[current + 1].first_end <= end) ++current;
       start_of_[end] = starts_[current].start;
-      best_[end] = CostVia(start_of_[end], end) + price;
-      if (end < size_) OfferStart(end, current);
+      best_[end] = cost_via(start_of_[end], end) + price;
     }
   }
 
-  // Once a later start beats an earlier one, it does so for every later end.
-  void OfferStart(int64_t start, size_t current) {
-    const auto wins = [&](int64_t end) {
-      return end > size_ || CostVia(start, end) <= CostVia(starts_.back().start, end);
-    };
-    while (starts_.size() > current + 1 && wins(starts_.back().first_end)) starts_.pop_back();
-    int64_t loses = starts_.size() > current + 1 ? starts_.back().first_end : start;
-    int64_t step = 1;
-    for (; !wins(loses + step); step *= 2) loses += step;
-    while ((step /= 2) > 0) loses += wins(loses + step) ? 0 : step;
-    if (loses < size_) starts_.push_back({start, loses + 1});
-  }
-
+  const Limits& limits_;
   int64_t size_;
   std::vector<double> below_;
   std::vector<double> best_;
@@ -149,14 +164,22 @@ Edges Splice(const Edges& fewer, const Edges& more, int64_t buckets) {
 
 }  // namespace
 
-Edges BestPartition(std::span<const double> masses, int64_t buckets, double share,
-                    double tolerance) {
-  Partitioner partitioner(masses);
-  Edges fewer = {0, std::ssize(masses)};
+Edges BestPartition(std::span<const double> masses, const Limits& limits, int64_t buckets,
+                    double share, double tolerance) {
+  Partitioner partitioner(masses, limits);
+  Edges fewer = limits.fixed;
+  if (BucketsOf(fewer) == buckets) return fewer;
   Edges more(masses.size() + 1);
   std::iota(more.begin(), more.end(), 0);
   bool found_fewer = false;
-  bool found_more = false;
+  bool found_more = !limits.first_end.empty();
+  if (found_more) {
+    // With a least weight, one more bucket may make the others less even. A price just below zero
+    // takes every bucket that does not cost entropy, and spends half of the tolerance at most.
+    tolerance /= 2;
+    more = partitioner.Cheapest(-std::max(tolerance, kLeastReward) / static_cast<double>(buckets));
+    if (BucketsOf(more) <= buckets) return more;
+  }
   double lower_bound = -std::numeric_limits<double>::infinity();
   // At this price a bucket of mass `share` is the cheapest for its mass.
   double price = share * std::numbers::log2e;
@@ -169,7 +192,7 @@ Edges BestPartition(std::span<const double> masses, int64_t buckets, double shar
     lower_bound = std::max(lower_bound,
                            partitioner.Cost(edges) + price * static_cast<double>(found - buckets));
     const auto will_do = [&](const Edges& candidate) {
-      return BucketsOf(candidate) == buckets &&
+      return BucketsOf(candidate) == buckets && limits.Allows(candidate) &&
              partitioner.Cost(candidate) <= lower_bound + tolerance;
     };
     Edges mended = found < buckets ? partitioner.Split(edges, buckets - found)

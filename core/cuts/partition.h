@@ -3,17 +3,16 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "core/cuts/limits.h"
 
 namespace gbt {
 
-// Where the buckets start and end: 0, ..., the number of masses.
-using Edges = std::vector<int64_t>;
-
-// The partition whose entropy is within `tolerance` bits of the highest, as simd::EntropyCost
-// measures it. The masses are positive, sum to 1 and outnumber the buckets. `share` is roughly the
-// mass of a bucket.
-Edges BestPartition(std::span<const double> masses, int64_t buckets, double share,
-                    double tolerance);
+// The allowed partition whose entropy is within `tolerance` bits of the highest, as
+// simd::EntropyCost measures it. The masses are positive and sum to 1, and each stretch can have a
+// bucket. Without a least weight the masses outnumber the buckets, and all buckets are used.
+// `share` is roughly the mass of a bucket.
+Edges BestPartition(std::span<const double> masses, const Limits& limits, int64_t buckets,
+                    double share, double tolerance);
 
 }  // namespace gbt

@@ -1,12 +1,28 @@
 #include "core/exact/choice.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/cuts/fair_share.h"
 
 namespace gbt::exact {
 namespace {
+
+// For a least weight, cells are divided until they allow this part of the buckets that the values
+// might. The rest are worth under 0.003 bit.
+constexpr double kEnoughBuckets = 0.998;
+constexpr int64_t kFewBuckets = 256;
+
+// To bound memory, a pass opens only so many cells that are this small a part of a bucket.
+constexpr int64_t kFineCellsPerBucket = 128;
+constexpr int64_t kMostFineCells = 16384;
+
+struct CellRole {
+  bool divisible;       // It has several values, and may be opened.
+  bool follows_forced;  // Its greatest key is the first above a forced cut.
+  bool spans_forced;    // And its least key is not.
+};
 
 // Opens the cells in which a quantile lies. The last quantile is the last cell's key already.
 Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, int64_t count) {
@@ -40,8 +56,51 @@ Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, 
   return {{}, std::move(choice.cut)};
 }
 
-// Opens the cells that are heavy beside a bucket. Doubles are safe here: each is an exact sum,
-// rounded once, and they are always taken in the same order.
+// Fills buckets from the left, ending each as soon as it has the least weight. That makes the most.
+struct GreedyBuckets {
+  double least;
+  double count = 0;
+  double pending = 0;
+
+  void Add(double mass, bool divisible) {
+    pending += mass;
+    if (pending < least) return;
+    count += divisible ? std::floor(pending / least) : 1;
+    pending = divisible ? std::fmod(pending, least) : 0;
+  }
+};
+
+// Each greedy bucket truly ends between where it would if cells could be divided anywhere, and
+// where it does at their edges. Opens the cells between the two, until the counts agree.
+void OpenForLeastWeight(std::span<const double> masses, std::span<const CellRole> roles,
+                        double least, double level, int64_t buckets,
+                        std::span<CellAction> actions) {
+  GreedyBuckets most{least};
+  GreedyBuckets sure{least};
+  double lead = 0;  // What `most` had gained when the two last began a bucket together.
+  std::vector<size_t> doubtful;
+  for (size_t i = 0; i < masses.size(); ++i) {
+    // A cell that spans a forced cut may have nearly all of its mass on either side.
+    if (roles[i].spans_forced) most.Add(masses[i], true);
+    if (roles[i].follows_forced) most.pending = sure.pending = 0;
+    if (most.pending == 0 && sure.pending == 0) lead = most.count - sure.count;
+    most.Add(masses[i], roles[i].divisible);
+    if (roles[i].divisible && most.count - lead > sure.count) doubtful.push_back(i);
+    if (!roles[i].spans_forced) sure.Add(masses[i], false);
+  }
+  // Where buckets are few, each counts, so there must be some to spare before the least is no
+  // limit.
+  const auto plenty = static_cast<double>(std::max(buckets, std::min(2 * buckets, kFewBuckets)));
+  if (sure.count >= std::min(kEnoughBuckets * most.count, plenty)) return;
+  int64_t fine_cells = 0;
+  for (const size_t i : doubtful) {
+    const bool is_fine = masses[i] * kFineCellsPerBucket <= std::max(least, level);
+    if (!is_fine || ++fine_cells <= kMostFineCells) actions[i] = CellAction::kOpen;
+  }
+}
+
+// Opens the cells that are heavy beside a bucket, and those that the rules need divided. Doubles
+// are safe here: each is an exact sum, rounded once, and they are always taken in the same order.
 Choice ChooseBalanced(const Cells& cells, std::span<const CellAction> allowed,
                       const FeatureRequest& request) {
   const int64_t buckets = request.buckets;
@@ -54,25 +113,34 @@ Choice ChooseBalanced(const Cells& cells, std::span<const CellAction> allowed,
     masses[i] = std::max(groups[i].weight / total, kLeastMass);
   }
   // Dividing a cell never lowers a bucket's share, so a cell that is light now stays so.
-  const double light =
-      cells.size() <= buckets
-          ? 0
-          : DealIntoShares(static_cast<double>(buckets), 0, {masses}).share / kCellsPerBucket;
+  const double level =
+      cells.size() <= buckets ? 0 : DealIntoShares(static_cast<double>(buckets), 0, {masses}).share;
+  const double light = level / kCellsPerBucket;
+  const double least =
+      std::max(request.rules.min_weight * (1 - kForgivenShortfall) / total, kLeastMass);
+  // Near the least weight, a bucket may need any edge that there is.
+  const bool may_join = request.rules.min_weight == 0 || 4 * least < level;
 
   std::vector<CellAction> actions(cells.size(), CellAction::kKeep);
-  bool any_open = false;
+  std::vector<CellRole> roles(cells.size());
+  std::span<const int64_t> forced = request.rules.forced;
   double joined = 1;
   for (int64_t i = 0; i < cells.size(); ++i) {
-    if (joined + masses[i] <= light) {
+    roles[i].divisible = allowed[i] == CellAction::kOpen && cells.least(i) < cells.greatest(i);
+    for (; !forced.empty() && forced.front() < cells.greatest(i); forced = forced.subspan(1)) {
+      roles[i].follows_forced = true;
+      roles[i].spans_forced = forced.front() >= cells.least(i);
+    }
+    if (masses[i] > light || roles[i].spans_forced) actions[i] = allowed[i];
+    if (may_join && !roles[i].follows_forced && joined + masses[i] <= light) {
       actions[i] = CellAction::kJoin;
       joined += masses[i];
     } else {
-      joined = masses[i];
-      if (masses[i] > light) actions[i] = allowed[i];
-      any_open |= actions[i] == CellAction::kOpen;
+      joined = roles[i].spans_forced ? 1 : masses[i];
     }
   }
-  if (any_open) return {std::move(actions), {}};
+  if (!may_join) OpenForLeastWeight(masses, roles, least, level, buckets, actions);
+  if (std::ranges::contains(actions, CellAction::kOpen)) return {std::move(actions), {}};
   return {{}, CutBalanced(groups, {buckets, request.domain, request.midway}, request.rules)};
 }
 
@@ -80,7 +148,8 @@ Choice ChooseBalanced(const Cells& cells, std::span<const CellAction> allowed,
 
 Choice Choose(const Cells& cells, std::span<const CellAction> allowed,
               const FeatureRequest& request) {
-  if (cells.empty()) return {};
+  if (cells.empty())
+    return {{}, CutBalanced({}, {request.buckets, request.domain, false}, request.rules)};
   return request.mode == GBT_CUT_QUANTILES ? ChooseQuantiles(cells, allowed, request.buckets)
                                            : ChooseBalanced(cells, allowed, request);
 }

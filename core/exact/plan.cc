@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "core/simd/sums.h"
@@ -124,16 +125,19 @@ std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& req
     keys.resize(reader.Count(1));
     int64_t previous = 0;
     for (int64_t& key : keys) key = LoadNextKey(reader, domain, previous);
-    const bool as_asked =
-        request.mode == GBT_CUT_QUANTILES
-            ? keys.empty() || std::ssize(keys) == request.buckets
-            : std::ssize(keys) <= request.buckets && std::ranges::adjacent_find(keys) == keys.end();
+    // A forced cut at the domain's greatest key is also the last boundary.
+    const auto distinct = keys | std::views::take(std::max<int64_t>(std::ssize(keys) - 1, 0));
+    const bool as_asked = request.mode == GBT_CUT_QUANTILES
+                              ? keys.empty() || std::ssize(keys) == request.buckets
+                              : std::ssize(keys) <= request.buckets &&
+                                    std::ranges::adjacent_find(distinct) == distinct.end();
     Reader::Expect(as_asked && std::ranges::is_sorted(keys), "boundaries are not those asked for");
     if (reader.version() > 1 && reader.Flag()) {
       std::vector<double>& shares = plan->cut_.shares;
       shares.resize(keys.size());
       reader.Weights(shares);
-      Reader::Expect(std::abs(simd::SumOf(shares) - 1) < 1e-6, "shares do not add up to 1");
+      const double sum = simd::SumOf(shares);
+      Reader::Expect(sum == 0 || std::abs(sum - 1) < 1e-6, "shares do not add up to 1");
     }
     return plan;
   }
