@@ -20,23 +20,16 @@ std::vector<std::string> CopyNames(std::span<const char* const> names, const cha
   return {names.begin(), names.end()};
 }
 
-void CheckSpec(const gbt_feature_spec& spec, int64_t feature) {
-  CheckReserved(spec, kSpecs);
-  CheckIsUnit(spec.unit, kSpecs, feature);
-  const Culprit culprit{.feature = feature};
-  if (spec.kind != 0 && spec.kind != GBT_NUMERIC) {
-    Fail(GBT_INVALID_ARGUMENT, culprit, kSpecs, "[", feature, "].kind is the unknown kind ",
-         spec.kind);
-  }
-  if (spec.dtype != 0 && !DomainNamed(spec.dtype)) {
-    Fail(GBT_TYPE_MISMATCH, culprit, kSpecs, "[", feature, "].dtype is ", NameOf(spec.dtype),
-         ", but must be float32, float64, int64 or uint64");
-  }
-}
-
-// Without reading every index of a sparse matrix, which adding it will do.
-int64_t CountFeatures(const gbt_batch& batch) {
-  return batch.sparse != nullptr ? batch.sparse->num_columns : Table(batch).features();
+// Null where the spec has none.
+std::shared_ptr<const Rules> RulesOf(const gbt_feature_spec& spec, int64_t feature) {
+  const auto copy = [&]() -> std::shared_ptr<const Rules> {
+    CheckReserved(spec, "");
+    RequiredArray(spec.forced_cuts, spec.num_forced_cuts, ".forced_cuts");
+    RequiredArray(spec.missing_values, spec.num_missing_values, ".missing_values");
+    RequiredArray(spec.categories, spec.num_categories, ".categories");
+    return Rules::AreIn(spec) ? std::make_shared<const Rules>(spec) : nullptr;
+  };
+  return About([=] { return Text(kSpecs, "[", feature, "]"); }, copy, {.feature = feature});
 }
 
 }  // namespace
@@ -51,12 +44,16 @@ const gbt_batch& CheckedBatch(const gbt_batch* batch) {
     for (const gbt_column& column :
          RequiredArray(batch->described_columns, batch->num_columns, kName)) {
       CheckReserved(column, kName);
+      RequiredArray(column.texts, column.num_texts, "a column's texts");
     }
   }
   if (batch->sparse != nullptr) {
     CheckReserved(Required(batch->sparse, "batch.sparse"), "batch.sparse");
   }
   if (batch->weights != nullptr) Required(batch->weights, "batch.weights");
+  RequiredArray(batch->units, batch->num_units, "batch.units");
+  if (batch->units != nullptr && batch->num_units == 0)
+    Fail(GBT_INVALID_ARGUMENT, "batch.units is set, but batch.num_units is 0");
   return *batch;
 }
 
@@ -75,15 +72,14 @@ Specs CheckedSpecs(const char* const* names, const gbt_feature_spec* specs, int6
     Fail(GBT_SHAPE_MISMATCH, "there are ", num_specs, " specs, but ", features, " features");
   }
   std::vector<const char*> spec_names;
-  std::vector<gbt_unit> units;
+  std::vector<std::shared_ptr<const Rules>> rules;
   for (const gbt_feature_spec& spec : RequiredArray(specs, num_specs, kSpecs)) {
-    const int64_t feature = std::ssize(units);
-    CheckSpec(spec, feature);
+    const int64_t feature = std::ssize(rules);
+    rules.push_back(RulesOf(spec, feature));
     checked.types[feature] = HeldType(DomainNamed(spec.dtype));
     spec_names.push_back(spec.name);
-    units.push_back(spec.unit);
   }
-  checked.schema = checked.schema.WithUnits(std::move(units));
+  checked.schema = Schema(std::move(rules));
   if (std::ranges::count(spec_names, nullptr) < features) {
     checked.schema = checked.schema.WithNames(CopyNames(spec_names, kSpecs, ".name"));
   }
@@ -116,7 +112,8 @@ std::shared_ptr<Resource> NewResourceFor(const gbt_batch& batch,
          "this call cannot know the length of options.feature_names: give the names in "
          "options.specs, with num_specs");
   }
-  return NewResource(options.specs != nullptr ? options.num_specs : CountFeatures(batch), options);
+  return NewResource(options.specs != nullptr ? options.num_specs : Table::CountFeatures(batch),
+                     options);
 }
 
 std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size) {

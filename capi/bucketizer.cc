@@ -1,5 +1,7 @@
 #include "gbtkit/bucketizer.h"
 
+#include <algorithm>
+#include <string>
 #include <utility>
 
 #include "capi/arguments.h"
@@ -14,18 +16,19 @@ gbt_status gbt_bucketizer_create(const tensor_view* boundaries, int64_t num_feat
     gbt_bucketizer*& created = Required(bucketizer, "bucketizer");
     CheckFeatureCount(num_features);
     const gbt_bucketizer_options given = OptionsOrDefault(options);
-    std::vector<Boundaries> lists =
-        CopyBoundaries(RequiredArray(boundaries, num_features, "boundaries"));
+    const auto lists = RequiredArray(boundaries, num_features, "boundaries");
     const Specs specs =
         CheckedSpecs(given.feature_names, given.specs, given.num_specs, num_features);
+    std::vector<FeatureBuckets> buckets = CopyBuckets(lists, specs.schema);
     for (int64_t i = 0; i < num_features; ++i) {
-      if (!specs.types[i].is_decided() || specs.types[i].domain() == lists[i].domain()) continue;
+      if (!specs.types[i].is_decided() || specs.types[i].domain() == buckets[i].boundaries.domain())
+        continue;
       Fail(GBT_TYPE_MISMATCH, Culprit{.feature = i}, "options.specs[", i, "].dtype is ",
            NameOf(given.specs[i].dtype), ", but its boundaries are held as ",
-           NameOf(DtypeOf(lists[i].domain())));
+           NameOf(DtypeOf(buckets[i].boundaries.domain())));
     }
     created = new gbt_bucketizer{std::make_shared<const Bucketizer>(
-        std::move(lists), given.rule, MissingIdIn(given), specs.schema)};
+        std::move(buckets), given.rule, MissingIdIn(given), specs.schema)};
   });
 }
 
@@ -76,6 +79,22 @@ gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t
   return Call(error, [&] { Required(buckets, "buckets") = Core(bucketizer).View(feature); });
 }
 
+gbt_status gbt_bucketizer_view_bucket(const gbt_bucketizer* bucketizer, int64_t feature, int32_t id,
+                                      gbt_bucket* bucket, gbt_error* error) {
+  return Compute(error, [&] { Required(bucket, "bucket") = Core(bucketizer).Bucket(feature, id); });
+}
+
+gbt_status gbt_bucketizer_describe(const gbt_bucketizer* bucketizer, int32_t max_buckets,
+                                   gbt_buffer* text, gbt_error* error) {
+  return Compute(error, [&] {
+    gbt_buffer& result = Required(text, "text");
+    if (max_buckets < 0) Fail(GBT_INVALID_ARGUMENT, "max_buckets is negative: ", max_buckets);
+    const std::string table = Core(bucketizer).Describe(max_buckets);
+    result = {new uint8_t[table.size()], std::ssize(table)};
+    std::ranges::copy(table, result.data);
+  });
+}
+
 gbt_status gbt_bucketizer_thresholds(const gbt_bucketizer* bucketizer, int64_t feature,
                                      const tensor_view* thresholds, int64_t* count,
                                      gbt_error* error) {
@@ -92,6 +111,17 @@ gbt_status gbt_bucketizer_bucketize(const gbt_bucketizer* bucketizer, const gbt_
     Core(bucketizer)
         .Bucketize(CheckedBatch(batch), Required(ids, "ids"),
                    CheckedMaxThreads(OptionsOrDefault(options).max_threads));
+  });
+}
+
+gbt_status gbt_bucketizer_bucketize_row(const gbt_bucketizer* bucketizer, const gbt_scalar* values,
+                                        const int64_t* features, int64_t num_values, int32_t* ids,
+                                        int64_t num_ids, gbt_error* error) {
+  return Compute(error, [&] {
+    if (features != nullptr) Required(features, "features");
+    Core(bucketizer)
+        .BucketizeRow(RequiredArray(values, num_values, "values"), features,
+                      RequiredArray(ids, num_ids, "ids"));
   });
 }
 

@@ -44,6 +44,29 @@ gbt_status gbt_quantile_resource_clone(const gbt_quantile_resource* resource,
   });
 }
 
+gbt_status gbt_quantile_resource_select(const gbt_quantile_resource* resource,
+                                        const int64_t* features, int64_t count,
+                                        gbt_quantile_resource** selected, gbt_error* error) {
+  return Compute(error, [&] {
+    gbt_quantile_resource*& result = Required(selected, "selected");
+    result = new gbt_quantile_resource{
+        Core(resource).Select(RequiredArray(features, count, "features"))};
+  });
+}
+
+gbt_status gbt_quantile_resource_select_named(const gbt_quantile_resource* resource,
+                                              const char* const* names, int64_t count,
+                                              gbt_quantile_resource** selected, gbt_error* error) {
+  return Compute(error, [&] {
+    gbt_quantile_resource*& result = Required(selected, "selected");
+    CheckFeatureCount(count);
+    std::vector<std::string_view> given;
+    for (const char* name : RequiredArray(names, count, "names"))
+      given.emplace_back(&Required(name, Text("names[", given.size(), "]")));
+    result = new gbt_quantile_resource{Core(resource).Select(given)};
+  });
+}
+
 gbt_status gbt_quantile_resource_reset(gbt_quantile_resource* resource, gbt_error* error) {
   return Call(error, [&] { Core(resource).Reset(); });
 }

@@ -15,6 +15,11 @@
 
 namespace gbt {
 
+struct RowCounts {
+  int64_t rows = 0;  // With the missing and the weightless.
+  int64_t missing = 0;
+};
+
 // No function but CheckMergeable refuses. After running out of memory, one that is not const may
 // leave it half updated. Where a function takes another accumulator, that is of the same class.
 class Accumulator {
@@ -30,12 +35,6 @@ class Accumulator {
   // holds any sum of weights. A new or blank accumulator has the default scale. With the same
   // domain, this cannot fail.
   virtual void Prepare(Domain domain, SumScale scale, Workspace& workspace) = 0;
-
-  // As in RunSink.
-  virtual void Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) = 0;
-  virtual void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) = 0;
-  virtual void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
-                         Workspace& workspace) = 0;
 
   // Tells a new accumulator that `target` will merge it, which may let it put work off until then.
   virtual void ExpectMergeInto(const Accumulator& /*target*/) {}
@@ -53,7 +52,9 @@ class Accumulator {
   virtual int64_t size() const = 0;
 
   // The keys of the values that it keeps, while its domain may still change.
-  virtual std::vector<int64_t> Keys(Workspace& workspace) const = 0;
+  virtual std::vector<int64_t> Keys(Workspace& /*workspace*/) const { return {}; }
+
+  virtual RowCounts row_counts() const = 0;
 
   // All but the name.
   virtual gbt_feature_stats Stats(Workspace& workspace) const = 0;
@@ -64,6 +65,24 @@ class Accumulator {
   Accumulator() = default;
   Accumulator(const Accumulator&) = default;
   Accumulator& operator=(const Accumulator&) = default;
+};
+
+class NumberAccumulator : public Accumulator {
+ public:
+  // As in RunSink.
+  virtual void Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) = 0;
+  virtual void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) = 0;
+  virtual void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
+                         Workspace& workspace) = 0;
+
+  // Multiplies every value. Its domain is int64, which holds the products.
+  virtual void Multiply(int64_t factor, Workspace& workspace) = 0;
+};
+
+class CategoryAccumulator : public Accumulator {
+ public:
+  virtual void Add(const CategoryRows& rows, Workspace& workspace) = 0;
+  virtual void AddMissing(int64_t rows) = 0;
 };
 
 }  // namespace gbt

@@ -22,7 +22,7 @@ struct Feature {
     return static_cast<Class&>(*accumulator);
   }
 
-  HeldType type;
+  HeldType type;  // Of a numeric feature.
   std::unique_ptr<Accumulator> accumulator;
 };
 

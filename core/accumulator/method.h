@@ -6,10 +6,12 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/accumulator/feature.h"
-#include "core/buckets/boundaries.h"
+#include "core/buckets/feature_buckets.h"
+#include "core/cuts/cuts.h"
 #include "core/cuts/request.h"
 #include "core/table/table.h"
 
@@ -29,7 +31,8 @@ class Method {
   virtual std::unique_ptr<Method> ForFit(const CutRequest& request) const = 0;
   virtual std::unique_ptr<Method> Emptied() const = 0;
 
-  virtual std::unique_ptr<Accumulator> NewAccumulator(Domain domain) const = 0;
+  virtual std::unique_ptr<NumberAccumulator> ForNumbers(Domain domain) const = 0;
+  virtual std::unique_ptr<CategoryAccumulator> ForCategories() const = 0;
 
   // Whether the boundaries need all of the rows once more.
   virtual bool needs_pass() const { return false; }
@@ -48,13 +51,15 @@ class Method {
   virtual void Admit(const Table& table, double weight) = 0;
   virtual void Admit(const Method& other) = 0;
 
-  // Ends a pass, and gives the boundaries unless they need another.
-  virtual std::optional<std::vector<Boundaries>> Flush(std::span<Feature> features,
-                                                       const CutRequest& request,
-                                                       int max_threads) = 0;
+  // Ends a pass, and gives the buckets unless they need another. It leaves out `missing_share`.
+  virtual std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
+                                                           const Schema& schema,
+                                                           const CutRequest& request,
+                                                           int max_threads) = 0;
 
   // What comes before the features in the saved format.
-  virtual void Save(Writer& writer, std::span<const Feature> features) const = 0;
+  virtual void Save(Writer& writer, std::span<const Feature> features,
+                    const Schema& schema) const = 0;
 
  protected:
   Method() = default;
@@ -67,6 +72,18 @@ struct Accumulation {
   std::unique_ptr<Method> method;
   std::vector<Feature> features;
 };
+
+// What a numeric feature's spec asks of its cut.
+inline CutRules CutRulesOf(const Schema& schema, int64_t feature, const HeldType& type) {
+  const Rules* const rules = schema.rules(feature);
+  if (rules == nullptr) return {};
+  return {rules->ForcedKeys(schema.unit(feature), type.cut_domain(), type.rounding()),
+          rules->min_bucket_weight()};
+}
+
+inline FeatureBuckets BucketsOf(Cut cut, const HeldType& type) {
+  return {{type.cut_domain(), cut.keys, type.rounding()}, nullptr, std::move(cut.shares)};
+}
 
 [[noreturn]] inline void RefuseEmptyFlush() {
   Fail(GBT_FAILED_PRECONDITION, "the streams are empty: add rows before you flush");

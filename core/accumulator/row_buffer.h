@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/reserve.h"
 #include "core/base/scratch.h"
 #include "core/schema/domain.h"
 #include "core/table/ranked_rows.h"
@@ -42,11 +43,8 @@ class RowBuffer {
   // Makes room, so that appending `other` cannot fail.
   void ReserveFor(const RowBuffer& other) {
     const size_t needed = keys_.size() + other.keys_.size();
-    const auto reserve = [needed](auto& items) {
-      if (needed > items.capacity()) items.reserve(std::max(needed, 2 * items.capacity()));
-    };
-    reserve(keys_);
-    if (!weights_.empty() || !other.weights_.empty()) reserve(weights_);
+    ReserveAtLeast(keys_, needed);
+    if (!weights_.empty() || !other.weights_.empty()) ReserveAtLeast(weights_, needed);
   }
 
   // Calls visit(rows), with the keys copied to `memory` in the domain's width.
@@ -59,9 +57,9 @@ class RowBuffer {
     });
   }
 
-  // `to` holds every value.
-  void Convert(Domain from, Domain to) {
-    for (int64_t& key : keys_) key = PlaceIn(to, from, key).key;
+  template <class Change>
+  void ChangeKeys(const Change& change) {
+    std::ranges::transform(keys_, keys_.begin(), change);
   }
 
   // Keeps the memory.

@@ -62,4 +62,15 @@ template <class... Parts>
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
+// Returns run(), and starts any refusal of it with name(), which allocates and so waits until then.
+// The refusal is then about `culprit` alone.
+template <class Name, class Run>
+auto About(const Name& name, const Run& run, Culprit culprit = {}) {
+  try {
+    return run();
+  } catch (const Error& error) {
+    Fail(error.code(), culprit, name(), error.what());
+  }
+}
+
 }  // namespace gbt

@@ -79,6 +79,10 @@ ExactTotal ExactTotal::operator+(const ExactTotal& other) const {
   return total;
 }
 
+bool ExactTotal::has_exact_doubles() const {
+  return BitWidth(sum_.data(), kMaxWords) - (low_ - kLowestBit) <= 53;
+}
+
 SumScale ExactTotal::scale() const {
   if (low_ == kNoBit) return {};
   const int bits = BitWidth(sum_.data(), kMaxWords) - (low_ - kLowestBit);

@@ -137,6 +137,9 @@ class ExactTotal {
 
   double rounded() const { return ToDouble(sum_.data(), kFullScale); }
 
+  // Whether every sum of some of the weights is a double, so that adding doubles never rounds.
+  bool has_exact_doubles() const;
+
   // The least scale that holds each of the weights, and their sum.
   SumScale scale() const;
   WideSum AtScale() const;

@@ -1,11 +1,14 @@
 // Bucketizing a dense table: a value at a time if it is small, else a tile at a time.
 #include <algorithm>
+#include <optional>
 #include <ranges>
 
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
 #include "core/buckets/bucketizer.h"
+#include "core/buckets/category_ids.h"
 #include "core/buckets/id_buffers.h"
+#include "core/buckets/one_id.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
 
@@ -34,42 +37,33 @@ void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_t
 
   const auto input_type = [&](int64_t feature) { return table.column(feature).dtype; };
   const bool native = std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
-    return HasThresholdsFor(i, input_type(i));
+    return schema_.is_categorical(i) || HasThresholdsFor(i, input_type(i));
   });
   if (native) return BucketizeTiles(table, thresholds_, ids, max_threads);
   // Thresholds for other types take time in proportion to the boundaries.
-  if (table.rows() * 16 < lists_[widest_feature_].size()) return BucketizeEachValue(table, ids);
-  BucketizeTiles(table, ThresholdSet(lists_, rule_, input_type), ids, max_threads);
-}
-
-int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype,
-                         int64_t index) const {
-  const Thresholds& thresholds = thresholds_[feature];
-  const Comparison comparison = lists_[feature].ComparisonWith(dtype);
-  const std::optional<int64_t> key = ReadKey(values, dtype, index, comparison.domain());
-  if (!key) return MissingId(feature);
-  if (comparison.domain() == thresholds.domain) {
-    const auto position = [&]<class Key>(const simd::SearchTree<Key>& tree) {
-      return simd::Position(tree, static_cast<Key>(*key));
-    };
-    return thresholds.first_id + std::visit(position, thresholds.tree);
-  }
-  const auto ids = std::views::iota(0, NumBuckets(feature) - 1);
-  const auto passed = [&](int32_t i) {
-    return HasPassed(comparison(lists_[feature].key(i)), *key, rule_);
-  };
-  return static_cast<int32_t>(std::ranges::partition_point(ids, passed) - ids.begin());
+  if (table.rows() * 16 < NumBuckets(widest_feature_)) return BucketizeEachValue(table, ids);
+  BucketizeTiles(table, ThresholdSet(buckets_, rule_, input_type), ids, max_threads);
 }
 
 [[gnu::flatten]] void Bucketizer::BucketizeEachValue(const Table& table,
                                                      const tensor_view& ids) const {
   VisitIds(ids, [&]<class Id>(Id* out) {
-    for (int64_t row = 0; row < table.rows(); ++row) {
-      for (int64_t feature = 0; feature < features(); ++feature) {
-        const Column column = table.column(feature);
-        const void* value = table.ValueAt(row, feature);
-        out[row * ids.strides[0] + feature * ids.strides[1]] = static_cast<Id>(
-            value != nullptr ? IdOf(feature, value, column.dtype, 0) : MissingId(feature));
+    for (int64_t feature = 0; feature < features(); ++feature) {
+      const auto write = [&](int64_t row, int32_t id) {
+        out[row * ids.strides[0] + feature * ids.strides[1]] = static_cast<Id>(id);
+      };
+      if (const TextColumn* categories = table.categories(feature)) {
+        CategoryIds(*categories, table.rows(), *buckets_[feature].vocabulary, MissingId(feature))
+            .ForEach(write);
+        continue;
+      }
+      const Column column = table.column(feature);
+      for (int64_t row = 0; row < table.rows(); ++row) {
+        const bool is_missing = !table.is_plain() && (!table.validity(feature)[row] ||
+                                                      table.missing_numbers(feature).Has(
+                                                          column.From(row).data, column.dtype));
+        write(row, is_missing ? MissingId(feature)
+                              : IdOf(feature, column.data, column.dtype, row * column.stride));
       }
     }
   });
@@ -78,6 +72,11 @@ int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype
 void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,
                                 const tensor_view& ids, int max_threads) const {
   const int64_t id_size = SizeOf(ids.dtype);
+  std::vector<std::optional<CategoryIds>> categories(schema_.is_plain() ? 0 : features());
+  for (int64_t i = 0; i < std::ssize(categories); ++i) {
+    if (const TextColumn* column = table.categories(i))
+      categories[i].emplace(*column, table.rows(), *buckets_[i].vocabulary, MissingId(i));
+  }
   const auto bucketize_tile = [&](const Tile& tile, const Tile& next, IdBuffers& buffers) {
     buffers.reader.Read(table, tile);
     const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
@@ -89,8 +88,13 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
     for (int64_t i = 0; i < tile.width; ++i) {
       const int64_t feature = tile.first_feature + i;
       Prefetch(table, next, i, tile.width);
-      buffers.WriteIds(i, thresholds[feature], MissingId(feature), id_size,
-                       tile_ids + i * pitch * id_size);
+      std::byte* const own = tile_ids + i * pitch * id_size;
+      if (const CategoryIds* category =
+              categories.empty() || !categories[feature] ? nullptr : &*categories[feature]) {
+        category->Write(tile.first_row, tile.rows, id_size, own);
+      } else {
+        buffers.WriteIds(i, thresholds[feature], MissingId(feature), id_size, own);
+      }
     }
     if (direct) return;
     CopyElements({out, ids.dtype, 2, {tile.rows, tile.width}, {ids.strides[0], ids.strides[1]}},
@@ -98,7 +102,8 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
   };
 
   // A task is a band of whole rows, so that no two threads write the same cache lines.
-  const int64_t tile_rows = table.column(0).stride == 1 ? kContiguousTileRows : kTransposedTileRows;
+  const int64_t stride = table.column(0).stride;
+  const int64_t tile_rows = stride == 0 || stride == 1 ? kContiguousTileRows : kTransposedTileRows;
   const int64_t least_rows =
       RoundUp(DivideRoundingUp(kValuesPerTask, features()), Scratch::kPadding);
   const int threads = ThreadsFor(table.rows() / least_rows, max_threads);

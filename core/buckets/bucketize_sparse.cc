@@ -6,6 +6,7 @@
 
 #include "core/buckets/bucketizer.h"
 #include "core/buckets/id_buffers.h"
+#include "core/buckets/one_id.h"
 #include "core/table/sparse_reader.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
@@ -28,7 +29,7 @@ void Bucketizer::BucketizeSparse(const SparseMatrix& matrix, const tensor_view& 
     Fail(GBT_SHAPE_MISMATCH, "the matrix has ", matrix.features(), " features, but ", features(),
          " are expected");
   }
-  schema_.CheckNumbers("the matrix");
+  schema_.CheckTakesNumbers("the matrix");
   const auto check = [&](const tensor_view& ids, const char* name, int64_t size, const char* what) {
     CheckIds(ids, 1, name);
     if (ids.shape[0] != size) {
@@ -55,13 +56,19 @@ void Bucketizer::BucketizeToDense(const SparseMatrix& matrix, const tensor_view&
   WriteStoredIds(matrix, ids, max_threads);
 }
 
+int32_t Bucketizer::StoredIdOf(int64_t feature, Column values, int64_t entry) const {
+  const void* const value = values.From(entry).data;
+  return MissingNumbersOf(feature).Has(value, values.dtype) ? MissingId(feature)
+                                                            : IdOf(feature, value, values.dtype, 0);
+}
+
 void Bucketizer::WriteAbsentIds(const SparseMatrix& matrix, const tensor_view& ids) const {
   // A zero of the matrix's own type, since that decides how it compares.
   constexpr uint64_t kZero = 0;
   for (int64_t feature = 0; feature < features(); ++feature) {
     SetId(ids, feature * ids.strides[0],
           matrix.absent_is_missing() ? MissingId(feature)
-                                     : IdOf(feature, &kZero, matrix.values().dtype, 0));
+                                     : StoredIdOf(feature, {&kZero, matrix.values().dtype, 0}, 0));
   }
 }
 
@@ -77,27 +84,27 @@ void Bucketizer::WriteStoredIds(const SparseMatrix& matrix, const tensor_view& i
                         return HasThresholdsFor(i, values.dtype);
                       });
   // Thresholds for other types take time in proportion to the boundaries.
-  if (!native && run_size < std::max(kMinRunSize, lists_[widest_feature_].size() / 16)) {
+  if (!native && run_size < std::max(kMinRunSize, int64_t{NumBuckets(widest_feature_)} / 16)) {
     for (int64_t line = 0; line < matrix.lines(); ++line) {
       for (int64_t entry = matrix.offset(line); entry < matrix.offset(line + 1); ++entry) {
         const int64_t row = matrix.by_rows() ? line : matrix.index(entry);
         const int64_t feature = matrix.by_rows() ? matrix.index(entry) : line;
         SetId(ids, (label == EntryLabel::kRow ? row : entry) * down + feature * across,
-              IdOf(feature, values.data, values.dtype, entry * values.stride));
+              StoredIdOf(feature, values, entry));
       }
     }
     return;
   }
 
   std::optional<ThresholdSet> converted;
-  if (!native) converted.emplace(lists_, rule_, [&](int64_t) { return values.dtype; });
+  if (!native) converted.emplace(buckets_, rule_, [&](int64_t) { return values.dtype; });
   const ThresholdSet& thresholds = converted ? *converted : thresholds_;
   const int threads = ThreadsFor(matrix, max_threads);
   std::vector<IdBuffers> workers(threads);
   ReadStored(matrix, label, threads, [&](const StoredRun& run, int worker) {
     IdBuffers& buffers = workers[worker];
     auto* run_ids = buffers.ids.Reserve<int32_t>(run.size);
-    buffers.reader.Read(run.values, run.size);
+    buffers.reader.Read(run.values, run.size, MissingNumbersOf(run.feature));
     buffers.WriteIds(0, thresholds[run.feature], MissingId(run.feature), sizeof(int32_t), run_ids);
     VisitIds(ids, [run, run_ids, down, across]<class Id>(Id* out) {
       out += run.feature * across;

@@ -1,13 +1,14 @@
-// Every feature's boundaries, with their rule and missing ids. It never changes.
+// Every feature's buckets, with their rule and missing ids. It never changes.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/buckets/boundaries.h"
+#include "core/buckets/feature_buckets.h"
 #include "core/buckets/thresholds.h"
 #include "core/format/format.h"
 #include "core/schema/schema.h"
@@ -16,8 +17,9 @@
 
 namespace gbt {
 
-// Copies the caller's lists, and refuses a bad one.
-std::vector<Boundaries> CopyBoundaries(std::span<const tensor_view> lists);
+// Copies the caller's list for each numeric feature, and refuses a bad one. A categorical feature
+// takes the vocabulary in its rules.
+std::vector<FeatureBuckets> CopyBuckets(std::span<const tensor_view> lists, const Schema& schema);
 
 // Calls visit(data), with the pointer of checked ids in its own type.
 template <class Visit>
@@ -30,25 +32,38 @@ void VisitIds(const tensor_view& ids, const Visit& visit) {
 class Bucketizer {
  public:
   // Refuses an unknown rule. Boundaries whose unit is unknown are plain numbers.
-  Bucketizer(std::vector<Boundaries> lists, gbt_rule rule, std::optional<int32_t> missing_id,
+  Bucketizer(std::vector<FeatureBuckets> buckets, gbt_rule rule, std::optional<int32_t> missing_id,
              const Schema& schema);
 
-  int64_t features() const { return std::ssize(lists_); }
+  int64_t features() const { return std::ssize(buckets_); }
   const Schema& schema() const { return schema_; }
   gbt_feature_buckets View(int64_t feature) const;
   gbt_feature_spec Spec(int64_t feature) const;
+
+  gbt_bucket Bucket(int64_t feature, int32_t id) const;
+  std::string Describe(int32_t max_buckets) const;
 
   // As gbt_bucketizer_thresholds. Returns their count.
   int64_t WriteThresholds(int64_t feature, const tensor_view& thresholds) const;
 
   // The same boundaries, under the names that their features have since been given.
   Bucketizer WithNamesOf(const Schema& named) const {
-    return {lists_, rule_, missing_id_, schema_.WithNamesOf(named)};
+    return {buckets_, rule_, missing_id_, schema_.WithNamesOf(named)};
   }
 
+  // Just these features, which are distinct.
+  Bucketizer Selected(std::span<const int64_t> features) const;
+
   void Bucketize(const gbt_batch& batch, const tensor_view& ids, int max_threads) const {
-    Bucketize(Table(batch, &schema_), ids, max_threads);
+    Bucketize(Table(batch, schema_,
+                    rule_ == GBT_UPPER_EDGE ? Purpose::kUpperEdges : Purpose::kLowerEdges),
+              ids, max_threads);
   }
+
+  // As gbt_bucketizer_bucketize_row. `features` is null, or has one for each value.
+  void BucketizeRow(std::span<const gbt_scalar> values, const int64_t* features,
+                    std::span<int32_t> ids) const;
+
   void BucketizeSparse(const SparseMatrix& matrix, const tensor_view& stored_ids,
                        const tensor_view& absent_ids, int max_threads) const;
 
@@ -56,9 +71,7 @@ class Bucketizer {
   static Bucketizer Load(Reader& reader);
 
  private:
-  int32_t NumBuckets(int64_t feature) const {
-    return static_cast<int32_t>(PassableBoundaries(lists_[feature], rule_)) + 1;
-  }
+  int32_t NumBuckets(int64_t feature) const { return buckets_[feature].Count(rule_); }
   int32_t MissingId(int64_t feature) const { return missing_id_.value_or(NumBuckets(feature)); }
 
   // Refuses an output that is malformed, or whose type cannot hold every id.
@@ -66,24 +79,35 @@ class Bucketizer {
 
   // Whether `thresholds_` serves input of this type.
   bool HasThresholdsFor(int64_t feature, tensor_dtype input) const {
-    return lists_[feature].ComparisonWith(input).domain() == thresholds_[feature].domain;
+    return buckets_[feature].boundaries.ComparisonWith(input).domain() ==
+           thresholds_[feature].domain;
   }
 
-  // The id of one value, with no allocation.
+  // The id of one value, with no allocation. Only a scalar and a text are checked against the
+  // missing values.
   int32_t IdOf(int64_t feature, const void* values, tensor_dtype dtype, int64_t index) const;
+  int32_t IdOfKey(int64_t feature, const Comparison& comparison, int64_t key) const;
+  int32_t IdOf(int64_t feature, const gbt_scalar& value) const;
+  int32_t IdOfText(int64_t feature, std::string_view text) const;
+  int32_t IdOfNumber(int64_t feature, Number number) const;
+  int32_t IdOfAdapted(int64_t feature, Number number, gbt_unit unit) const;
 
   void Bucketize(const Table& table, const tensor_view& ids, int max_threads) const;
   void BucketizeEachValue(const Table& table, const tensor_view& ids) const;
   void BucketizeTiles(const Table& table, const ThresholdSet& thresholds, const tensor_view& ids,
                       int max_threads) const;
 
+  MissingNumbers MissingNumbersOf(int64_t feature) const {
+    return {schema_.missing_rules(feature), GBT_UNIT_NUMBER};
+  }
+  int32_t StoredIdOf(int64_t feature, Column values, int64_t entry) const;
   void BucketizeToDense(const SparseMatrix& matrix, const tensor_view& ids, int max_threads) const;
   void WriteAbsentIds(const SparseMatrix& matrix, const tensor_view& ids) const;
 
   // `ids` has one element per entry, or else the matrix's shape.
   void WriteStoredIds(const SparseMatrix& matrix, const tensor_view& ids, int max_threads) const;
 
-  std::vector<Boundaries> lists_;
+  std::vector<FeatureBuckets> buckets_;
   gbt_rule rule_;
   std::optional<int32_t> missing_id_;
   Schema schema_;

@@ -59,13 +59,13 @@ struct Ordinals {
 
 }  // namespace
 
-ThresholdSet::ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
+ThresholdSet::ThresholdSet(std::span<const FeatureBuckets> features, gbt_rule rule,
                            FunctionRef<tensor_dtype(int64_t)> input_type) {
   // Calls visit(boundaries, comparison, Key{}, offset), and returns the bytes that all trees take.
   const auto for_each_feature = [&](const auto& visit) {
     int64_t bytes = 0;
-    for (int64_t feature = 0; feature < std::ssize(lists); ++feature) {
-      const Boundaries& list = lists[feature];
+    for (int64_t feature = 0; feature < std::ssize(features); ++feature) {
+      const Boundaries& list = features[feature].boundaries;
       const Comparison comparison = list.ComparisonWith(input_type(feature));
       simd::VisitDomain(comparison.domain(), [&]<class T, class Key = simd::KeyFor<T>>(T) {
         visit(list, comparison, Key{}, bytes);
@@ -75,7 +75,7 @@ ThresholdSet::ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
     return bytes;
   };
   auto* memory = memory_.Reserve<std::byte>(for_each_feature([](const auto&...) {}));
-  features_.reserve(lists.size());
+  features_.reserve(features.size());
   for_each_feature(
       [&]<class Key>(const Boundaries& list, const Comparison& comparison, Key, int64_t offset) {
         features_.push_back(Build(list, rule, comparison, reinterpret_cast<Key*>(memory + offset)));

@@ -8,17 +8,11 @@
 
 #include "core/base/function_ref.h"
 #include "core/base/scratch.h"
-#include "core/buckets/boundaries.h"
+#include "core/buckets/feature_buckets.h"
 #include "core/simd/search.h"
 #include "gbtkit/bucketizer.h"
 
 namespace gbt {
-
-// How many boundaries a value can pass. The last upper edge is not one of them, since values above
-// it stay in the last bucket.
-inline int64_t PassableBoundaries(const Boundaries& boundaries, gbt_rule rule) {
-  return boundaries.size() - (rule == GBT_UPPER_EDGE && boundaries.size() > 0 ? 1 : 0);
-}
 
 // Whether the input with this key has passed the boundary at `place`.
 inline bool HasPassed(Place place, int64_t key, gbt_rule rule) {
@@ -35,7 +29,7 @@ struct Thresholds {
 // Every feature's thresholds, in one allocation.
 class ThresholdSet {
  public:
-  ThresholdSet(std::span<const Boundaries> lists, gbt_rule rule,
+  ThresholdSet(std::span<const FeatureBuckets> features, gbt_rule rule,
                FunctionRef<tensor_dtype(int64_t feature)> input_type);
 
   const Thresholds& operator[](int64_t feature) const { return features_[feature]; }

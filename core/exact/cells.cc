@@ -124,13 +124,6 @@ Cells Cells::Rescaled(SumScale scale) const {
   return rescaled;
 }
 
-void Cells::Convert(Domain from, Domain to) {
-  for (int64_t i = 0; i < size_; ++i) {
-    words_[i * stride()] = PlaceIn(to, from, greatest(i)).key;
-    words_[i * stride() + 1] = PlaceIn(to, from, least(i)).key;
-  }
-}
-
 void Cells::Save(Writer& writer) const {
   writer.Varint(size_);
   int64_t previous = 0;

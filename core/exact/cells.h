@@ -83,8 +83,14 @@ class Cells {
 
   Cells Rescaled(SumScale scale) const;
 
-  // Gives each key the nearest of the new domain.
-  void Convert(Domain from, Domain to);
+  // `change` keeps keys in order, though it may make some equal.
+  template <class Change>
+  void ChangeKeys(const Change& change) {
+    for (int64_t i = 0; i < size_; ++i) {
+      words_[i * stride()] = change(greatest(i));
+      words_[i * stride() + 1] = change(least(i));
+    }
+  }
 
   // Format 1 has the least key of the first cell alone.
   void SetLeastOfFirst(int64_t key) { words_[1] = static_cast<Word>(key); }

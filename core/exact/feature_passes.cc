@@ -3,18 +3,23 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/exact/changed.h"
 #include "core/simd/fingerprint.h"
 
 namespace gbt::exact {
 namespace {
 
-// The cells of two domains do not nest, so only distinct values carry over. Of coarser cells, just
-// the weight and the ends do, and the next pass counts the whole range again in the new domain.
-CountedCells Converted(CountedCells counted, Domain from, Domain to) {
-  counted.cells.Convert(from, to);
+// The cells of two domains or units do not nest, so only distinct values carry over. Of coarser
+// cells, just the weight and the ends do, and the next pass counts the whole range again.
+template <class Change>
+CountedCells WithKeysChanged(CountedCells counted, const Change& change) {
+  counted.cells.ChangeKeys(change);
   const int shift = counted.shift > 0 ? kMaxShift : 0;
   return {Cells::Merged(counted.cells, Cells(counted.cells.scale(), 0), shift), shift};
+}
+
+CountedCells Converted(CountedCells counted, Domain from, Domain to) {
+  return WithKeysChanged(std::move(counted),
+                         [=](int64_t key) { return PlaceIn(to, from, key).key; });
 }
 
 template <class Key>
@@ -29,13 +34,6 @@ RankedRows<int32_t> RoundedToFloat32(RankedRows<Key> rows, Domain domain, Scratc
 }
 
 }  // namespace
-
-void FeaturePasses::RowCheck::operator+=(const RowCheck& other) {
-  rows += other.rows;
-  missing_rows += other.missing_rows;
-  fingerprint = fingerprint && other.fingerprint ? std::optional(*fingerprint + *other.fingerprint)
-                                                 : std::nullopt;
-}
 
 FeaturePasses::FeaturePasses(Domain domain, bool fingerprints)
     : domain_(domain), counter_(CellLimit::FirstPass(), domain) {
@@ -91,6 +89,14 @@ void FeaturePasses::Count(RankedRows<Key> rows, CellBuffers& buffers) {
   counter_.Add(plan_ ? plan_->selector().Select(rows, buffers) : rows, scale_, buffers);
 }
 
+void FeaturePasses::Multiply(int64_t factor, Workspace& workspace) {
+  CountedCells counted = Counted(workspace);
+  if (counted.cells.empty()) return;
+  counter_ = {CellLimit::FirstPass(), domain_,
+              WithKeysChanged(std::move(counted), [=](int64_t key) { return key * factor; })};
+  check_.fingerprint.reset();  // It was of the values in their old unit.
+}
+
 void FeaturePasses::CheckMergeable(const Accumulator& accumulator) const {
   const auto& other = static_cast<const FeaturePasses&>(accumulator);
   if (!first_ || !other.first_) return;
@@ -113,19 +119,7 @@ void FeaturePasses::Merge(const Accumulator& accumulator, Workspace& workspace) 
 
 std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request, int64_t index,
                                                    Workspace& workspace) const {
-  const auto refuse_values = [&] {
-    RefuseChanged(Text("feature ", index, " has other values, or they have other weights"), index);
-  };
-  if (first_) {
-    const RowCheck& first = first_->check;
-    if (check_.missing_rows != first.missing_rows) {
-      RefuseChanged(Text("feature ", index, " is missing in ", check_.missing_rows,
-                         " rows, but was in ", first.missing_rows),
-                    index);
-    }
-    if (check_.fingerprint && check_.fingerprint != first.fingerprint) refuse_values();
-  }
-
+  if (first_) check_.CheckAgainst(first_->check, index);
   CountedCells counted = Counted(workspace);
   const FirstPass first = first_ ? *first_ : FirstPass{check_, ProfileOf(counted), request.buckets};
   auto next = std::make_unique<FeaturePasses>(domain_, first.check.fingerprint.has_value());
@@ -136,7 +130,7 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request
   CellLimit limit = CellLimit::FirstPass();
   if (counted.shift != kMaxShift) {
     next->plan_ = final_plan() ? plan_ : Plan::Next(plan_.get(), std::move(counted), request);
-    if (next->plan_ == nullptr) refuse_values();
+    if (next->plan_ == nullptr) RefuseOtherValues(index);
     limit = next->plan_->LimitFor(request);
   }
   next->counter_ = {limit, request.domain};
@@ -158,12 +152,16 @@ std::vector<int64_t> FeaturePasses::Keys(Workspace& workspace) const {
   return keys;
 }
 
-gbt_feature_stats FeaturePasses::Stats(Workspace& workspace) const {
+RowCounts FeaturePasses::row_counts() const {
   const RowCheck& check = first_ ? first_->check : check_;
+  return {check.rows, check.missing_rows};
+}
+
+gbt_feature_stats FeaturePasses::Stats(Workspace& workspace) const {
   const Profile profile = first_ ? first_->profile : ProfileOf(Counted(workspace));
   gbt_feature_stats stats{};
-  stats.rows = check.rows;
-  stats.missing_rows = check.missing_rows;
+  stats.rows = row_counts().rows;
+  stats.missing_rows = row_counts().missing;
   stats.total_weight = profile.total_weight;
   stats.min.dtype = stats.max.dtype = DtypeOf(domain_);
   stats.summary_size = profile.cells;

@@ -1,4 +1,4 @@
-// One feature on its way through the passes.
+// One numeric feature on its way through the passes.
 #pragma once
 
 #include <cstdint>
@@ -8,18 +8,11 @@
 #include "core/accumulator/accumulator.h"
 #include "core/exact/cell_counter.h"
 #include "core/exact/plan.h"
+#include "core/exact/row_check.h"
 
 namespace gbt::exact {
 
-// The rows of a pass, missing or not.
-struct PassTotals {
-  int64_t rows = 0;
-  ExactTotal weight;
-
-  bool operator==(const PassTotals&) const = default;
-};
-
-class FeaturePasses final : public Accumulator {
+class FeaturePasses final : public NumberAccumulator {
  public:
   // Without `fingerprints`, it trusts every pass to have the same values.
   FeaturePasses(Domain domain, bool fingerprints);
@@ -33,6 +26,7 @@ class FeaturePasses final : public Accumulator {
   void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) override;
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                  Workspace& workspace) override;
+  void Multiply(int64_t factor, Workspace& workspace) override;
   void CheckMergeable(const Accumulator& other) const override;
   bool ReserveFor(const Accumulator& other) override;
   void Merge(const Accumulator& other, Workspace& workspace) override;
@@ -40,6 +34,7 @@ class FeaturePasses final : public Accumulator {
   std::vector<int64_t> Keys(Workspace& workspace) const override;
 
   // These are of the first pass, as far as it has got.
+  RowCounts row_counts() const override;
   gbt_feature_stats Stats(Workspace& workspace) const override;
 
   void Save(Writer& writer, Workspace& workspace) const override;
@@ -60,22 +55,12 @@ class FeaturePasses final : public Accumulator {
   // Null while it needs another pass.
   const Plan* final_plan() const { return plan_ && plan_->is_final() ? plan_.get() : nullptr; }
 
+  bool is_final() const { return final_plan() != nullptr; }
+
   // Once the last pass has ended, there is nothing to compare them with.
   void ForgetFingerprints();
 
  private:
-  // What two passes over the same rows agree on.
-  struct RowCheck {
-    int64_t rows = 0;
-    int64_t missing_rows = 0;
-    std::optional<uint64_t> fingerprint;
-
-    void operator+=(const RowCheck& other);
-    bool operator==(const RowCheck&) const = default;
-    void Save(Writer& writer) const;
-    static RowCheck Load(Reader& reader, int64_t rows, Domain domain);
-  };
-
   // What the first pass tells of the ranked rows.
   struct Profile {
     double total_weight = 0;

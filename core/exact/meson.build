@@ -1,4 +1,5 @@
 core_sources += files(
+  'category_passes.cc',
   'cell_counter.cc',
   'cells.cc',
   'choice.cc',

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
-#include "core/exact/changed.h"
 #include "core/table/weights.h"
 
 namespace gbt::exact {
@@ -68,42 +68,62 @@ void Passes::Count(const PassTotals& more) {
   resting_ = resting_ && current_.rows == 0;
 }
 
-std::optional<std::vector<Boundaries>> Passes::Flush(std::span<Feature> features,
-                                                     const CutRequest& request, int max_threads) {
+std::optional<std::vector<FeatureBuckets>> Passes::Flush(std::span<Feature> features,
+                                                         const Schema& schema,
+                                                         const CutRequest& request,
+                                                         int max_threads) {
   if (ended_ == 0 && current_.rows == 0) RefuseEmptyFlush();
-  if (ended_ > 0) CheckRequest(features, request);
-  if (!is_finished()) EndPass(features, request, max_threads);
-  std::vector<Boundaries> lists;
-  for (const Feature& feature : features) {
-    const Plan* plan = feature.As<FeaturePasses>().final_plan();
-    if (!resting_ || plan == nullptr) return std::nullopt;
-    lists.emplace_back(feature.type.cut_domain(), plan->cut().keys, feature.type.rounding());
+  if (ended_ > 0) CheckRequest(features, schema, request);
+  if (!is_finished()) EndPass(features, schema, request, max_threads);
+  if (!resting_) return std::nullopt;
+  std::vector<FeatureBuckets> cut(features.size());
+  for (int64_t i = 0; i < schema.features(); ++i) {
+    cut[i] = schema.is_categorical(i)
+                 ? features[i].As<CategoryPasses>().result()
+                 : BucketsOf(features[i].As<FeaturePasses>().final_plan()->cut(), features[i].type);
   }
-  return lists;
+  return cut;
 }
 
-void Passes::EndPass(std::span<Feature> features, const CutRequest& request, int max_threads) {
+void Passes::EndPass(std::span<Feature> features, const Schema& schema, const CutRequest& request,
+                     int max_threads) {
   if (ended_ > 0) CheckTotals();
-  const int64_t count = std::ssize(features);
-  std::vector<std::unique_ptr<FeaturePasses>> next(count);
+  std::vector<std::unique_ptr<Accumulator>> next(features.size());
   ForEachFeature(features, max_threads, [&](int64_t i, Workspace& workspace) {
-    const FeatureRequest own =
-        RequestFor(features[i].type, request.mode, request.BucketsOf(i), count);
-    next[i] = features[i].As<FeaturePasses>().Next(own, i, workspace);
+    const int64_t buckets = request.BucketsOf(i);
+    if (schema.is_categorical(i)) {
+      next[i] = features[i].As<CategoryPasses>().Next(buckets, schema.rules(i), current_.weight, i);
+    } else {
+      next[i] = features[i].As<FeaturePasses>().Next(
+          RequestFor(schema, i, features[i].type, request.mode, buckets), i, workspace);
+    }
   });
-  for (int64_t i = 0; i < count; ++i) features[i].accumulator = std::move(next[i]);
+  for (size_t i = 0; i < next.size(); ++i) features[i].accumulator = std::move(next[i]);
   ++ended_;
   first_ = std::exchange(current_, {});
   mode_ = request.mode;
-  resting_ = std::ranges::all_of(features, IsFinal);
-  if (!resting_) return;
-  for (const Feature& feature : features) feature.As<FeaturePasses>().ForgetFingerprints();
+  resting_ = AreFinal(features, schema);
+  for (int64_t i = 0; resting_ && i < schema.features(); ++i) {
+    VisitFeature(features, schema, i, [](auto& feature) { feature.ForgetFingerprints(); });
+  }
 }
 
-FeatureRequest Passes::RequestFor(const HeldType& type, gbt_cut_mode mode, int64_t buckets,
-                                  int64_t features) const {
+bool Passes::AreFinal(std::span<const Feature> features, const Schema& schema) {
+  return std::ranges::all_of(std::views::iota(int64_t{0}, schema.features()), [&](int64_t i) {
+    return VisitFeature(features, schema, i,
+                        [](const auto& feature) { return feature.is_final(); });
+  });
+}
+
+FeatureRequest Passes::RequestFor(const Schema& schema, int64_t feature, const HeldType& type,
+                                  gbt_cut_mode mode, int64_t buckets) const {
   const bool midway = mode == GBT_CUT_BALANCED && type.has_seen_floats() && !lacks_least_keys_;
-  return {mode, buckets, features, type.cut_domain(), midway, {}};
+  return {mode,
+          buckets,
+          schema.features(),
+          type.cut_domain(),
+          midway,
+          CutRulesOf(schema, feature, type)};
 }
 
 void Passes::CheckUnfinished() const {
@@ -114,13 +134,14 @@ void Passes::CheckUnfinished() const {
   }
 }
 
-void Passes::CheckRequest(std::span<const Feature> features, const CutRequest& request) const {
+void Passes::CheckRequest(std::span<const Feature> features, const Schema& schema,
+                          const CutRequest& request) const {
   if (request.mode != mode_) {
     Fail(GBT_INVALID_ARGUMENT, "options.mode is ", kModeNames[request.mode], ", but was ",
          kModeNames[mode_], " in the first pass");
   }
   for (int64_t i = 0; i < std::ssize(features); ++i) {
-    const int64_t buckets = features[i].As<FeaturePasses>().buckets();
+    const int64_t buckets = BucketsAsked(features, schema, i);
     if (request.BucketsOf(i) != buckets) {
       Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = i}, "num_buckets of feature ", i, " is ",
            request.BucketsOf(i), ", but was ", buckets, " in the first pass");

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/accumulator/method.h"
+#include "core/exact/category_passes.h"
 #include "core/exact/feature_passes.h"
 
 namespace gbt::exact {
@@ -20,8 +21,11 @@ class Passes final : public Method {
   // It needs no pass until rows are added, so that the caller's loop ends.
   std::unique_ptr<Method> Emptied() const override;
 
-  std::unique_ptr<Accumulator> NewAccumulator(Domain domain) const override {
+  std::unique_ptr<NumberAccumulator> ForNumbers(Domain domain) const override {
     return std::make_unique<FeaturePasses>(domain, fingerprints_);
+  }
+  std::unique_ptr<CategoryAccumulator> ForCategories() const override {
+    return std::make_unique<CategoryPasses>(fingerprints_);
   }
   bool needs_pass() const override { return !resting_; }
   bool repeats_rows() const override { return ended_ > 0; }
@@ -29,23 +33,34 @@ class Passes final : public Method {
   int64_t ShardRows(const Table& table, int max_threads) const override;
   void Admit(const Table& table, double weight) override;
   void Admit(const Method& other) override;
-  std::optional<std::vector<Boundaries>> Flush(std::span<Feature> features,
-                                               const CutRequest& request, int max_threads) override;
-  void Save(Writer& writer, std::span<const Feature> features) const override;
-  static Accumulation Load(Reader& reader, int64_t count);
+  std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
+                                                   const Schema& schema, const CutRequest& request,
+                                                   int max_threads) override;
+  void Save(Writer& writer, std::span<const Feature> features, const Schema& schema) const override;
+  static Accumulation Load(Reader& reader, const Schema& schema);
 
  private:
-  static bool IsFinal(const Feature& feature) {
-    return feature.As<FeaturePasses>().final_plan() != nullptr;
+  // Calls visit(accumulator) with that of feature i, as its own class.
+  template <class Visit>
+  static auto VisitFeature(std::span<const Feature> features, const Schema& schema, int64_t i,
+                           const Visit& visit) {
+    return schema.is_categorical(i) ? visit(features[i].As<CategoryPasses>())
+                                    : visit(features[i].As<FeaturePasses>());
   }
+  static int64_t BucketsAsked(std::span<const Feature> features, const Schema& schema, int64_t i) {
+    return VisitFeature(features, schema, i, [](const auto& feature) { return feature.buckets(); });
+  }
+  static bool AreFinal(std::span<const Feature> features, const Schema& schema);
 
   bool is_finished() const { return resting_ && ended_ > 0; }
-  FeatureRequest RequestFor(const HeldType& type, gbt_cut_mode mode, int64_t buckets,
-                            int64_t features) const;
+  FeatureRequest RequestFor(const Schema& schema, int64_t feature, const HeldType& type,
+                            gbt_cut_mode mode, int64_t buckets) const;
   void Count(const PassTotals& more);
-  void EndPass(std::span<Feature> features, const CutRequest& request, int max_threads);
+  void EndPass(std::span<Feature> features, const Schema& schema, const CutRequest& request,
+               int max_threads);
   void CheckUnfinished() const;
-  void CheckRequest(std::span<const Feature> features, const CutRequest& request) const;
+  void CheckRequest(std::span<const Feature> features, const Schema& schema,
+                    const CutRequest& request) const;
   void CheckTotals() const;
 
   bool fingerprints_ = true;

@@ -35,6 +35,13 @@ PassTotals LoadTotals(Reader& reader) {
   return {rows, ExactTotal(sum.data(), scale)};
 }
 
+RowCheck LoadNumberCheck(Reader& reader, int64_t rows, Domain domain) {
+  RowCheck check = RowCheck::Load(reader, rows);
+  // Format 1 hashed 64-bit integers in another way.
+  if (reader.version() == 1 && !IsFloat(domain)) check.fingerprint.reset();
+  return check;
+}
+
 // Refuses cells that no counter with this limit and plan could have given.
 void CheckCounted(const CountedCells& counted, CellLimit limit, const Plan* plan) {
   const Cells& cells = counted.cells;
@@ -51,19 +58,6 @@ void CheckCounted(const CountedCells& counted, CellLimit limit, const Plan* plan
 }
 
 }  // namespace
-
-void FeaturePasses::RowCheck::Save(Writer& writer) const {
-  writer.Varint(missing_rows);
-  writer.Optional(fingerprint);
-}
-
-FeaturePasses::RowCheck FeaturePasses::RowCheck::Load(Reader& reader, int64_t rows, Domain domain) {
-  const int64_t missing_rows = reader.Integer(0, rows, "a count of missing rows");
-  if (reader.version() > 1) return {rows, missing_rows, reader.Optional<uint64_t>()};
-  // Format 1 hashed 64-bit integers in another way.
-  const auto fingerprint = reader.Fixed<uint64_t>();
-  return {rows, missing_rows, IsFloat(domain) ? std::optional(fingerprint) : std::nullopt};
-}
 
 void FeaturePasses::Save(Writer& writer, Workspace& workspace) const {
   if (first_) {
@@ -92,7 +86,7 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Load(Reader& reader, Domain domain
   auto feature = std::make_unique<FeaturePasses>(domain, false);
   CellLimit limit = CellLimit::FirstPass();
   if (request != nullptr) {
-    feature->first_ = {RowCheck::Load(reader, first.rows, domain),
+    feature->first_ = {LoadNumberCheck(reader, first.rows, domain),
                        {.total_weight = reader.Weight()},
                        request->buckets};
     if (Profile& profile = feature->first_->profile; profile.total_weight > 0) {
@@ -105,7 +99,7 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Load(Reader& reader, Domain domain
       limit = feature->plan_->LimitFor(*request);
     }
   }
-  feature->check_ = RowCheck::Load(reader, current.rows, domain);
+  feature->check_ = LoadNumberCheck(reader, current.rows, domain);
   feature->scale_ = current.weight.scale();
 
   const Domain counted_in = request != nullptr ? request->domain : domain;
@@ -127,7 +121,7 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Load(Reader& reader, Domain domain
   return feature;
 }
 
-void Passes::Save(Writer& writer, std::span<const Feature> features) const {
+void Passes::Save(Writer& writer, std::span<const Feature> features, const Schema& schema) const {
   writer.Varint(ended_);
   writer.Flag(resting_);
   writer.Flag(lacks_least_keys_);
@@ -135,10 +129,11 @@ void Passes::Save(Writer& writer, std::span<const Feature> features) const {
   if (ended_ == 0) return;
   SaveTotals(writer, first_);
   writer.Varint(mode_);
-  for (const Feature& feature : features) writer.Varint(feature.As<FeaturePasses>().buckets());
+  for (int64_t i = 0; i < schema.features(); ++i) writer.Varint(BucketsAsked(features, schema, i));
 }
 
-Accumulation Passes::Load(Reader& reader, int64_t count) {
+Accumulation Passes::Load(Reader& reader, const Schema& schema) {
+  const int64_t count = schema.features();
   Passes passes;
   passes.ended_ = reader.Integer(0, kMaxPasses, "a count of passes");
   passes.resting_ = reader.Flag();
@@ -157,13 +152,17 @@ Accumulation Passes::Load(Reader& reader, int64_t count) {
     CutRequest{passes.mode_, 0, buckets}.Check();
   }
   const auto load = [&](int64_t i, const HeldType& type) -> std::unique_ptr<Accumulator> {
+    if (schema.is_categorical(i)) {
+      return CategoryPasses::Load(reader, buckets.empty() ? 0 : buckets[i], passes.first_,
+                                  passes.current_);
+    }
     if (passes.ended_ == 0)
       return FeaturePasses::Load(reader, type.domain(), nullptr, {}, passes.current_);
-    const FeatureRequest request = passes.RequestFor(type, passes.mode_, buckets[i], count);
+    const FeatureRequest request = passes.RequestFor(schema, i, type, passes.mode_, buckets[i]);
     return FeaturePasses::Load(reader, type.domain(), &request, passes.first_, passes.current_);
   };
   std::vector<Feature> features = LoadFeatures(reader, count, load);
-  Reader::Expect(passes.is_finished() == std::ranges::all_of(features, IsFinal),
+  Reader::Expect(passes.is_finished() == AreFinal(features, schema),
                  "the features disagree on whether the passes are over");
   return {passes.Clone(), std::move(features)};
 }

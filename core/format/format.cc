@@ -118,9 +118,9 @@ WeightField Reader::FieldOfWeights() {
   return WeightField(Integer(0, WeightField::kLastForm, "a weight's form"));
 }
 
-std::string Reader::String() {
+std::string_view Reader::String() {
   const auto bytes = Bytes(Count(1));
-  return {bytes.begin(), bytes.end()};
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 void Reader::Refuse(const char* problem) { Fail(GBT_CORRUPT_DATA, problem); }

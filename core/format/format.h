@@ -7,7 +7,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -122,7 +121,7 @@ class Reader {
   std::optional<T> Optional() {
     return Flag() ? std::optional(Fixed<T>()) : std::nullopt;
   }
-  std::string String();
+  std::string_view String();  // It points into the bytes.
 
   void Finish() const { Expect(rest_.empty(), "they go on past the last field"); }
 

@@ -21,21 +21,43 @@ class FeatureSink final : public RunSink {
   void Take(const Run& run, RankedRows<int64_t> ranked) override { Add(run, ranked); }
 
   void TakeAbsent(const Run& run, int64_t key, std::span<const double> terms) override {
-    features_[run.feature].accumulator->AddAbsent(run, key, terms, workspaces_[run.worker]);
+    features_[run.feature].As<NumberAccumulator>().AddAbsent(run, key, terms,
+                                                             workspaces_[run.worker]);
+  }
+
+  void Take(const Run& run, const CategoryRows& rows) override {
+    features_[run.feature].As<CategoryAccumulator>().Add(rows, workspaces_[run.worker]);
   }
 
  private:
   template <class Key>
   void Add(const Run& run, RankedRows<Key> ranked) {
-    auto& [type, accumulator] = features_[run.feature];
-    if (watches_values_) type.See(ranked.key_span(), type.domain());
-    accumulator->Add(run, ranked, workspaces_[run.worker]);
+    Feature& feature = features_[run.feature];
+    if (watches_values_) feature.type.See(ranked.key_span(), feature.type.domain());
+    feature.As<NumberAccumulator>().Add(run, ranked, workspaces_[run.worker]);
   }
 
   std::span<Feature> features_;
   bool watches_values_;
   std::vector<Workspace> workspaces_;
 };
+
+// Refuses rules that a flush cannot follow.
+void CheckRules(const Schema& schema, int64_t feature, const HeldType& type,
+                const CutRequest& request) {
+  if (schema.rules(feature) == nullptr || schema.is_categorical(feature)) return;
+  const CutRules rules = CutRulesOf(schema, feature, type);
+  const Culprit culprit{.feature = feature};
+  if (request.mode == GBT_CUT_QUANTILES && (!rules.forced.empty() || rules.min_weight > 0)) {
+    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature),
+         " has forced_cuts or a min_bucket_weight, which quantiles mode cannot follow");
+  }
+  if (std::ssize(rules.forced) >= request.BucketsOf(feature)) {
+    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature), " has ", rules.forced.size(),
+         " forced_cuts, which need ", rules.forced.size() + 1, " buckets, but num_buckets is ",
+         request.BucketsOf(feature));
+  }
+}
 
 }  // namespace
 
@@ -47,8 +69,13 @@ Driver::Driver(Schema schema, Accumulation accumulation)
 Driver::Driver(Schema schema, std::span<const HeldType> types, std::unique_ptr<Method> method)
     : schema_(std::move(schema)), method_(std::move(method)) {
   features_.reserve(types.size());
-  for (const HeldType& type : types)
-    features_.push_back({type, method_->NewAccumulator(type.domain())});
+  for (const HeldType& type : types) {
+    if (schema_.is_categorical(std::ssize(features_))) {
+      features_.push_back({type, method_->ForCategories()});
+    } else {
+      features_.push_back({type, method_->ForNumbers(type.domain())});
+    }
+  }
 }
 
 Driver Driver::Clone() const {
@@ -77,13 +104,58 @@ Driver Driver::Restarted(std::unique_ptr<Method> method) const {
   return {schema_, types, std::move(method)};
 }
 
+Driver Driver::Selected(std::span<const int64_t> features) const {
+  if (method_->repeats_rows() && method_->needs_pass()) {
+    Fail(GBT_FAILED_PRECONDITION, "features cannot be selected between the passes of an exact fit");
+  }
+  std::vector<Feature> selected;
+  selected.reserve(features.size());
+  for (const int64_t i : features) selected.push_back(features_[i].Clone());
+  return {schema_.Selected(features), {method_->Clone(), std::move(selected)}};
+}
+
+bool Driver::MustAdaptTo(const Schema& schema) const {
+  for (int64_t i = 0; !schema.is_plain() && i < schema.features(); ++i) {
+    const gbt_unit unit = schema_.unit(i);
+    if (IsTime(unit) ? unit != schema.unit(i) : schema.is_categorical(i) != IsCategorical(unit))
+      return true;
+  }
+  return false;
+}
+
+Driver Driver::AdaptedTo(Schema schema) const {
+  if (method_->repeats_rows()) {
+    Fail(GBT_FAILED_PRECONDITION, "a feature's kind or unit cannot change after the first pass");
+  }
+  Driver adapted = Clone();
+  for (int64_t i = 0; i < schema.features(); ++i) {
+    Feature& feature = adapted.features_[i];
+    if (schema.is_categorical(i) && !schema_.is_categorical(i)) {
+      // Its kind was unknown, so every row so far was null.
+      std::unique_ptr<CategoryAccumulator> categories = method_->ForCategories();
+      categories->AddMissing(feature.accumulator->row_counts().rows);
+      feature = {HeldType(), std::move(categories)};
+    } else if (IsTime(schema_.unit(i)) && schema_.unit(i) != schema.unit(i)) {
+      RefineTicks(feature, schema_.unit(i), schema, i, method_->scale());
+    }
+  }
+  adapted.schema_ = std::move(schema);
+  return adapted;
+}
+
 const Feature& Driver::feature(int64_t index) const {
   CheckFeatureIndex(index, schema_.features());
   return features_[index];
 }
 
 void Driver::Add(const Table& table, int max_threads) {
-  Schema schema = table.Complete(schema_);
+  Schema schema = table.CompletedSchema();
+  if (MustAdaptTo(schema)) {
+    Driver adapted = AdaptedTo(std::move(schema));
+    adapted.Add(table, max_threads);
+    *this = std::move(adapted);
+    return;
+  }
   const double weight = CheckWeights(table);
   const std::vector<TypeChange> changes =
       TypeChangesFor(table, features_, method_->repeats_rows(), max_threads);
@@ -140,10 +212,24 @@ int64_t Driver::FeedShards(const Table& table, int64_t shard_rows, int max_threa
   return shards * shard_rows;
 }
 
-// All that can fail comes first, and changes only copies.
 void Driver::Merge(const Driver& other, const char* source, int max_threads) {
   const std::vector<int64_t> order = schema_.Match(other.schema_, source);
   Schema schema = schema_.JoinedWith(other.schema_, order, source);
+  std::vector<gbt_unit> units(order.size());
+  for (size_t i = 0; i < order.size(); ++i) units[order[i]] = schema.unit(i);
+  Schema theirs = other.schema_.WithUnits(std::move(units));
+  std::optional<Driver> adapted;
+  const Driver& given =
+      other.MustAdaptTo(theirs) ? adapted.emplace(other.AdaptedTo(std::move(theirs))) : other;
+  if (!MustAdaptTo(schema)) return MergeAdapted(given, order, std::move(schema), max_threads);
+  Driver ours = AdaptedTo(schema);
+  ours.MergeAdapted(given, order, std::move(schema), max_threads);
+  *this = std::move(ours);
+}
+
+// All that can fail comes first, and changes only copies.
+void Driver::MergeAdapted(const Driver& other, std::span<const int64_t> order, Schema schema,
+                          int max_threads) {
   std::unique_ptr<Method> method = method_->Clone();
   method->Admit(*other.method_);
   const SumScale scale = method->scale();
@@ -184,6 +270,20 @@ void Driver::Merge(const Driver& other, const char* source, int max_threads) {
     accumulator->Merge(*other.features_[order[i]].accumulator, unused);
   }
   *this = {std::move(schema), {std::move(method), std::move(merged)}};
+}
+
+std::optional<std::vector<FeatureBuckets>> Driver::Flush(const CutRequest& request,
+                                                         int max_threads) {
+  for (int64_t i = 0; i < schema_.features(); ++i)
+    CheckRules(schema_, i, features_[i].type, request);
+  auto buckets = method_->Flush(features_, schema_, request, max_threads);
+  for (size_t i = 0; buckets && i < features_.size(); ++i) {
+    const RowCounts counts = features_[i].accumulator->row_counts();
+    if (counts.rows > 0)
+      (*buckets)[i].missing_share =
+          static_cast<double>(counts.missing) / static_cast<double>(counts.rows);
+  }
+  return buckets;
 }
 
 }  // namespace gbt

@@ -36,17 +36,29 @@ class Driver {
   // Refuses an index out of range.
   const Feature& feature(int64_t index) const;
 
-  // The table was made with this schema.
+  // Just these features, which are distinct.
+  Driver Selected(std::span<const int64_t> features) const;
+
+  // It borrows the batch and this driver.
+  Table Read(const gbt_batch& batch) const {
+    return {batch, schema_, method_->repeats_rows() ? Purpose::kLaterPass : Purpose::kFirstPass};
+  }
+
+  // The table was read with this schema.
   void Add(const Table& table, int max_threads);
 
   // `other` has as many features and the same class of method. `source` names it in messages.
   void Merge(const Driver& other, const char* source, int max_threads);
 
-  std::optional<std::vector<Boundaries>> Flush(const CutRequest& request, int max_threads) {
-    return method_->Flush(features_, request, max_threads);
-  }
+  std::optional<std::vector<FeatureBuckets>> Flush(const CutRequest& request, int max_threads);
 
  private:
+  // Whether any feature must change its kind or its unit to have this schema, and a copy that has.
+  bool MustAdaptTo(const Schema& schema) const;
+  Driver AdaptedTo(Schema schema) const;
+
+  void MergeAdapted(const Driver& other, std::span<const int64_t> order, Schema schema,
+                    int max_threads);
   void Feed(const Table& table, int max_threads);
   int64_t FeedShards(const Table& table, int64_t shard_rows, int max_threads);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/quote.h"
 #include "core/exact/passes.h"
 #include "core/sketch/sketching.h"
 
@@ -31,6 +32,36 @@ std::shared_ptr<Resource> Resource::Clone() const {
   return clone;
 }
 
+std::shared_ptr<Resource> Resource::Select(std::span<const int64_t> features) const {
+  CheckFeatureCount(std::ssize(features));
+  const auto lock = Lock();
+  std::vector<bool> is_taken(settings_.features);
+  for (const int64_t feature : features) {
+    CheckFeatureIndex(feature, settings_.features);
+    if (is_taken[feature])
+      Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = feature}, driver_.schema().Title(feature),
+           " is selected twice");
+    is_taken[feature] = true;
+  }
+  Settings settings = settings_;
+  settings.features = std::ssize(features);
+  auto selected = std::make_shared<Resource>(
+      settings, driver_.Selected(features),
+      bucketizer_ ? std::make_shared<const Bucketizer>(bucketizer_->Selected(features)) : nullptr);
+  selected->set_max_threads(max_threads_);
+  return selected;
+}
+
+std::shared_ptr<Resource> Resource::Select(std::span<const std::string_view> names) const {
+  // A feature's name never changes, so these stay right after the lock is let go.
+  std::vector<int64_t> features;
+  for (const std::string_view name : names) {
+    if (features.emplace_back(Find(name)) < 0)
+      Fail(GBT_SHAPE_MISMATCH, "the resource has no feature ", Quoted(name));
+  }
+  return Select(features);
+}
+
 void Resource::Reset() {
   const auto lock = Lock();
   driver_ = driver_.Restarted(settings_.NewMethod());
@@ -38,7 +69,7 @@ void Resource::Reset() {
 
 void Resource::Add(const gbt_batch& batch) {
   Change([&] {
-    driver_.Add(Table(batch, &driver_.schema()), max_threads_);
+    driver_.Add(driver_.Read(batch), max_threads_);
     Install(NamedBucketizer(driver_.schema()));
   });
 }
@@ -47,6 +78,7 @@ void Resource::AddSummaries(std::span<const gbt_summary> summaries) {
   CheckSketching("summaries");
   Accumulation imported = Sketching::Import(summaries, settings_.budget);
   const auto lock = Lock();
+  CheckAllNumeric("summaries");
   // Summaries have no unit, so they are in the feature's if it has one.
   driver_.Merge({driver_.schema().WithNumbers(), std::move(imported)}, "the summaries",
                 max_threads_);
@@ -80,9 +112,9 @@ void Resource::Merge(const Driver& other, const char* source) {
 void Resource::Flush(const CutRequest& request, bool reset_streams) {
   request.Check();
   Change([&] {
-    auto lists = driver_.Flush(request, max_threads_);
-    if (!lists) return;
-    Install(NewBucketizer(std::move(*lists), GBT_UPPER_EDGE, driver_.schema()));
+    auto buckets = driver_.Flush(request, max_threads_);
+    if (!buckets) return;
+    Install(NewBucketizer(std::move(*buckets), GBT_UPPER_EDGE, driver_.schema()));
     if (reset_streams) driver_ = driver_.Restarted(driver_.method().Emptied());
   });
 }
@@ -97,14 +129,14 @@ std::shared_ptr<const Bucketizer> Resource::Fit(const gbt_batch& batch, const Cu
                                                 bool reset_streams) {
   request.Check();
   const auto lock = Lock();
-  const Table table(batch, &driver_.schema());
+  const Table table(batch, driver_.schema(), Purpose::kFirstPass);
   Driver draft = driver_.Restarted(driver_.method().ForFit(request));
-  std::optional<std::vector<Boundaries>> lists;
-  while (!lists) {
+  std::optional<std::vector<FeatureBuckets>> buckets;
+  while (!buckets) {
     draft.Add(table, max_threads_);
-    lists = draft.Flush(request, max_threads_);
+    buckets = draft.Flush(request, max_threads_);
   }
-  auto bucketizer = NewBucketizer(std::move(*lists), GBT_UPPER_EDGE, draft.schema());
+  auto bucketizer = NewBucketizer(std::move(*buckets), GBT_UPPER_EDGE, draft.schema());
   driver_ = reset_streams ? draft.Restarted(draft.method().Emptied()) : std::move(draft);
   Install(bucketizer);
   return bucketizer;
@@ -113,12 +145,13 @@ std::shared_ptr<const Bucketizer> Resource::Fit(const gbt_batch& batch, const Cu
 void Resource::Deserialize(std::span<const tensor_view> lists, gbt_rule rule) {
   CheckFeatures(std::ssize(lists), "lists of boundaries");
   const auto lock = Lock();
-  Install(NewBucketizer(CopyBoundaries(lists), rule, driver_.schema()));
+  Install(NewBucketizer(CopyBuckets(lists, driver_.schema()), rule, driver_.schema()));
 }
 
 void Resource::FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>)> take) {
   CheckSketching("summaries");
   const auto lock = Lock();
+  CheckAllNumeric("summaries");
   Driver emptied = driver_.Restarted(driver_.method().Emptied());
   take(Sketching::Export(driver_.features(), max_threads_));
   driver_ = std::move(emptied);
@@ -156,10 +189,10 @@ void Resource::Change(FunctionRef<void()> change) {
   }
 }
 
-std::shared_ptr<const Bucketizer> Resource::NewBucketizer(std::vector<Boundaries> lists,
+std::shared_ptr<const Bucketizer> Resource::NewBucketizer(std::vector<FeatureBuckets> buckets,
                                                           gbt_rule rule,
                                                           const Schema& schema) const {
-  return std::make_shared<const Bucketizer>(std::move(lists), rule, settings_.missing_id, schema);
+  return std::make_shared<const Bucketizer>(std::move(buckets), rule, settings_.missing_id, schema);
 }
 
 std::shared_ptr<const Bucketizer> Resource::NamedBucketizer(const Schema& schema) const {
@@ -180,6 +213,10 @@ void Resource::CheckFeatures(int64_t count, const char* what) const {
     Fail(GBT_SHAPE_MISMATCH, "there are ", count, " ", what, ", but this resource has ",
          settings_.features, " features");
   }
+}
+
+void Resource::CheckAllNumeric(const char* what) const {
+  for (int64_t i = 0; i < settings_.features; ++i) driver_.schema().CheckNumeric(i, what);
 }
 
 void Resource::CheckSketching(const char* what) const {

@@ -37,6 +37,10 @@ class Resource {
   std::shared_ptr<Resource> Clone() const;
   void Reset();
 
+  // Both refuse a feature that is repeated, or that the resource lacks.
+  std::shared_ptr<Resource> Select(std::span<const int64_t> features) const;
+  std::shared_ptr<Resource> Select(std::span<const std::string_view> names) const;
+
   const Settings& settings() const { return settings_; }
   int max_threads() const { return max_threads_; }
   void set_max_threads(int max_threads) { max_threads_ = max_threads; }
@@ -83,8 +87,8 @@ class Resource {
   // Runs a change to the locked driver. If it fails part way, the driver is marked broken.
   void Change(FunctionRef<void()> change);
 
-  std::shared_ptr<const Bucketizer> NewBucketizer(std::vector<Boundaries> lists, gbt_rule rule,
-                                                  const Schema& schema) const;
+  std::shared_ptr<const Bucketizer> NewBucketizer(std::vector<FeatureBuckets> buckets,
+                                                  gbt_rule rule, const Schema& schema) const;
 
   // The bucketizer to have once the features have the names of `schema`. Boundaries from before
   // they had names must not go on taking columns by position.
@@ -93,6 +97,9 @@ class Resource {
 
   // Refuses `what` in exact mode.
   void CheckSketching(const char* what) const;
+
+  // Refuses `what` if any feature is categorical. The driver is locked.
+  void CheckAllNumeric(const char* what) const;
 
   // A copy of one sketch, with no rows waiting.
   Feature Settled(int64_t feature, const char* what) const;

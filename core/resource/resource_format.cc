@@ -15,7 +15,7 @@ gbt_buffer Resource::Save() const {
   writer.Flag(settings_.exact);
   const auto lock = Lock();
   driver_.schema().Save(writer);
-  driver_.method().Save(writer, driver_.features());
+  driver_.method().Save(writer, driver_.features(), driver_.schema());
   SaveFeatures(writer, driver_.features());
   writer.Flag(bucketizer_ != nullptr);
   if (bucketizer_ != nullptr) bucketizer_->Save(writer);
@@ -28,9 +28,9 @@ std::shared_ptr<Resource> Resource::Load(std::span<const uint8_t> bytes) {
     const Settings settings{reader.Count(kLeastFeatureSize), Budget(reader.Fixed<double>()),
                             reader.Optional<int32_t>(), reader.Flag()};
     CheckFeatureCount(settings.features);
-    Driver driver{Schema::Load(reader, settings.features),
-                  settings.exact ? exact::Passes::Load(reader, settings.features)
-                                 : Sketching::Load(reader, settings.features, settings.budget)};
+    const Schema schema = Schema::Load(reader, settings.features);
+    Driver driver{schema, settings.exact ? exact::Passes::Load(reader, schema)
+                                         : Sketching::Load(reader, schema, settings.budget)};
     auto resource = std::make_shared<Resource>(settings, std::move(driver));
     if (reader.Flag()) {
       resource->bucketizer_ = std::make_shared<const Bucketizer>(Bucketizer::Load(reader));

@@ -59,6 +59,7 @@ Feature Resource::Settled(int64_t feature, const char* what) const {
   CheckSketching(what);
   const auto lock = Lock();
   Feature copy = driver_.feature(feature).Clone();
+  driver_.schema().CheckNumeric(feature, what);
   Workspace workspace;
   copy.As<Stream>().Settle(workspace);
   return copy;

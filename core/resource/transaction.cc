@@ -12,7 +12,7 @@ void Transaction::Add(const gbt_batch& batch) {
   const std::scoped_lock lock(mutex_);
   Driver& draft = Draft();
   try {
-    draft.Add(Table(batch, &draft.schema()), resource_->max_threads());
+    draft.Add(draft.Read(batch), resource_->max_threads());
   } catch (const Error&) {
     throw;
   } catch (...) {

@@ -17,6 +17,7 @@ class ValueSink final : public RunSink {
   Domain domain(int64_t feature) const override { return DomainFor(table_.dtype(feature)); }
   void Take(const Run& run, RankedRows<int32_t> ranked) override { Show(run.feature, ranked); }
   void Take(const Run& run, RankedRows<int64_t> ranked) override { Show(run.feature, ranked); }
+  void Take(const Run& /*run*/, const CategoryRows& /*rows*/) override {}
   void TakeAbsent(const Run& /*run*/, int64_t /*key*/, std::span<const double> /*terms*/) override {
   }
 
@@ -51,7 +52,7 @@ std::vector<TypeChange> TypeChangesFor(const Table& table, std::span<const Featu
   for (int64_t i = 0; i < table.features(); ++i) {
     const tensor_dtype input = table.dtype(i);
     const HeldType& held = features[i].type;
-    if (held.AlreadyTakes(input)) continue;
+    if (held.AlreadyTakes(input) || table.categories(i) != nullptr) continue;
     changes.push_back({i, (fixed ? held.Fixed() : held).JoinedWith(HeldType::Of(input))});
     needs_values |= changes.back().type.NeedsValuesOf(input);
   }
@@ -80,6 +81,30 @@ HeldType MergedType(const Feature& ours, const Feature& theirs, int64_t index) {
   ShowKeptValues(theirs, counterexamples);
   ShowKeptValues(ours, counterexamples);
   counterexamples.Refuse(index);
+}
+
+void RefineTicks(Feature& feature, gbt_unit from, const Schema& schema, int64_t index,
+                 SumScale scale) {
+  Workspace workspace;
+  const std::vector<int64_t> keys = feature.accumulator->Keys(workspace);
+  if (keys.empty()) return;
+  const gbt_unit to = schema.unit(index);
+  // Each value must be a whole number of ticks, as int64 holds them, and so must each product.
+  const HeldType type = feature.type.JoinedWith(HeldType(Domain::kInt64));
+  const Culprit culprit{.feature = index};
+  if (!type.is_possible()) {
+    Fail(GBT_TYPE_MISMATCH, culprit, schema.Title(index), " does not hold its ", NameOfUnit(from),
+         " as int64, and so cannot convert them to ", NameOfUnit(to));
+  }
+  const TickConverter convert(from, to);
+  for (const int64_t key : {std::ranges::min(keys), std::ranges::max(keys)}) {
+    if (Number{feature.type.domain(), key}.AsInt64().and_then(convert)) continue;
+    Fail(GBT_LIMIT_EXCEEDED, culprit, schema.Title(index), " holds the ", NameOfUnit(from), " ",
+         ValueText(key, feature.type.domain()), ", which overflows ", NameOfUnit(to));
+  }
+  feature.type = type;
+  feature.accumulator->Prepare(Domain::kInt64, scale, workspace);
+  feature.As<NumberAccumulator>().Multiply(convert.factor(), workspace);
 }
 
 }  // namespace gbt

@@ -1,5 +1,5 @@
 // Finding the types that will hold features once they have more rows, before anything is changed.
-// Both functions refuse values that no type holds together, and name them.
+// Each function refuses values that no type holds together, and name them.
 #pragma once
 
 #include <cstdint>
@@ -23,5 +23,10 @@ std::vector<TypeChange> TypeChangesFor(const Table& table, std::span<const Featu
 
 // `index` is that of `ours`, for the message.
 HeldType MergedType(const Feature& ours, const Feature& theirs, int64_t index);
+
+// Brings feature `index`, whose times are in the unit `from`, to the finer one that it has in
+// `schema`.
+void RefineTicks(Feature& feature, gbt_unit from, const Schema& schema, int64_t index,
+                 SumScale scale);
 
 }  // namespace gbt

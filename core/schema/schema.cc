@@ -1,7 +1,6 @@
 #include "core/schema/schema.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
@@ -9,103 +8,93 @@
 #include "core/base/quote.h"
 
 namespace gbt {
-namespace {
 
-constexpr std::array kUnitDescriptions = {
-    "nothing",
-    "plain numbers",
-    "date32",
-    "date64",
-    "timestamp[s]",
-    "timestamp[ms]",
-    "timestamp[us]",
-    "timestamp[ns]",
-    "timestamp[s] with a time zone",
-    "timestamp[ms] with a time zone",
-    "timestamp[us] with a time zone",
-    "timestamp[ns] with a time zone",
-};
-constexpr gbt_unit kLastUnit = kUnitDescriptions.size() - 1;
-
-// Where each name stands. Refuses one that is repeated.
-template <class Names>
-std::unordered_map<std::string_view, int64_t> IndexOf(const Names& names, gbt_status code) {
-  std::unordered_map<std::string_view, int64_t> index(names.size());
-  for (const std::string_view name : names) {
-    if (!index.emplace(name, std::ssize(index)).second) {
-      Fail(code, "the name ", Quoted(name), " is repeated");
-    }
+Schema::Schema(std::vector<std::shared_ptr<const Rules>> rules) : features_(std::ssize(rules)) {
+  if (std::ranges::count(rules, nullptr) == features_) return;
+  rules_ = std::make_shared<const decltype(rules)>(std::move(rules));
+  std::vector<gbt_unit> units(features_, kUnknownUnit);
+  for (int64_t i = 0; i < features_; ++i) {
+    if (this->rules(i) != nullptr) units[i] = this->rules(i)->first_unit();
+    has_missing_values_ |= missing_rules(i) != nullptr;
   }
-  return index;
+  *this = WithUnits(std::move(units));
 }
 
-std::vector<int64_t> InOrder(int64_t features) {
-  std::vector<int64_t> order(features);
-  std::iota(order.begin(), order.end(), 0);
-  return order;
-}
-
-}  // namespace
-
-int64_t Schema::Find(std::string_view name) const {
-  if (!is_named()) return -1;
-  const auto found = names_->index.find(name);
-  return found != names_->index.end() ? found->second : -1;
+std::string Schema::Title(int64_t feature) const {
+  return "feature " + (is_named() ? Quoted(name(feature)) : Text(feature));
 }
 
 gbt_feature_spec Schema::Spec(int64_t feature, tensor_dtype dtype) const {
-  return {name(feature), GBT_NUMERIC, dtype, unit(feature), {}};
-}
-
-std::vector<int64_t> Schema::Match(std::span<const std::string_view> given,
-                                   const char* source) const {
-  if (is_named() && std::ranges::equal(names_->list, given)) return InOrder(std::ssize(given));
-  auto unclaimed = IndexOf(given, GBT_SHAPE_MISMATCH);
-  if (!is_named()) return InOrder(std::ssize(given));
-
-  std::vector<int64_t> order;
-  Culprit culprit;
-  std::string missing;
-  for (const std::string& name : names_->list) {
-    if (const auto found = unclaimed.extract(name)) {
-      order.push_back(found.mapped());
-    } else if (missing.empty()) {
-      culprit.feature = std::ssize(order);
-      missing = " lacks the feature " + Quoted(name);
-    }
+  gbt_feature_spec spec{};
+  spec.name = name(feature);
+  if (is_categorical(feature)) {
+    spec.kind = GBT_CATEGORICAL;
+  } else {
+    spec.kind = unit(feature) != kUnknownUnit ? GBT_NUMERIC : 0;
+    spec.dtype = dtype;
+    spec.unit = unit(feature);
   }
-  const auto extra = std::ranges::find_if(given, [&](auto name) { return unclaimed.count(name); });
-  if (extra != given.end()) {
-    Fail(GBT_SHAPE_MISMATCH, culprit, source, missing, missing.empty() ? "" : ", and", " has ",
-         Quoted(*extra), ", which is not a feature");
-  }
-  if (!missing.empty()) Fail(GBT_SHAPE_MISMATCH, culprit, source, missing);
-  return order;
+  if (rules(feature) != nullptr) rules(feature)->Describe(spec);
+  return spec;
 }
 
 std::vector<int64_t> Schema::Match(const Schema& other, const char* source) const {
-  if (!is_named() || !other.is_named() || names_ == other.names_) return InOrder(features_);
-  const std::vector<std::string>& theirs = other.names_->list;
-  return Match(std::vector<std::string_view>(theirs.begin(), theirs.end()), source);
+  std::vector<int64_t> order(features_);
+  std::iota(order.begin(), order.end(), 0);
+  if (!is_named() || !other.is_named() || names_ == other.names_) return order;
+  for (int64_t i = 0; i < features_; ++i) {
+    order[i] = other.Find(name(i));
+    if (order[i] >= 0) continue;
+    const auto extra = std::ranges::find_if(
+        other.names_->list, [&](const std::string& theirs) { return Find(theirs) < 0; });
+    Fail(GBT_SHAPE_MISMATCH, Culprit{.feature = i}, source, " lacks the ", Title(i), ", and has ",
+         Quoted(*extra), ", which is not a feature");
+  }
+  return order;
 }
 
-void Schema::CheckOtherUnit(int64_t feature, gbt_unit given, const char* source,
-                            std::string_view column) const {
-  if (unit(feature) == kUnknownUnit || given == kUnknownUnit) return;
-  if (is_named()) column = name(feature);
-  Fail(GBT_TYPE_MISMATCH, Culprit{.feature = feature}, "feature ",
-       column.empty() ? Text(feature) : Quoted(column), " holds ", kUnitDescriptions[unit(feature)],
-       ", but ", source, " has ", kUnitDescriptions[given], " for it: cast the column to one type");
+gbt_unit Schema::OtherUnitAfter(int64_t feature, gbt_unit given, const char* source,
+                                std::string_view column) const {
+  const gbt_unit held = unit(feature);
+  const Rules* const stated = rules(feature);
+  if (given == kUnknownUnit) return held;
+  if (held == kUnknownUnit && (stated == nullptr || stated->Allows(given))) return given;
+  if (IsCategorical(held) && IsCategorical(given)) return kCategoryUnit;
+  if (Converts(held, given))
+    return stated != nullptr && stated->keeps_unit() ? held : FinerOf(held, given);
+  const bool has_text = IsCategorical(held) || IsCategorical(given);
+  Fail(GBT_TYPE_MISMATCH, Culprit{.feature = feature},
+       is_named() || column.empty() ? Title(feature) : "feature " + Quoted(column), " holds ",
+       NameOfUnit(held), ", but ", source, " has ", NameOfUnit(given), " for it",
+       has_text ? "" : ": state its unit, or cast it");
+}
+
+void Schema::CheckNumeric(int64_t feature, const char* what) const {
+  if (is_categorical(feature)) {
+    Fail(GBT_TYPE_MISMATCH, Culprit{.feature = feature}, Title(feature), " is categorical, but ",
+         what, " are for numbers only");
+  }
+}
+
+void Schema::CheckTakesNumbers(const char* source) const {
+  for (int64_t i = 0; i < features_ && !has_plain_units_; ++i) {
+    if (unit(i) <= GBT_UNIT_NUMBER) continue;
+    Fail(GBT_TYPE_MISMATCH, Culprit{.feature = i}, Title(i), " holds ",
+         is_categorical(i) ? "categories" : NameOfUnit(unit(i)), ", but ", source,
+         " has plain numbers for it");
+  }
 }
 
 Schema Schema::WithNames(std::vector<std::string> names) const {
   if (is_named()) return *this;
+  const auto indexed = std::make_shared<Names>();
   for (const std::string& name : names) {
     if (name.contains('\0')) Fail(GBT_INVALID_ARGUMENT, "the name ", Quoted(name), " holds a NUL");
+    if (const int32_t next = indexed->index.size(); indexed->index.Insert(name) != next) {
+      Fail(GBT_INVALID_ARGUMENT, "the name ", Quoted(name), " is repeated");
+    }
   }
-  const auto indexed = std::make_shared<Names>();
   indexed->list = std::move(names);
-  indexed->index = IndexOf(indexed->list, GBT_INVALID_ARGUMENT);
   Schema named = *this;
   named.names_ = indexed;
   return named;
@@ -118,13 +107,8 @@ Schema Schema::WithNamesOf(const Schema& other) const {
 }
 
 Schema Schema::WithUnits(std::vector<gbt_unit> units) const {
-  if (!has_unknown_unit_) return *this;
-  for (int64_t feature = 0; feature < features_; ++feature) {
-    if (unit(feature) != kUnknownUnit) units[feature] = unit(feature);
-  }
   Schema known = *this;
-  const auto time = std::ranges::find_if(units, [](gbt_unit u) { return u > GBT_UNIT_NUMBER; });
-  known.first_time_ = time == units.end() ? -1 : time - units.begin();
+  known.has_plain_units_ = std::ranges::max(units) <= GBT_UNIT_NUMBER;
   known.has_unknown_unit_ = std::ranges::count(units, kUnknownUnit) > 0;
   known.common_unit_ = units[0];
   known.units_ = std::ranges::count(units, units[0]) == features_
@@ -134,18 +118,45 @@ Schema Schema::WithUnits(std::vector<gbt_unit> units) const {
 }
 
 Schema Schema::WithNumbers() const {
-  return has_unknown_unit_ ? WithUnits(std::vector<gbt_unit>(features_, GBT_UNIT_NUMBER)) : *this;
+  if (!has_unknown_unit_) return *this;
+  std::vector<gbt_unit> units(features_);
+  for (int64_t i = 0; i < features_; ++i) units[i] = UnitOrNumber(unit(i));
+  return WithUnits(std::move(units));
 }
 
 Schema Schema::JoinedWith(const Schema& other, std::span<const int64_t> order,
                           const char* source) const {
   const Schema named = WithNamesOf(other);
   std::vector<gbt_unit> units(features_);
-  for (int64_t feature = 0; feature < features_; ++feature) {
-    units[feature] = other.unit(order[feature]);
-    named.CheckUnit(feature, units[feature], source);
+  for (int64_t i = 0; i < features_; ++i) {
+    const gbt_unit given = other.unit(order[i]);
+    units[i] = named.UnitAfter(i, given, source);
+    if (IsTime(given) && FinerOf(units[i], given) != units[i]) {
+      Fail(GBT_TYPE_MISMATCH, Culprit{.feature = i}, named.Title(i), " keeps to ",
+           NameOfUnit(units[i]), ", but ", source, " has the finer ", NameOfUnit(given), " for it");
+    }
+    const Rules* ours = missing_rules(i);
+    const Rules* theirs = other.missing_rules(order[i]);
+    if (ours != theirs &&
+        (ours == nullptr || theirs == nullptr || !ours->HasMissingValuesOf(*theirs))) {
+      Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = i}, named.Title(i),
+           " has other missing values in ", source);
+    }
   }
   return named.WithUnits(std::move(units));
+}
+
+Schema Schema::Selected(std::span<const int64_t> features) const {
+  std::vector<std::shared_ptr<const Rules>> rules;
+  std::vector<gbt_unit> units;
+  std::vector<std::string> names;
+  for (const int64_t i : features) {
+    rules.push_back(rules_ ? (*rules_)[i] : nullptr);
+    units.push_back(unit(i));
+    if (is_named()) names.push_back(names_->list[i]);
+  }
+  const Schema selected = Schema(std::move(rules)).WithUnits(std::move(units));
+  return is_named() ? selected.WithNames(std::move(names)) : selected;
 }
 
 void Schema::Save(Writer& writer) const {
@@ -153,32 +164,42 @@ void Schema::Save(Writer& writer) const {
   for (int64_t i = 0; is_named() && i < features_; ++i) writer.String(names_->list[i]);
   writer.Flag(units_ != nullptr);
   for (int64_t i = 0; i < (units_ ? features_ : 1); ++i) writer.Varint(unit(i));
+  writer.Flag(rules_ != nullptr);
+  for (int64_t i = 0; rules_ && i < features_; ++i) {
+    writer.Flag(rules(i) != nullptr);
+    if (rules(i) != nullptr) rules(i)->Save(writer);
+  }
 }
 
 Schema Schema::Load(Reader& reader, int64_t features) {
   const auto read_unit = [&] {
-    return static_cast<gbt_unit>(reader.Integer(0, kLastUnit, "a unit"));
+    const auto unit = static_cast<gbt_unit>(reader.Integer(0, kCategoryUnit, "a unit"));
+    if (!IsCategorical(unit) || reader.version() == 1) CheckIsUnit(unit, "a feature's unit");
+    return unit;
   };
-  // Format 1 has each unit after its name, and without names one unit for all.
+  // Format 1 has each unit after its name, without names one unit for all, and no rules.
   const bool is_format1 = reader.version() == 1;
   const bool is_named = reader.Flag();
   std::vector<std::string> names;
   std::vector<gbt_unit> units;
   while (is_named && std::ssize(names) < features) {
-    names.push_back(reader.String());
+    names.emplace_back(reader.String());
     if (is_format1) units.push_back(read_unit());
   }
   if (is_format1 ? !is_named : !reader.Flag()) units.assign(features, read_unit());
   while (std::ssize(units) < features) units.push_back(read_unit());
-  const Schema schema = Schema(features).WithUnits(std::move(units));
-  return is_named ? schema.WithNames(std::move(names)) : schema;
-}
 
-void CheckIsUnit(gbt_unit unit, std::string_view name, int64_t feature) {
-  if (unit < kUnknownUnit || unit > kLastUnit) {
-    Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = feature}, name, "[", feature,
-         "].unit is the unknown unit ", unit);
+  std::vector<std::shared_ptr<const Rules>> rules(features);
+  if (!is_format1 && reader.Flag()) {
+    for (auto& own : rules) own = reader.Flag() ? Rules::Load(reader) : nullptr;
   }
+  const Schema stated(std::move(rules));
+  for (int64_t i = 0; i < features; ++i) {
+    Reader::Expect(stated.UnitAfter(i, units[i], "the saved state") == units[i],
+                   "a unit contradicts its feature's rules");
+  }
+  const Schema schema = stated.WithUnits(std::move(units));
+  return is_named ? schema.WithNames(std::move(names)) : schema;
 }
 
 void CheckFeatureCount(int64_t features) {

@@ -1,4 +1,4 @@
-// What the features are called and what their values count, so that columns are never mixed up.
+// What the features are called, what their values count, and their rules.
 #pragma once
 
 #include <cstdint>
@@ -6,23 +6,24 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "core/format/format.h"
+#include "core/schema/rules.h"
+#include "core/schema/units.h"
 #include "gbtkit/feature.h"
 
 namespace gbt {
 
-// The unit of a feature that nothing has described yet. It agrees with any other.
-inline constexpr gbt_unit kUnknownUnit = 0;
-
-// One distinct name per feature, or none at all, and each feature's unit. Copies are cheap, and
-// share the strings, which never move.
+// One distinct name per feature, or none at all, and each feature's unit and rules. Copies are
+// cheap, and share the names and the rules, which never move.
 class Schema {
  public:
-  // No names, and unknown units.
+  // No names, no rules, and unknown units.
   explicit Schema(int64_t features) : features_(features) {}
+
+  // No names, and these rules, of which any may be null.
+  explicit Schema(std::vector<std::shared_ptr<const Rules>> rules);
 
   int64_t features() const { return features_; }
   bool is_named() const { return names_ != nullptr; }
@@ -31,41 +32,65 @@ class Schema {
   const char* name(int64_t feature) const {
     return is_named() ? names_->list[feature].c_str() : nullptr;
   }
+
+  // Such as `feature "age"` or `feature 3`, for messages.
+  std::string Title(int64_t feature) const;
+
   gbt_unit unit(int64_t feature) const { return units_ ? (*units_)[feature] : common_unit_; }
+  bool is_categorical(int64_t feature) const { return IsCategorical(unit(feature)); }
+
+  // Null where the feature has none.
+  const Rules* rules(int64_t feature) const { return rules_ ? (*rules_)[feature].get() : nullptr; }
+
+  // Null unless the feature has missing values.
+  const Rules* missing_rules(int64_t feature) const {
+    const Rules* given = rules(feature);
+    return given != nullptr && given->has_missing_values() ? given : nullptr;
+  }
+
+  // Whether every feature takes plain numbers as they are: none has times, categories or missing
+  // values.
+  bool is_plain() const { return has_plain_units_ && !has_missing_values_; }
 
   // The feature with this name, or -1.
-  int64_t Find(std::string_view name) const;
+  int64_t Find(std::string_view name) const { return is_named() ? names_->index.Find(name) : -1; }
 
-  // The spec of a feature that is held as `dtype`.
+  // The spec of a feature whose numbers are held as `dtype`.
   gbt_feature_spec Spec(int64_t feature, tensor_dtype dtype) const;
 
-  // For each feature, which of `given` has its name; without names here, 0, 1, 2 and so on. Refuses
-  // a name that is missing, extra or repeated. `source` is where they come from, for the message.
-  std::vector<int64_t> Match(std::span<const std::string_view> given, const char* source) const;
+  // For each feature, which of the other's has its name; unless both have names, 0, 1, 2 and so on.
+  // They have as many features. `source` names the other in messages.
   std::vector<int64_t> Match(const Schema& other, const char* source) const;
 
-  // Refuses values in another unit than the feature's. Where features have no names, the message
-  // uses that of the source's `column`, if it has one.
-  void CheckUnit(int64_t feature, gbt_unit given, const char* source,
-                 std::string_view column = {}) const {
-    if (given != unit(feature)) CheckOtherUnit(feature, given, source, column);
+  // The feature's unit once it has met values in the `given` one: the finer, if it may change.
+  // Refuses a unit that does not convert. Where features have no names, the message uses that of
+  // the source's `column`, if it has one.
+  gbt_unit UnitAfter(int64_t feature, gbt_unit given, const char* source,
+                     std::string_view column = {}) const {
+    return given == unit(feature) ? given : OtherUnitAfter(feature, given, source, column);
   }
 
-  // Refuses plain numbers for every feature, if one has another unit.
-  void CheckNumbers(const char* source) const {
-    if (first_time_ >= 0) CheckUnit(first_time_, GBT_UNIT_NUMBER, source);
-  }
+  // Refuses a categorical feature, which has no `what`.
+  void CheckNumeric(int64_t feature, const char* what) const;
+
+  // Refuses a source of plain numbers if any feature holds something else.
+  void CheckTakesNumbers(const char* source) const;
 
   // A copy with these names, if it had none. Refuses a name that is repeated or holds a NUL.
   Schema WithNames(std::vector<std::string> names) const;
   Schema WithNamesOf(const Schema& other) const;
 
-  // A copy in which each unknown unit is the one in `units`, or a plain number.
   Schema WithUnits(std::vector<gbt_unit> units) const;
+
+  // A copy in which each unknown unit is that of plain numbers.
   Schema WithNumbers() const;
 
-  // What is known once feature i has met feature order[i] of `other`. Refuses units that differ.
+  // What is known once feature i has met feature order[i] of `other`. Refuses units that do not
+  // convert, and missing values that differ.
   Schema JoinedWith(const Schema& other, std::span<const int64_t> order, const char* source) const;
+
+  // Just these features, which are distinct.
+  Schema Selected(std::span<const int64_t> features) const;
 
   void Save(Writer& writer) const;
   static Schema Load(Reader& reader, int64_t features);
@@ -73,22 +98,21 @@ class Schema {
  private:
   struct Names {
     std::vector<std::string> list;
-    std::unordered_map<std::string_view, int64_t> index;
+    TextIndex index;
   };
 
-  void CheckOtherUnit(int64_t feature, gbt_unit given, const char* source,
-                      std::string_view column) const;
+  gbt_unit OtherUnitAfter(int64_t feature, gbt_unit given, const char* source,
+                          std::string_view column) const;
 
   int64_t features_;
   std::shared_ptr<const Names> names_;
+  std::shared_ptr<const std::vector<std::shared_ptr<const Rules>>> rules_;  // Null if none has any.
   std::shared_ptr<const std::vector<gbt_unit>> units_;  // Null where all are `common_unit_`.
   gbt_unit common_unit_ = kUnknownUnit;
   bool has_unknown_unit_ = true;
-  int64_t first_time_ = -1;  // The first feature that holds dates or timestamps.
+  bool has_plain_units_ = true;
+  bool has_missing_values_ = false;
 };
-
-// Refuses a number that is neither a gbt_unit nor kUnknownUnit. `name` is the argument's.
-void CheckIsUnit(gbt_unit unit, std::string_view name, int64_t feature);
 
 // Refuses a count outside 1 to GBT_MAX_FEATURES.
 void CheckFeatureCount(int64_t features);

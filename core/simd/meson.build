@@ -16,5 +16,6 @@ core_sources += files(
   'sums.cc',
   'survey.cc',
   'target.cc',
+  'text_keys.cc',
   'ties.cc',
 )

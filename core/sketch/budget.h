@@ -42,6 +42,11 @@ class Budget {
   int64_t min_entries() const { return min_entries_; }
   int64_t max_buckets() const { return max_buckets_; }
 
+  // The categories that a feature keeps once it has seen too many to keep them all.
+  int32_t kept_categories() const {
+    return static_cast<int32_t>(std::max<int64_t>(min_entries_, 16384));
+  }
+
   // How many shares to deal the weight into, for Limit.
   double shares() const;
 

@@ -135,7 +135,7 @@ bool IsExact(const std::vector<RankedValue>& rows, double roundoff) {
 }  // namespace
 
 ExportedSummary::ExportedSummary(const Stream& stream)
-    : rows_(stream.rows()), missing_rows_(stream.missing_rows()) {
+    : rows_(stream.row_counts().rows), missing_rows_(stream.row_counts().missing) {
   std::vector<int64_t> keys;
   double below = 0;
   for (const Entry& entry : stream.summary()) {

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/base/checked.h"
+#include "core/categories/category_sketch.h"
+#include "core/categories/heaviest.h"
 #include "core/sketch/stream.h"
 #include "core/sketch/summary_cuts.h"
 
@@ -32,7 +34,7 @@ Accumulation Sketching::Import(std::span<const gbt_summary> summaries, const Bud
       Fail(error.code(), Culprit{.feature = feature}, error.what());
     }
   }
-  return Adopt(std::move(features), budget);
+  return Adopt(std::move(features), Schema(std::ssize(summaries)), budget);
 }
 
 std::vector<ExportedSummary> Sketching::Export(std::span<const Feature> features, int max_threads) {
@@ -52,7 +54,11 @@ std::unique_ptr<Method> Sketching::ForFit(const CutRequest& request) const {
   return fit;
 }
 
-std::unique_ptr<Accumulator> Sketching::NewAccumulator(Domain domain) const {
+std::unique_ptr<CategoryAccumulator> Sketching::ForCategories() const {
+  return std::make_unique<CategorySketch>(budget_until_flush_.kept_categories());
+}
+
+std::unique_ptr<NumberAccumulator> Sketching::ForNumbers(Domain domain) const {
   return std::make_unique<Stream>(budget_until_flush_, domain);
 }
 
@@ -76,46 +82,60 @@ void Sketching::Admit(int64_t rows, double weight) {
   most_weight_ += weight;
 }
 
-std::optional<std::vector<Boundaries>> Sketching::Flush(std::span<Feature> features,
-                                                        const CutRequest& request,
-                                                        int max_threads) {
+std::optional<std::vector<FeatureBuckets>> Sketching::Flush(std::span<Feature> features,
+                                                            const Schema& schema,
+                                                            const CutRequest& request,
+                                                            int max_threads) {
   if (most_rows_ == 0) RefuseEmptyFlush();
   Workspace checking;
   for (int64_t i = 0; i < std::ssize(features) && request.mode != GBT_CUT_QUANTILES; ++i) {
     const int64_t buckets = request.BucketsOf(i);
-    if (buckets > budget_until_flush_.max_buckets() &&
+    if (buckets > budget_until_flush_.max_buckets() && !schema.is_categorical(i) &&
         !features[i].accumulator->Stats(checking).is_exact) {
       Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = i}, "feature ", i, " is not held exactly, so ",
            buckets, " buckets need an epsilon of at most ", 1 / static_cast<double>(buckets),
            ", not ", budget_until_flush_.epsilon());
     }
   }
-  std::vector<Boundaries> lists(features.size());
+  std::vector<FeatureBuckets> cut(features.size());
   ForEachFeature(features, max_threads, [&](int64_t i, Workspace& workspace) {
+    if (schema.is_categorical(i)) {
+      CategoryCounts& counts = features[i].As<CategorySketch>().counts();
+      counts.set_kept(budget_.kept_categories());
+      cut[i] = HeaviestCategories({counts.texts(), counts.Weights(), counts.total_weight()},
+                                  request.BucketsOf(i), schema.rules(i));
+      return;
+    }
     auto& stream = features[i].As<Stream>();
     stream.Settle(workspace);
     stream.set_budget(budget_);
     const HeldType& type = features[i].type;
-    const Cut cut = CutSummary(stream.summary(), stream.RoundingError(), type, request.mode,
-                               request.BucketsOf(i), {});
-    lists[i] = {type.cut_domain(), cut.keys, type.rounding()};
+    cut[i] = BucketsOf(CutSummary(stream.summary(), stream.RoundingError(), type, request.mode,
+                                  request.BucketsOf(i), CutRulesOf(schema, i, type)),
+                       type);
   });
   budget_until_flush_ = budget_;
-  return lists;
+  return cut;
 }
 
-Accumulation Sketching::Load(Reader& reader, int64_t features, const Budget& budget) {
-  const auto load = [&](int64_t, const HeldType& type) -> std::unique_ptr<Accumulator> {
+Accumulation Sketching::Load(Reader& reader, const Schema& schema, const Budget& budget) {
+  const auto load = [&](int64_t i, const HeldType& type) -> std::unique_ptr<Accumulator> {
+    if (schema.is_categorical(i)) return CategorySketch::Load(reader, budget.kept_categories());
     return Stream::Load(reader, budget, type.domain());
   };
-  return Adopt(LoadFeatures(reader, features, load), budget);
+  return Adopt(LoadFeatures(reader, schema.features(), load), schema, budget);
 }
 
-Accumulation Sketching::Adopt(std::vector<Feature> features, const Budget& budget) {
+Accumulation Sketching::Adopt(std::vector<Feature> features, const Schema& schema,
+                              const Budget& budget) {
   auto method = std::make_unique<Sketching>(budget);
-  for (const Feature& feature : features) {
-    method->most_rows_ = std::max(method->most_rows_, feature.As<Stream>().rows());
-    method->most_weight_ = std::max(method->most_weight_, feature.As<Stream>().Weight());
+  for (int64_t i = 0; i < schema.features(); ++i) {
+    const Feature& feature = features[i];
+    const double weight = schema.is_categorical(i)
+                              ? feature.As<CategorySketch>().counts().total_weight()
+                              : feature.As<Stream>().Weight();
+    method->most_rows_ = std::max(method->most_rows_, feature.accumulator->row_counts().rows);
+    method->most_weight_ = std::max(method->most_weight_, weight);
   }
   return {std::move(method), std::move(features)};
 }

@@ -1,4 +1,4 @@
-// The method that reads the rows once, into a Stream for each feature.
+// The method that reads the rows once, into a Stream or a CategorySketch for each feature.
 #pragma once
 
 #include <cstdint>
@@ -26,17 +26,21 @@ class Sketching final : public Method {
   std::unique_ptr<Method> Blank() const override { return Emptied(); }
   std::unique_ptr<Method> ForFit(const CutRequest& request) const override;
   std::unique_ptr<Method> Emptied() const override { return std::make_unique<Sketching>(budget_); }
-  std::unique_ptr<Accumulator> NewAccumulator(Domain domain) const override;
+  std::unique_ptr<NumberAccumulator> ForNumbers(Domain domain) const override;
+  std::unique_ptr<CategoryAccumulator> ForCategories() const override;
   int64_t ShardRows(const Table& table, int max_threads) const override;
   void Admit(const Table& table, double weight) override { Admit(table.rows(), weight); }
   void Admit(const Method& other) override;
-  std::optional<std::vector<Boundaries>> Flush(std::span<Feature> features,
-                                               const CutRequest& request, int max_threads) override;
-  void Save(Writer& /*writer*/, std::span<const Feature> /*features*/) const override {}
-  static Accumulation Load(Reader& reader, int64_t features, const Budget& budget);
+  std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
+                                                   const Schema& schema, const CutRequest& request,
+                                                   int max_threads) override;
+  void Save(Writer& /*writer*/, std::span<const Feature> /*features*/,
+            const Schema& /*schema*/) const override {}
+  static Accumulation Load(Reader& reader, const Schema& schema, const Budget& budget);
 
  private:
-  static Accumulation Adopt(std::vector<Feature> features, const Budget& budget);
+  static Accumulation Adopt(std::vector<Feature> features, const Schema& schema,
+                            const Budget& budget);
   void Admit(int64_t rows, double weight);
 
   Budget budget_;

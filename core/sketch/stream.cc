@@ -66,7 +66,7 @@ Stream::Stream(const Budget& budget, Domain domain, Summary summary, int64_t row
 void Stream::Prepare(Domain domain, SumScale /*scale*/, Workspace& /*workspace*/) {
   if (domain == domain_) return;
   for (Entry& entry : summary_) entry.key = PlaceIn(domain, domain_, entry.key).key;
-  waiting_.Convert(domain_, domain);
+  waiting_.ChangeKeys([&](int64_t key) { return PlaceIn(domain, domain_, key).key; });
   domain_ = domain;
 }
 
@@ -93,6 +93,11 @@ void Stream::AddAbsent(const Run& run, int64_t key, std::span<const double> term
   CountRows(run.rows, run.missing);
   // Doubled, since adding up the losses rounds too.
   if (weight > 0) AddTie(key, weight, 2 * rounding, workspace.Get<Buffers>());
+}
+
+void Stream::Multiply(int64_t factor, Workspace& /*workspace*/) {
+  for (Entry& entry : summary_) entry.key *= factor;
+  waiting_.ChangeKeys([=](int64_t key) { return key * factor; });
 }
 
 void Stream::CountRows(int64_t rows, int64_t missing_rows) {

@@ -15,7 +15,7 @@ namespace gbt {
 
 // Rows wait until there are enough to pay for a pass over the summary. They are then counted into
 // its gaps and entries, which adds no error, and only those in a gap that has no room are sorted.
-class Stream final : public Accumulator {
+class Stream final : public NumberAccumulator {
  public:
   Stream(const Budget& budget, Domain domain) : budget_(budget), domain_(domain) {}
 
@@ -32,18 +32,18 @@ class Stream final : public Accumulator {
   void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) override;
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                  Workspace& workspace) override;
+  void Multiply(int64_t factor, Workspace& workspace) override;
   void ExpectMergeInto(const Accumulator& target) override;
   bool ReserveFor(const Accumulator& other) override;
   void Merge(const Accumulator& other, Workspace& workspace) override;
   int64_t size() const override { return std::ssize(summary_) + waiting_.size(); }
   std::vector<int64_t> Keys(Workspace& workspace) const override;
+  RowCounts row_counts() const override { return {rows_, missing_rows_}; }
   gbt_feature_stats Stats(Workspace& workspace) const override;
   void Save(Writer& writer, Workspace& workspace) const override;
   static std::unique_ptr<Stream> Load(Reader& reader, const Budget& budget, Domain domain);
 
   Domain domain() const { return domain_; }
-  int64_t rows() const { return rows_; }
-  int64_t missing_rows() const { return missing_rows_; }
   double Weight() const;
 
   // It is no finer than the present one.

@@ -1,58 +1,36 @@
-// An Arrow record batch, as columns in the order of the features.
+// An Arrow record batch, whose columns are read one by one as features pick them.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <string>
 #include <string_view>
-#include <vector>
 
-#include "core/schema/schema.h"
-#include "core/table/arrow_type.h"
-#include "core/table/validity.h"
+#include "core/table/arrow_abi.h"
+#include "core/table/input_column.h"
 #include "gbtkit/batch.h"
 
 namespace gbt {
 
-// What a view of a column's values cannot say.
-struct ArrowColumn {
-  std::string_view name;
-  ArrowType type;
-  Bitmap valid;
-  std::optional<Bitmap> booleans;  // The values, if they are packed.
-};
-
-// Borrows the batch, and refuses one that is malformed or whose names are not `expected`.
+// Borrows the batch, and refuses one that is no record batch.
 class ArrowBatch {
  public:
-  ArrowBatch(const gbt_batch& batch, const Schema& expected);
+  explicit ArrowBatch(const gbt_batch& batch);
 
-  int64_t rows() const { return rows_; }
-  const ArrowColumn& column(int64_t feature) const { return columns_[feature]; }
+  int64_t rows() const { return array_->length; }
+  int64_t columns() const { return array_->n_children; }
+  static bool is_named() { return true; }
+  std::string_view name(int64_t column) const;
 
-  // One per feature. That of a column whose values are packed or absent repeats `false`.
-  std::span<const tensor_view> views() const { return views_; }
+  // The column's type, if no feature can hold it.
+  std::optional<std::string> UnreadableType(int64_t column) const;
 
-  // Null if no weight column is named.
-  const tensor_view* weights() const { return weight_column_ ? &weight_view_ : nullptr; }
-
-  // Refuses a weight column that has the wrong type or holds a null.
-  void CheckWeightColumn() const;
-
-  Validity ValidityOf(const ArrowColumn& column) const {
-    return column.type.is_null() ? Validity::AllNull() : Validity(column.valid, valid_rows_);
-  }
-
-  // Refuses an output that may share memory with the features' buffers.
-  void CheckApartFrom(const tensor_view& output, std::string_view name) const;
+  // For a readable column. Refuses a malformed one, in a message that goes on from its name.
+  InputColumn Read(int64_t column) const;
 
  private:
-  int64_t rows_;
-  Bitmap valid_rows_;
-  std::vector<ArrowColumn> columns_;
-  std::vector<tensor_view> views_;
-  std::optional<ArrowColumn> weight_column_;
-  tensor_view weight_view_{};
+  const ArrowSchema* schema_;
+  const ArrowArray* array_;
 };
 
 }  // namespace gbt

@@ -1,8 +1,11 @@
 #include "core/table/arrow_type.h"
 
 #include <array>
-#include <cstring>
+#include <charconv>
+#include <ranges>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/base/error.h"
 #include "core/base/quote.h"
@@ -11,102 +14,106 @@
 namespace gbt {
 namespace {
 
-struct Format {
-  std::string_view text;
-  ArrowType type;
-};
+using enum ArrowType::Layout;
 
-constexpr std::array<Format, 19> kFormats = {{
-    {"f", {TENSOR_FLOAT32, GBT_UNIT_NUMBER}},
-    {"g", {TENSOR_FLOAT64, GBT_UNIT_NUMBER}},
-    {"e", {TENSOR_FLOAT16, GBT_UNIT_NUMBER}},
-    {"c", {TENSOR_INT8, GBT_UNIT_NUMBER}},
-    {"s", {TENSOR_INT16, GBT_UNIT_NUMBER}},
-    {"i", {TENSOR_INT32, GBT_UNIT_NUMBER}},
-    {"l", {TENSOR_INT64, GBT_UNIT_NUMBER}},
-    {"C", {TENSOR_UINT8, GBT_UNIT_NUMBER}},
-    {"S", {TENSOR_UINT16, GBT_UNIT_NUMBER}},
-    {"I", {TENSOR_UINT32, GBT_UNIT_NUMBER}},
-    {"L", {TENSOR_UINT64, GBT_UNIT_NUMBER}},
-    {"b", {TENSOR_BOOL, GBT_UNIT_NUMBER}},
-    {"n", {TENSOR_BOOL, kUnknownUnit}},
-    {"tdD", {TENSOR_INT32, GBT_UNIT_DATE_DAYS}},
-    {"tdm", {TENSOR_INT64, GBT_UNIT_DATE_MILLIS}},
-    {"tss:", {TENSOR_INT64, GBT_UNIT_LOCAL_SECONDS}},
-    {"tsm:", {TENSOR_INT64, GBT_UNIT_LOCAL_MILLIS}},
-    {"tsu:", {TENSOR_INT64, GBT_UNIT_LOCAL_MICROS}},
-    {"tsn:", {TENSOR_INT64, GBT_UNIT_LOCAL_NANOS}},
-}};
+constexpr ArrowType Numbers(tensor_dtype dtype, gbt_unit unit = GBT_UNIT_NUMBER) {
+  return {kNumbers, dtype, unit};
+}
 
-gbt_unit Zoned(gbt_unit local) { return local + (GBT_UNIT_ZONED_NANOS - GBT_UNIT_LOCAL_NANOS); }
+constexpr auto kFormats = std::to_array<std::pair<std::string_view, ArrowType>>({
+    {"f", Numbers(TENSOR_FLOAT32)},
+    {"g", Numbers(TENSOR_FLOAT64)},
+    {"e", Numbers(TENSOR_FLOAT16)},
+    {"c", Numbers(TENSOR_INT8)},
+    {"s", Numbers(TENSOR_INT16)},
+    {"i", Numbers(TENSOR_INT32)},
+    {"l", Numbers(TENSOR_INT64)},
+    {"C", Numbers(TENSOR_UINT8)},
+    {"S", Numbers(TENSOR_UINT16)},
+    {"I", Numbers(TENSOR_UINT32)},
+    {"L", Numbers(TENSOR_UINT64)},
+    {"b", {kBits, TENSOR_BOOL, GBT_UNIT_NUMBER}},
+    {"n", {kNull, TENSOR_BOOL, kUnknownUnit}},
+    {"u", {kOffsets, TENSOR_INT32}},
+    {"z", {kOffsets, TENSOR_INT32}},
+    {"U", {kOffsets, TENSOR_INT64}},
+    {"Z", {kOffsets, TENSOR_INT64}},
+    {"vu", {kViews}},
+    {"vz", {kViews}},
+    {"tdD", Numbers(TENSOR_INT32, GBT_UNIT_DATE_DAYS)},
+    {"tdm", Numbers(TENSOR_INT64, GBT_UNIT_DATE_MILLIS)},
+});
 
-struct Family {
-  std::string_view prefix;
-  const char* name;
-};
+constexpr auto kRefusedFamilies = std::to_array<std::pair<std::string_view, const char*>>({
+    {"ti", "interval"},
+    {"+l", "list"},
+    {"+L", "large list"},
+    {"+v", "list view"},
+    {"+w:", "fixed-size list"},
+    {"+s", "struct"},
+    {"+m", "map"},
+    {"+u", "union"},
+    {"+r", "run-end encoded"},
+});
 
-constexpr std::array<Family, 19> kRefusedFamilies = {{
-    {"u", "string"},       {"U", "large string"}, {"vu", "string view"},       {"z", "binary"},
-    {"Z", "large binary"}, {"vz", "binary view"}, {"w:", "fixed-size binary"}, {"d:", "decimal"},
-    {"tt", "time of day"}, {"tD", "duration"},    {"ti", "interval"},          {"+l", "list"},
-    {"+L", "large list"},  {"+v", "list view"},   {"+w:", "fixed-size list"},  {"+s", "struct"},
-    {"+m", "map"},         {"+u", "union"},       {"+r", "run-end encoded"},
-}};
-
-// Metadata is a count of pairs and then their strings, each after its length. All are int32.
-std::optional<std::string_view> ExtensionName(const char* metadata) {
-  if (metadata == nullptr) return std::nullopt;
-  const auto read_count = [&] {
-    int32_t count = 0;
-    std::memcpy(&count, metadata, sizeof count);
-    metadata += sizeof count;
-    if (count < 0) Fail(GBT_INVALID_ARGUMENT, "Arrow metadata holds the negative length ", count);
-    return static_cast<size_t>(count);
-  };
-  const auto read_text = [&] {
-    const size_t size = read_count();
-    metadata += size;
-    return std::string_view(metadata - size, size);
-  };
-  for (size_t pairs = read_count(); pairs > 0; --pairs) {
-    const std::string_view key = read_text();
-    const std::string_view value = read_text();
-    if (key == "ARROW:extension:name") return value;
+// The integers of a list such as "15,2,128". None if it holds anything else.
+std::vector<int32_t> IntegersIn(std::string_view list) {
+  std::vector<int32_t> integers;
+  for (const auto item : std::views::split(list, ',')) {
+    const char* const end = item.data() + item.size();
+    const auto parsed = std::from_chars(item.data(), end, integers.emplace_back());
+    if (parsed.ec != std::errc() || parsed.ptr != end) return {};
   }
-  return std::nullopt;
+  return integers;
+}
+
+// Their third letter is the tick, and a timestamp's time zone follows a colon.
+std::optional<ArrowType> TimeType(std::string_view format) {
+  const size_t found =
+      format.size() < 3 ? std::string_view::npos : std::string_view("smun").find(format[2]);
+  if (found == std::string_view::npos) return std::nullopt;
+  const auto tick = static_cast<gbt_unit>(found);
+  if (format.starts_with("ts") && format.substr(3).starts_with(':')) {
+    return Numbers(TENSOR_INT64,
+                   (format.size() > 4 ? GBT_UNIT_ZONED_SECONDS : GBT_UNIT_LOCAL_SECONDS) + tick);
+  }
+  if (format.size() > 3) return std::nullopt;
+  if (format.starts_with("tD")) return Numbers(TENSOR_INT64, GBT_UNIT_DURATION_SECONDS + tick);
+  if (!format.starts_with("tt")) return std::nullopt;
+  return Numbers(tick < 2 ? TENSOR_INT32 : TENSOR_INT64, GBT_UNIT_TIME_OF_DAY_SECONDS + tick);
 }
 
 }  // namespace
 
 std::optional<ArrowType> TypeOf(const ArrowSchema& field) {
-  // These two borrow the format of their storage, whose order need not be theirs.
-  if (field.dictionary != nullptr || ExtensionName(field.metadata)) return std::nullopt;
   const std::string_view format = field.format;
   for (const auto& [text, type] : kFormats) {
     if (format == text) return type;
-    if (text.back() == ':' && format.starts_with(text)) {
-      return ArrowType{type.dtype, Zoned(type.unit)};
+  }
+  if (format.starts_with("w:")) {
+    const std::vector<int32_t> size = IntegersIn(format.substr(2));
+    if (size.size() == 1 && size[0] >= 0) return ArrowType{.layout = kFixedSize, .width = size[0]};
+  }
+  if (format.starts_with("d:")) {
+    std::vector<int32_t> parts =
+        IntegersIn(format.substr(2));  // Precision, scale, and perhaps bits.
+    if (parts.size() == 2) parts.push_back(128);
+    if (parts.size() == 3 &&
+        (parts[2] == 32 || parts[2] == 64 || parts[2] == 128 || parts[2] == 256)) {
+      return ArrowType{kDecimals, 0, GBT_UNIT_NUMBER, parts[2] / 8, parts[1]};
     }
   }
-  return std::nullopt;
+  return TimeType(format);
 }
 
 std::string DescribeType(const ArrowSchema& field) {
-  if (const auto extension = ExtensionName(field.metadata)) {
-    return "extension " + Quoted(*extension);
-  }
-  if (field.dictionary != nullptr) return "dictionary";
   const std::string_view format = field.format;
-  const char* name = "unknown";
-  for (const Family& family : kRefusedFamilies) {
-    if (format.starts_with(family.prefix)) name = family.name;
+  for (const auto& [prefix, name] : kRefusedFamilies) {
+    if (format.starts_with(prefix)) return name;
   }
-  if (const auto type = TypeOf(field)) {
-    name = type->unit == GBT_UNIT_NUMBER ? NameOf(type->dtype)
-           : type->is_null()             ? "null"
-                                         : "date or timestamp";
-  }
-  return Text(name, " (format ", Quoted(format), ")");
+  const std::optional<ArrowType> type = TypeOf(field);
+  return type && type->unit == GBT_UNIT_NUMBER && type->dtype != 0 ? NameOf(type->dtype)
+                                                                   : "format " + Quoted(format);
 }
 
 }  // namespace gbt

@@ -13,14 +13,9 @@ void CheckValues(const tensor_view& values, int rank, std::string_view name) {
   }
 }
 
-void CheckListedValues(const tensor_view& values, std::string_view list, int64_t feature,
-                       std::string_view field) {
-  // The name is put together only on failure, as that allocates.
-  try {
-    CheckValues(values, 1, field);
-  } catch (const Error& error) {
-    Fail(error.code(), Culprit{.feature = feature}, list, "[", feature, "]", error.what());
-  }
+void CheckListedValues(const tensor_view& values, std::string_view list, int64_t feature) {
+  About([=] { return Text(list, "[", feature, "]"); }, [&] { CheckValues(values, 1, ""); },
+        {.feature = feature});
 }
 
 }  // namespace gbt

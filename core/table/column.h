@@ -27,8 +27,7 @@ inline Column ColumnOf(const tensor_view& view) {
 // Refuses a view that is malformed, of another rank, or complex.
 void CheckValues(const tensor_view& values, int rank, std::string_view name);
 
-// The same for the rank-1 view `field` of the item that a list has for `feature`.
-void CheckListedValues(const tensor_view& values, std::string_view list, int64_t feature,
-                       std::string_view field = "");
+// The same for the rank-1 view that a list has for `feature`.
+void CheckListedValues(const tensor_view& values, std::string_view list, int64_t feature);
 
 }  // namespace gbt

@@ -14,6 +14,7 @@
 namespace gbt {
 namespace {
 
+constexpr uint64_t kZero = 0;  // In any type.
 constexpr int64_t kFewRows = 8;
 constexpr int64_t kValuesPerThread = 1 << 15;
 
@@ -70,7 +71,7 @@ void ReadSparse(const Table& table, int threads, RunSink& sink) {
   const EntryLabel label = table.weights() != nullptr ? EntryLabel::kRow : EntryLabel::kNone;
   ReadStored(matrix, label, threads, [&](const StoredRun& run, int worker) {
     Readers& reader = readers[worker];
-    reader.values.Read(run.values, run.size);
+    reader.values.Read(run.values, run.size, table.missing_numbers(run.feature));
     reader.weights.Read(table, run.labels, run.size);
     absent_rows[run.feature] -= run.size;
     if (absent_weights) absent_weights->Remove(run.feature, reader.weights.all());
@@ -84,10 +85,13 @@ void ReadSparse(const Table& table, int threads, RunSink& sink) {
     for (int64_t feature = group * kWidth; feature < end; ++feature) {
       const int64_t rows = absent_rows[feature];
       if (rows == 0) continue;
-      if (absent_weights) absent_weights->Terms(feature, rows, terms);
+      const bool are_zeros =
+          absent_weights && !table.missing_numbers(feature).Has(&kZero, table.dtype(feature));
+      terms.clear();
+      if (are_zeros) absent_weights->Terms(feature, rows, terms);
       const int64_t zero = simd::VisitDomain(
           sink.domain(feature), [](auto value) -> int64_t { return simd::KeyOf(value); });
-      sink.TakeAbsent({feature, rows, absent_weights ? 0 : rows, worker}, zero, terms);
+      sink.TakeAbsent({feature, rows, are_zeros ? 0 : rows, worker}, zero, terms);
     }
   });
 }
@@ -119,7 +123,14 @@ void ReadDenseRuns(const Table& table, int64_t first_row, int64_t end_row, int t
       readers[worker].values.Read(table, tile);
       readers[worker].weights.Read(table, tile);
       for (int64_t i = 0; i < tile.width; ++i) {
-        readers[worker].Deliver(i, tile.first_feature + i, tile.rows, worker, sink);
+        const int64_t feature = tile.first_feature + i;
+        if (const TextColumn* categories = table.categories(feature)) {
+          sink.Take(
+              {feature, tile.rows, 0, worker},
+              CategoryRows{*categories, row, tile.rows, readers[worker].weights.all().data()});
+        } else {
+          readers[worker].Deliver(i, feature, tile.rows, worker, sink);
+        }
       }
     }
   });

@@ -35,6 +35,9 @@ class RunSink {
   virtual void Take(const Run& run, RankedRows<int32_t> ranked) = 0;
   virtual void Take(const Run& run, RankedRows<int64_t> ranked) = 0;
 
+  // The sink counts the missing rows among these.
+  virtual void Take(const Run& run, const CategoryRows& rows) = 0;
+
   // The absent rows of a sparse column, which all have `key`. Their weight is the exact sum of
   // `terms`, which are positive and increasing. There are none if the rows are missing or
   // weightless.

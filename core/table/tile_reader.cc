@@ -4,6 +4,7 @@
 
 #include "core/base/checked.h"
 #include "core/simd/prefetch.h"
+#include "core/simd/ties.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
 
@@ -43,6 +44,7 @@ void Prefetch(const Table& table, const Tile& tile, int64_t part, int64_t parts)
 
 void TileReader::Read(const Table& table, const Tile& tile) {
   tile_ = tile;
+  missing_ = {};
   table_ = table.is_plain() ? nullptr : &table;
   for (int64_t i = 0; i < tile.width; ++i) {
     columns_[i] = table.column(tile.first_feature + i).From(tile.first_row);
@@ -65,8 +67,9 @@ void TileReader::Read(const Table& table, const Tile& tile) {
     columns_[i] = {values + i * pitch * size, first.dtype, 1};
 }
 
-void TileReader::Read(Column values, int64_t size) {
+void TileReader::Read(Column values, int64_t size, MissingNumbers missing) {
   tile_ = {0, size, 0, 1};
+  missing_ = missing;
   table_ = nullptr;
   columns_[0] = values;
 }
@@ -75,14 +78,16 @@ uint64_t* TileReader::WriteKeys(int64_t index, Domain domain, int64_t first, int
                                 void* keys) {
   const int64_t first_row = tile_.first_row + first;
   const int64_t feature = tile_.first_feature + index;
-  const Bitmap* booleans = table_ != nullptr ? table_->packed_booleans(feature) : nullptr;
-  const void* values = booleans != nullptr ? Unpacked(*booleans, first_row, rows)
-                                           : Contiguous(columns_[index].From(first), rows);
+  const void* values = Contiguous(columns_[index].From(first), rows);
   auto* present = present_.Reserve<uint64_t>(rows / 64);
   bool has_missing = simd::MakeKeys(values, columns_[index].dtype, rows, domain, keys, present);
   if (table_ != nullptr) {
     has_missing = MarkNulls(table_->validity(feature), first_row, rows, has_missing, present);
   }
+  const MissingNumbers missing = table_ != nullptr ? table_->missing_numbers(feature) : missing_;
+  if (missing.rules != nullptr)
+    has_missing =
+        MarkMissingNumbers(missing, values, columns_[index].dtype, rows, has_missing, present);
   return has_missing ? present : nullptr;
 }
 
@@ -94,16 +99,24 @@ const void* TileReader::Contiguous(Column column, int64_t rows) {
   return values;
 }
 
-const void* TileReader::Unpacked(const Bitmap& booleans, int64_t first_row, int64_t rows) {
-  auto* values = values_.Reserve<uint64_t>(rows / 8);
-  for (int64_t row = 0; row < rows; row += 64) {
-    uint64_t word = booleans.Word(first_row + row, std::min<int64_t>(rows - row, 64));
-    // Byte i keeps bit i of eight. That is enough, as any byte but zero is true.
-    for (int64_t i = 0; i < 8; ++i, word >>= 8) {
-      values[row / 8 + i] = (word & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
-    }
-  }
-  return values;
+// As MarkNulls. The values are compared as they came, since a missing one need not fit the domain.
+bool TileReader::MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
+                                    int64_t rows, bool has_missing, uint64_t* present) {
+  const int64_t words = DivideRoundingUp(rows, 64);
+  if (!has_missing) std::fill_n(present, words, ~uint64_t{0});
+  auto* const marks = rule_marks_.Reserve<uint64_t>(words);
+  missing.rules->ForEachMissingNumber(missing.unit, [&](Number rule) {
+    const Comparison comparison = ComparisonWith(rule, dtype);
+    const Place place = comparison(rule.key);
+    if (place.side != 0) return;
+    simd::VisitDomain(comparison.domain(), [&]<class T, class Key = simd::KeyFor<T>>(T) {
+      Key* const keys = rule_keys_.Reserve<Key>(rows);
+      simd::MakeKeys(values, dtype, rows, comparison.domain(), keys, marks);
+      simd::MarkOthers(keys, rows, static_cast<Key>(place.key), marks);
+    });
+    for (int64_t i = 0; i < words; ++i) present[i] &= marks[i];
+  });
+  return true;
 }
 
 }  // namespace gbt

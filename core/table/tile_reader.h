@@ -41,7 +41,7 @@ class TileReader {
   void Read(const Table& table, const Tile& tile);
 
   // Makes `size` values a tile of one column.
-  void Read(Column values, int64_t size);
+  void Read(Column values, int64_t size, MissingNumbers missing);
 
   // Column `index` of the last tile read, in a domain whose keys are Key. Valid until the next
   // call.
@@ -62,12 +62,16 @@ class TileReader {
  private:
   uint64_t* WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows, void* keys);
   const void* Contiguous(Column column, int64_t rows);
-  const void* Unpacked(const Bitmap& booleans, int64_t first_row, int64_t rows);
+  bool MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
+                          int64_t rows, bool has_missing, uint64_t* present);
 
   Tile tile_{};
   const Table* table_ = nullptr;  // Null where the columns are plain.
   std::array<Column, Tile::kMaxWidth> columns_{};
+  MissingNumbers missing_;  // Of a lone column.
   Scratch values_;
+  Scratch rule_keys_;
+  Scratch rule_marks_;
   Scratch keys_;
   Scratch present_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "core/simd/keys.h"
@@ -37,6 +39,16 @@ class Validity {
     uint64_t word = 0;
     for (int64_t i = 0; i < count; ++i) word |= uint64_t{flags_[(first + i) * stride_] != 0} << i;
     return word;
+  }
+
+  // Calls visit(row) for each null one among `count` rows from `first` on.
+  template <class Visit>
+  void ForEachNull(int64_t first, int64_t count, const Visit& visit) const {
+    for (int64_t row = first; row < first + count && may_have_nulls(); row += 64) {
+      const int64_t size = std::min<int64_t>(first + count - row, 64);
+      uint64_t nulls = ~Word(row, size) << (64 - size) >> (64 - size);
+      for (; nulls != 0; nulls &= nulls - 1) visit(row + std::countr_zero(nulls));
+    }
   }
 
  private:

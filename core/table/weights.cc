@@ -13,18 +13,7 @@ namespace gbt {
 
 double CheckWeights(const Table& table) {
   if (table.weights() == nullptr) return static_cast<double>(table.rows());
-  if (table.arrow() != nullptr) table.arrow()->CheckWeightColumn();
   const tensor_view& weights = *table.weights();
-  CheckView(weights, "batch.weights");
-  if (weights.dtype != TENSOR_FLOAT32 && weights.dtype != TENSOR_FLOAT64) {
-    Fail(GBT_TYPE_MISMATCH, "batch.weights must be float32 or float64, but is ",
-         NameOf(weights.dtype));
-  }
-  const bool is_column = weights.rank <= 1 || (weights.rank == 2 && weights.shape[1] == 1);
-  if (!is_column || (!IsOneWeight(weights) && weights.shape[0] != table.rows())) {
-    Fail(GBT_SHAPE_MISMATCH, "batch.weights has shape ", ShapeText(weights), ", but the batch has ",
-         table.rows(), " rows: give a scalar, or one weight per row");
-  }
   const int64_t count = NumElements(weights);
   const double total = VisitWeights(weights, [count](auto weight_of) {
     // A bad weight spoils the sum or the minimum, and only then is it looked for.

@@ -12,8 +12,8 @@
 
 namespace gbt {
 
-// The total weight of the table's rows, which is infinite if it overflows. Refuses weights of the
-// wrong type or shape, and any that is negative or not finite.
+// The total weight of the table's rows, which is infinite if it overflows. Refuses a weight that
+// is negative or not finite.
 double CheckWeights(const Table& table);
 
 // The same without rounding, for weights that are checked.

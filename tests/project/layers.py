@@ -11,6 +11,7 @@ LAYERS = [
     ["capi"],
     ["core/resource"],
     ["core/exact", "core/sketch"],
+    ["core/categories"],
     ["core/accumulator"],
     ["core/buckets"],
     ["core/cuts"],

@@ -21,8 +21,8 @@ enum {
   GBT_LOWER_EDGE = 1
 };
 
-/* Boundaries, their types, their rule and the missing ids. It never changes, so calls on it never
- * wait for each other. */
+/* Boundaries or a vocabulary for each feature, and the missing ids. It never changes, so calls on
+ * it never wait for each other. */
 typedef struct gbt_bucketizer gbt_bucketizer;
 
 /* ---- Making one ---- */
@@ -39,7 +39,7 @@ typedef struct gbt_bucketizer_options {
 
 /* Copies one rank-1 list per feature. A list may be empty or repeat a value, but may not decrease
  * or hold NaN. It is held as the first of float32, float64, int64 and uint64 that holds its type.
- */
+ * A categorical feature takes the `categories` of its spec, and its list is left zero. */
 GBT_API gbt_status gbt_bucketizer_create(const tensor_view* boundaries, int64_t num_features,
                                          const gbt_bucketizer_options* options,
                                          gbt_bucketizer** bucketizer, gbt_error* error);
@@ -64,26 +64,54 @@ GBT_API int64_t gbt_bucketizer_num_features(const gbt_bucketizer* bucketizer);
 /* The index of the feature with this name, or -1. */
 GBT_API int64_t gbt_bucketizer_find_feature(const gbt_bucketizer* bucketizer, const char* name);
 
-/* Its dtype is that of the boundaries. */
+/* Its dtype is that of the boundaries, and its categories are the vocabulary. */
 GBT_API gbt_status gbt_bucketizer_feature_spec(const gbt_bucketizer* bucketizer, int64_t feature,
                                                gbt_feature_spec* spec, gbt_error* error);
 
 /* One feature's buckets. The pointers are read-only and live as long as the bucketizer. */
 typedef struct gbt_feature_buckets {
-  tensor_view boundaries;
+  tensor_view boundaries; /* Empty for a categorical feature, whose last id is "other". */
   gbt_rule rule;
   int32_t num_buckets; /* Values that are not missing get ids from 0 to num_buckets - 1. */
   int32_t missing_id;
-  const char* name; /* NULL where features have no names. */
-  uint64_t reserved[4];
+  const char* name;     /* NULL where features have no names. */
+  double missing_share; /* Of the fitted rows. NaN if that is not known. */
+  uint64_t reserved[3];
 } gbt_feature_buckets;
 
 GBT_API gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t feature,
                                                gbt_feature_buckets* buckets, gbt_error* error);
 
-/* A feature's buckets, restated for input of one type: the id of a value of that type is the count
- * of thresholds <= it. `thresholds` is a rank-1 view of the input type, with room for num_buckets -
- * 1 values. `count` gets how many were written, which is fewer if the type cannot reach every id.
+/* One bucket. Text lives as long as the bucketizer. */
+typedef struct gbt_bucket {
+  /* The ends of a range, in the feature's unit, or missing where it has none. The rule says which
+   * end belongs to it. */
+  gbt_scalar lower;
+  gbt_scalar upper;
+  /* Its category, or missing for "other" and for a range. */
+  gbt_scalar category;
+  /* Its share of the feature's fitted weight, of which missing rows have none. It is as exact as
+   * the sketch was. NaN if the bucketizer was not fitted, or was saved in format 1. */
+  double share;
+  /* For people, such as `(2.5, 7]`, `> 2013-06-01 05:00:00Z`, `"JFK"` or `other`. It is UTF-8,
+   * terminated by NUL, and may be shortened. */
+  char label[160];
+  uint64_t reserved[4];
+} gbt_bucket;
+
+/* `id` is from 0 to num_buckets - 1. */
+GBT_API gbt_status gbt_bucketizer_view_bucket(const gbt_bucketizer* bucketizer, int64_t feature,
+                                              int32_t id, gbt_bucket* bucket, gbt_error* error);
+
+/* A table for a person to review, in UTF-8 without a NUL: each feature, and its buckets with their
+ * ids, labels and shares. It lists at most `max_buckets` of a feature's, or all if that is 0. */
+GBT_API gbt_status gbt_bucketizer_describe(const gbt_bucketizer* bucketizer, int32_t max_buckets,
+                                           gbt_buffer* text, gbt_error* error);
+
+/* A numeric feature's buckets, restated for input of one type: the id of a value of that type is
+ * the count of thresholds <= it. `thresholds` is a rank-1 view of the input type, with room for
+ * num_buckets - 1 values. `count` gets how many were written, which is fewer if the type cannot
+ * reach every id.
  */
 GBT_API gbt_status gbt_bucketizer_thresholds(const gbt_bucketizer* bucketizer, int64_t feature,
                                              const tensor_view* thresholds, int64_t* count,
@@ -98,7 +126,7 @@ typedef struct gbt_bucketize_options {
 
 /* Writes the id of every value to `ids`, a [rows, features] view of uint8, uint16 or int32 with any
  * strides. Refuses an output that overlaps the input, or whose type cannot hold every id, the
- * missing id included. A few rows of a matrix or of columns cost no allocation.
+ * missing id included. A few rows of plain numbers, as `matrix` or `columns`, cost no allocation.
  *
  * Values may have any input type. Integers compare exactly, whether they are the values or what the
  * boundaries were made from. Float32 and float64 meet in float32, so boundaries fitted on 0.7f give
@@ -106,6 +134,16 @@ typedef struct gbt_bucketize_options {
 GBT_API gbt_status gbt_bucketizer_bucketize(const gbt_bucketizer* bucketizer,
                                             const gbt_batch* batch, const tensor_view* ids,
                                             const gbt_bucketize_options* options, gbt_error* error);
+
+/* Serves one row of typed values, with no allocation. `ids` gets one id per feature.
+ *
+ * If `features` is NULL there is one value per feature, in order. Otherwise values[i] is for
+ * feature features[i], as gbt_bucketizer_find_feature gave it: -1 skips the value, a feature that
+ * is not listed is missing, and one that is listed twice takes its last value. */
+GBT_API gbt_status gbt_bucketizer_bucketize_row(const gbt_bucketizer* bucketizer,
+                                                const gbt_scalar* values, const int64_t* features,
+                                                int64_t num_values, int32_t* ids, int64_t num_ids,
+                                                gbt_error* error);
 
 /* Keeps a sparse matrix sparse. `stored_ids` gets an id for each of `matrix->values`, in their
  * order, and `absent_ids` gets each feature's id for an absent entry. Both are rank-1. */

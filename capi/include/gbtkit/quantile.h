@@ -6,10 +6,13 @@
  * weights and shape of merge tree. A feature with at most 1 / epsilon distinct values is held
  * exactly, and any other keeps at least that many.
  *
- * A feature is held as the first of float32, float64, int64 and uint64 that holds all of its input
- * types without loss. Where there is none, as for int64 and float64, the values decide: it is held
- * in a type that is exact for all of them, and a batch or merge that leaves no such type is
- * refused.
+ * A categorical feature is counted exactly up to at least 16,384 distinct values, unless they fill
+ * 64 MiB. Past that it keeps the heaviest, and `stats` bounds the weight that any has lost.
+ *
+ * A numeric feature is held as the first of float32, float64, int64 and uint64 that holds all of
+ * its input types without loss. Where there is none, as for int64 and float64, the values decide:
+ * it is held in a type that is exact for all of them, and a batch or merge that leaves no such type
+ * is refused.
  */
 #ifndef GBTKIT_QUANTILE_H
 #define GBTKIT_QUANTILE_H
@@ -43,7 +46,7 @@ typedef struct gbt_quantile_options {
   /* One per feature: short for specs that have only names. A call that takes no count of features
    * cannot know this list's length, and so needs `specs` in its place. */
   const char* const* feature_names;
-  /* One per feature. By default the data decides, and the first Arrow batch names the features. */
+  /* One per feature. By default the data decides, and the first named batch names the features. */
   const gbt_feature_spec* specs;
   int64_t num_specs;
   uint64_t reserved[6];
@@ -56,6 +59,15 @@ GBT_API gbt_status gbt_quantile_resource_create(int64_t num_features,
 /* An independent copy, which carries on as `resource` would. */
 GBT_API gbt_status gbt_quantile_resource_clone(const gbt_quantile_resource* resource,
                                                gbt_quantile_resource** clone, gbt_error* error);
+
+/* A copy that has only these features, in this order, each once. It keeps their boundaries too. */
+GBT_API gbt_status gbt_quantile_resource_select(const gbt_quantile_resource* resource,
+                                                const int64_t* features, int64_t count,
+                                                gbt_quantile_resource** selected, gbt_error* error);
+GBT_API gbt_status gbt_quantile_resource_select_named(const gbt_quantile_resource* resource,
+                                                      const char* const* names, int64_t count,
+                                                      gbt_quantile_resource** selected,
+                                                      gbt_error* error);
 
 /* Empties the streams, and in exact mode begins a first pass. Names, units and boundaries stay. */
 GBT_API gbt_status gbt_quantile_resource_reset(gbt_quantile_resource* resource, gbt_error* error);
@@ -117,7 +129,8 @@ GBT_API gbt_status gbt_quantile_resource_add_arrow_stream(gbt_quantile_resource*
                                                           const char* weight_column,
                                                           gbt_error* error);
 
-/* Adds the streams of `other`, which has the same features and epsilon and may be `resource`. */
+/* Adds the streams of `other`, which may be `resource`. It has the same features, missing values
+ * and epsilon. */
 GBT_API gbt_status gbt_quantile_resource_merge(gbt_quantile_resource* resource,
                                                const gbt_quantile_resource* other,
                                                gbt_error* error);
@@ -168,7 +181,7 @@ GBT_API gbt_status gbt_quantile_resource_flush(gbt_quantile_resource* resource, 
  * refused. To spread a pass, give each worker a saved copy from before its first `add`, and merge
  * what they send back. After the last pass, `add` and `merge` are refused until a flush with
  * `reset_streams`, which no earlier flush heeds. `stats` describes the first pass. Summaries,
- * `quantiles` and `ranks` are for sketches only.
+ * `quantiles` and `ranks` are for sketches of numeric features only.
  *
  * False for a sketch, and for NULL. */
 GBT_API bool gbt_quantile_resource_needs_pass(const gbt_quantile_resource* resource);
@@ -226,9 +239,10 @@ typedef struct gbt_feature_stats {
   int64_t rows; /* Every row added, with the missing and the weightless. */
   int64_t missing_rows;
   double total_weight; /* Of the ranked rows. */
-  gbt_value min;       /* min and max are zero where total_weight is. */
+  gbt_value min;       /* min and max are zero where total_weight is, and for categories. */
   gbt_value max;
-  double certified_error; /* The proven bound on rank error, as a share of total_weight. */
+  double certified_error; /* The proven bound on the error of a rank, or of a category's weight, as
+                             a share of total_weight. */
   int64_t summary_size;   /* The distinct values that the sketch keeps. */
   bool is_exact;          /* Whether those are all that it has seen. */
   const char* name;       /* NULL where features have no names; lives as long as the resource. */

@@ -1,0 +1,5 @@
+core_sources += files(
+  'category_counts.cc',
+  'category_sketch.cc',
+  'heaviest.cc',
+)
