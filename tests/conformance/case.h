@@ -20,6 +20,7 @@ void RunBucketize(const Json& test);
 void RunQuantiles(const Json& test);
 void RunBins(const Json& test);
 void RunFit(const Json& test);
+void RunTable(const Json& test);
 
 // Calls visit(T{}) for the type that a case's `dtype` names.
 template <class Visit>

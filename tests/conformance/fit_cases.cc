@@ -1,93 +1,12 @@
-// The op `fit`: one feature's shards, fitted by every route.
-#include <deque>
-#include <functional>
+// The ops that fit by every route: `fit` for one feature, and `table` for named ones.
+#include <cmath>
 #include <map>
-#include <memory>
-#include <ranges>
 
-#include "tests/conformance/case.h"
-#include "tests/support/resource.h"
+#include "tests/conformance/inputs.h"
+#include "tests/conformance/routes.h"
 
 namespace gbt::test {
 namespace {
-
-tensor_dtype DtypeNamed(const std::string& name) {
-  return VisitDtype(name, []<class T>(T) { return kDtype<T>; });
-}
-
-std::vector<uint8_t> FlagsOf(const std::vector<bool>& flags) {
-  return {flags.begin(), flags.end()};
-}
-
-// A case's column as a batch, with the memory that it points to.
-class Shard {
- public:
-  explicit Shard(const Json& column)
-      : valid_(FlagsOf(column.value("valid", std::vector<bool>()))),
-        weights_(Numbers<double>(column.value("weights", Json::array()))) {
-    VisitDtype(column.at("dtype"), [&]<class T>(T) {
-      const auto values = std::make_shared<std::vector<T>>(Numbers<T>(column.at("values")));
-      column_.values = VectorOf(*values);
-      values_ = values;
-    });
-    column_.unit = column.value("unit", 0);
-    if (!valid_.empty()) {
-      column_.valid = tensor_view_vector(valid_.data(), TENSOR_BOOL, std::ssize(valid_));
-    }
-    if (weights_.empty()) return;
-    const auto shape = column.value("weights_shape", std::vector<int64_t>{std::ssize(weights_)});
-    Call(tensor_view_contiguous, weights_.data(), TENSOR_FLOAT64,
-         static_cast<int32_t>(shape.size()), shape.data(), &weight_view_);
-    batch.weights = &weight_view_;
-  }
-  Shard(const Shard&) = delete;
-  Shard& operator=(const Shard&) = delete;
-
-  int64_t rows() const { return column_.values.shape[0]; }
-
-  gbt_batch batch = {.num_columns = 1, .described_columns = &column_};
-
- private:
-  std::shared_ptr<void> values_;
-  std::vector<uint8_t> valid_;
-  std::vector<double> weights_;
-  gbt_column column_{};
-  tensor_view weight_view_{};
-};
-
-using Shards = std::deque<Shard>;
-using Route = void (*)(const Resource&, const Shards&);
-
-void Change(const Resource& resource, const std::function<void()>& step) {
-  AllOrNothing([&] { return Save(resource); }, step);
-}
-
-void AddInOrder(const Resource& resource, const Shards& shards) {
-  for (const Shard& shard : shards) Change(resource, [&] { Add(resource, shard.batch); });
-}
-
-void AddInReverse(const Resource& resource, const Shards& shards) {
-  for (const Shard& shard : shards | std::views::reverse) {
-    Change(resource, [&] { Add(resource, shard.batch); });
-  }
-}
-
-void MergeClones(const Resource& resource, const Shards& shards) {
-  const Resource start = Clone(resource);
-  for (const Shard& shard : shards) {
-    const Resource worker = Clone(start);
-    Add(worker, shard.batch);
-    Change(resource, [&] { Call(gbt_quantile_resource_merge, resource, worker); });
-  }
-}
-
-void AddInTransaction(const Resource& resource, const Shards& shards) {
-  Change(resource, [&] {
-    const Transaction transaction = Begin(resource);
-    for (const Shard& shard : shards) Call(gbt_transaction_add, transaction, &shard.batch);
-    Call(gbt_transaction_commit, transaction);
-  });
-}
 
 void CheckResource(const Json& test, const Resource& resource, bool exact) {
   if (test.contains("held")) {
@@ -107,8 +26,7 @@ void CheckResource(const Json& test, const Resource& resource, bool exact) {
   ExpectEqual("quantiles", reals, Numbers<double>(test.at("quantiles").at("values")));
 }
 
-void CheckBucketizer(const Json& test, const Bucketizer& fitted) {
-  const Bucketizer bucketizer = LoadBucketizer(Save(fitted));
+void CheckBucketizer(const Json& test, const Bucketizer& bucketizer) {
   if (test.contains("boundaries")) {
     const Json& wanted = test.at("boundaries");
     VisitDtype(wanted.at("dtype"), [&]<class T>(T) {
@@ -116,12 +34,8 @@ void CheckBucketizer(const Json& test, const Bucketizer& fitted) {
                   Numbers<T>(wanted.at("values")));
     });
   }
-  for (const Json& column : test.value("serve", Json::array())) {
-    const Shard served(column);
-    std::vector<int32_t> ids(served.rows());
-    const tensor_view output = MatrixOf(ids, 1);
-    Call(gbt_bucketizer_bucketize, bucketizer, &served.batch, &output, nullptr);
-    ExpectEqual<int32_t>("ids", ids, column.at("ids"));
+  for (const Json& column : ListAt(test, "serve")) {
+    ExpectEqual<int32_t>("ids", Ids(bucketizer, ReadShard(column)), column.at("ids"));
     if (!column.contains("thresholds")) continue;
     VisitDtype(column.at("dtype"), [&]<class T>(T) {
       ExpectEqual("thresholds", ThresholdsOf<T>(bucketizer), Numbers<T>(column.at("thresholds")));
@@ -129,60 +43,110 @@ void CheckBucketizer(const Json& test, const Bucketizer& fitted) {
   }
 }
 
-void CheckRefusal(const Json& test, const Refusal& refusal) {
-  if (!std::string(refusal.what()).contains(test.value("message", ""))) {
-    throw std::logic_error(std::string("the message is wrong: ") + refusal.what());
+// Those given, or else a name for each column of the first batch but its weights.
+std::vector<gbt_feature_spec> ReadSpecs(const Json& test, Arena& memory) {
+  std::vector<gbt_feature_spec> specs;
+  for (const Json& spec : ListAt(test, "specs")) specs.push_back(ReadSpec(spec, memory));
+  if (!specs.empty()) return specs;
+  const Json& first = test.at("batches").at(0);
+  for (const Json& column : first.at("columns")) {
+    if (column.at("name") == first.value("weight_column", Json())) continue;
+    specs.push_back({.name = StringAt(column, "name")});
   }
-  ExpectEqual<int64_t>("the row and feature", {refusal.row, refusal.feature},
-                       {test.value("row", refusal.row), test.value("feature", refusal.feature)});
+  return specs;
+}
+
+void CheckFeature(const Json& wanted, const Bucketizer& bucketizer, int64_t feature) {
+  const gbt_feature_spec spec = SpecOf(bucketizer, feature);
+  const std::string of = std::string(spec.name) + "'s ";
+  ExpectEqual<int>(of + "kind and unit", {spec.kind, spec.unit},
+                   {wanted.value("kind", spec.kind), wanted.value("unit", spec.unit)});
+  for (const auto& [field, got] : {std::pair("categories", Vocabulary(bucketizer, feature)),
+                                   std::pair("labels", Labels(bucketizer, feature))}) {
+    ExpectEqual(of + field, got, wanted.value(field, got));
+  }
+  if (!wanted.contains("shares")) return;
+  const auto shares = Numbers<double>(wanted.at("shares"));
+  const auto got = Shares(bucketizer, feature);
+  const auto is_near = [](double a, double b) {
+    return std::abs(a - b) <= 1e-9 || (std::isnan(a) && std::isnan(b));
+  };
+  if (!std::ranges::equal(got, shares, is_near)) ExpectEqual(of + "shares", got, shares);
+}
+
+void CheckServed(const std::string& what, const Json& wanted,
+                 const std::function<IdList()>& serve) {
+  IdList ids;
+  if (Attempt(wanted, [&] { ids = serve(); })) return;
+  IdList flat;
+  for (const Json& row : wanted.at("ids")) {
+    // A number iterates as itself, so this reads one row's ids too.
+    for (const Json& id : row) flat.push_back(id);
+  }
+  ExpectEqual(what, ids, flat);
+}
+
+void CheckRow(const Json& row, const Bucketizer& bucketizer) {
+  std::vector<gbt_scalar> by_name;
+  std::vector<gbt_scalar> by_position(gbt_bucketizer_num_features(bucketizer));
+  std::vector<int64_t> features;
+  features.reserve(1);  // NULL would mean by position.
+  for (const auto& [name, value] : row.at("values").items()) {
+    by_name.push_back(ReadScalar(value));
+    features.push_back(gbt_bucketizer_find_feature(bucketizer, name.c_str()));
+    if (features.back() >= 0) by_position.at(features.back()) = by_name.back();
+  }
+  CheckServed("ids by name", row, [&] { return RowIds(bucketizer, by_name, features.data()); });
+  CheckServed("ids by position", row, [&] { return RowIds(bucketizer, by_position); });
+}
+
+void CheckTableModel(const Json& test, const Bucketizer& bucketizer) {
+  if (test.contains("features")) {
+    ExpectEqual<int64_t>("the count of features", {gbt_bucketizer_num_features(bucketizer)},
+                         {std::ssize(test.at("features"))});
+  }
+  for (int64_t feature = 0; const Json& wanted : ListAt(test, "features")) {
+    CheckFeature(wanted, bucketizer, feature++);
+  }
+  for (const Json& batch : ListAt(test, "serve")) {
+    CheckServed("ids", batch, [&] { return Ids(bucketizer, ReadBatch(batch)); });
+  }
+  for (const Json& row : ListAt(test, "rows")) CheckRow(row, bucketizer);
 }
 
 }  // namespace
 
 void RunFit(const Json& test) {
-  Shards shards;
-  for (const Json& shard : test.at("shards")) shards.emplace_back(shard);
-  const Json stated = test.value("spec", Json::object());
-  const std::string name = stated.value("name", "");
-  const gbt_feature_spec spec = {
-      .name = stated.contains("name") ? name.c_str() : nullptr,
-      .dtype = stated.contains("dtype") ? DtypeNamed(stated.at("dtype")) : 0,
-      .unit = stated.value("unit", 0)};
   const std::map<std::string, gbt_cut_mode> modes = {{"balanced", GBT_CUT_BALANCED},
                                                      {"observed", GBT_CUT_BALANCED_OBSERVED},
                                                      {"quantiles", GBT_CUT_QUANTILES}};
-  const gbt_flush_options cut = {.mode = modes.at(test.value("mode", "balanced"))};
-  const int64_t buckets = test.at("num_buckets");
-
-  std::exception_ptr refused;
-  const auto attempt = [&](const std::function<Bucketizer()>& fit) {
-    Bucketizer fitted;
-    try {
-      fitted = fit();
-    } catch (const Refusal& refusal) {
-      if (!test.value("error", false)) throw;
-      refused = std::current_exception();
-      return CheckRefusal(test, refusal);
-    }
-    if (test.value("error", false)) throw std::logic_error("a route was not refused");
-    CheckBucketizer(test, fitted);
+  Arena memory;
+  const Json spec = test.value("spec", Json::object());
+  Fitting fitting = {.specs = {ReadSpec(spec, memory)},
+                     .cut = {.mode = modes.at(test.value("mode", "balanced"))}};
+  for (const Json& shard : test.at("shards")) fitting.shards.push_back(ReadShard(shard));
+  fitting.finish = [&](const Resource& resource, bool exact) {
+    CheckResource(test, resource, exact);
+    return Snapshot(resource);
   };
-  for (const bool exact : {false, true}) {
-    const gbt_quantile_options options = {.exact = exact, .specs = &spec, .num_specs = 1};
-    for (const Route route : {AddInOrder, AddInReverse, MergeClones, AddInTransaction}) {
-      attempt([&] {
-        const Resource resource = Create(1, options);
-        do {
-          route(resource, shards);
-          Flush(resource, buckets, cut);
-        } while (gbt_quantile_resource_needs_pass(resource));
-        CheckResource(test, resource, exact);
-        return Snapshot(resource);
-      });
-    }
-    if (shards.size() == 1) attempt([&] { return Fit(shards[0].batch, buckets, options, cut); });
+  fitting.check = [&](const Bucketizer& bucketizer) { CheckBucketizer(test, bucketizer); };
+  FitByEveryRoute(test, fitting);
+}
+
+void RunTable(const Json& test) {
+  const bool selects = test.contains("select");
+  std::vector<const char*> selected;
+  for (const Json& name : ListAt(test, "select")) {
+    selected.push_back(name.get_ref<const std::string&>().c_str());
   }
-  if (refused) std::rethrow_exception(refused);
+  Arena memory;
+  Fitting fitting = {.specs = ReadSpecs(test, memory), .allows_one_call = !selects};
+  for (const Json& batch : test.at("batches")) fitting.shards.push_back(ReadBatch(batch));
+  fitting.finish = [&](const Resource& resource, bool) {
+    return selects ? Snapshot(Select(resource, selected)) : Snapshot(resource);
+  };
+  fitting.check = [&](const Bucketizer& bucketizer) { CheckTableModel(test, bucketizer); };
+  FitByEveryRoute(test, fitting);
 }
 
 }  // namespace gbt::test

@@ -15,6 +15,7 @@ void Run(const Json& test) {
   const std::map<std::string, void (*)(const Json&)> runners = {
       {"slice", RunSlice},         {"assign", RunAssign}, {"bucketize", RunBucketize},
       {"quantiles", RunQuantiles}, {"bins", RunBins},     {"fit", RunFit},
+      {"table", RunTable},
   };
   const auto runner = runners.find(test.at("op"));
   if (runner == runners.end()) throw std::logic_error("unknown op " + test.at("op").dump());
