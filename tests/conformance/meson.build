@@ -5,6 +5,7 @@ conformance_cases = files(
   'fit.jsonl',
   'quantiles.jsonl',
   'slice.jsonl',
+  'table.jsonl',
 )
 
 # It links the shared library, and so sees only what a user does.
