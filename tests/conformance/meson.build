@@ -4,6 +4,7 @@ conformance_cases = files(
   'bucketize.jsonl',
   'fit.jsonl',
   'quantiles.jsonl',
+  'rules.jsonl',
   'slice.jsonl',
   'table.jsonl',
 )

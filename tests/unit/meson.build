@@ -32,6 +32,7 @@ plain_tests = [
   'format',
   'locks',
   'refusals',
+  'rules',
   'serving',
   'slice_text',
   'specs',
