@@ -30,6 +30,7 @@ jni_library = shared_module(
     'src/main/c/heap.c',
     'src/main/c/quantile.c',
     'src/main/c/reply.c',
+    'src/main/c/request.c',
     'src/main/c/summaries.c',
     'src/main/c/tensor.c',
   ),

@@ -2,16 +2,17 @@
 
 #include <string.h>
 
+#include "request.h"
+
 /* As in Batch.java. */
 enum { kMatrix, kColumns, kDescribedColumns, kSparse, kArrow };
 
-/* What comes before the axes of a layout, a slice's entries, the counts of cuts and a spec's name.
- */
-enum { kLayoutHead = 3, kSliceHead = 6, kCutsHead = 3, kSpecHead = 4 };
+/* What comes before the axes of a layout, a slice's entries and the counts of cuts. */
+enum { kLayoutHead = 3, kSliceHead = 6, kCutsHead = 3 };
 
 /* No reference to a class is kept, so that its loader can be collected. */
-static jfieldID view_array, view_layout, arrow_weight_column;
-static jfieldID batch_form, batch_words, batch_views, batch_weights;
+static jfieldID view_array, view_layout, column_names_and_units;
+static jfieldID batch_form, batch_words, batch_views, batch_weights, batch_options;
 
 static jfieldID FindField(JNIEnv* env, const char* class_name, const char* name, const char* type) {
   if ((*env)->ExceptionCheck(env)) return nullptr;
@@ -28,7 +29,8 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
   batch_words = FindField(env, "io/gbtkit/Batch", "words", "[J");
   batch_views = FindField(env, "io/gbtkit/Batch", "views", "[Lio/gbtkit/TensorView;");
   batch_weights = FindField(env, "io/gbtkit/Batch", "weights", "Lio/gbtkit/TensorView;");
-  arrow_weight_column = FindField(env, "io/gbtkit/ArrowBatch", "weightColumn", "[B");
+  batch_options = FindField(env, "io/gbtkit/Batch", "encodedOptions", "[B");
+  column_names_and_units = FindField(env, "io/gbtkit/ColumnBatch", "namesAndUnits", "[B");
   return (*env)->ExceptionCheck(env) ? JNI_ERR : JNI_VERSION_24;
 }
 
@@ -131,12 +133,16 @@ const tensor_slice* SliceOf(Call* call, jlongArray slice) {
   return result;
 }
 
-static const gbt_column* ColumnsOf(Call* call, jobjectArray pairs, const int64_t* units,
-                                   int64_t count) {
+static const gbt_column* ColumnsOf(Call* call, jobject batch, jobjectArray views, jsize count) {
+  JNIEnv* env = call->env;
+  Request request = RequestOf(call, (*env)->GetObjectField(env, batch, column_names_and_units));
   gbt_column* columns = Allocate(call, count * sizeof *columns);
   for (jsize i = 0; columns != nullptr && i < count; ++i) {
-    columns[i] =
-        (gbt_column){InputAt(call, pairs, 2 * i), InputAt(call, pairs, 2 * i + 1), units[i], {}};
+    columns[i] = (gbt_column){.name = NextName(&request)};
+    columns[i].unit = NextLong(&request);
+    columns[i].values = InputAt(call, views, 3 * i);
+    columns[i].offsets = InputAt(call, views, 3 * i + 1);
+    columns[i].valid = InputAt(call, views, 3 * i + 2);
   }
   return columns;
 }
@@ -150,24 +156,34 @@ static const gbt_sparse_matrix* SparseOf(Call* call, jobjectArray views, const i
   return matrix;
 }
 
-gbt_batch UnweightedBatchOf(Call* call, jobject batch) {
+static gbt_batch ValuesOf(Call* call, jobject batch) {
   JNIEnv* env = call->env;
   const jint form = (*env)->GetIntField(env, batch, batch_form);
   jobjectArray views = (*env)->GetObjectField(env, batch, batch_views);
   if (form == kMatrix) return (gbt_batch){.matrix = InputsOf(call, views)};
   const jsize count = (*env)->GetArrayLength(env, views);
   if (form == kColumns) return (gbt_batch){.columns = InputsOf(call, views), .num_columns = count};
+  if (form == kDescribedColumns) {
+    return (gbt_batch){.described_columns = ColumnsOf(call, batch, views, count / 3),
+                       .num_columns = count / 3};
+  }
   const int64_t* words = LongsOf(call, (*env)->GetObjectField(env, batch, batch_words));
   if (words == nullptr) return (gbt_batch){};
   if (form == kSparse) return (gbt_batch){.sparse = SparseOf(call, views, words)};
-  if (form == kDescribedColumns) {
-    return (gbt_batch){.described_columns = ColumnsOf(call, views, words, count / 2),
-                       .num_columns = count / 2};
-  }
-  return (gbt_batch){
-      .arrow_schema = Pointer(words[0]),
-      .arrow_array = Pointer(words[1]),
-      .weight_column = BytesOf(call, (*env)->GetObjectField(env, batch, arrow_weight_column))};
+  return (gbt_batch){.arrow_schema = Pointer(words[0]), .arrow_array = Pointer(words[1])};
+}
+
+gbt_batch UnweightedBatchOf(Call* call, jobject batch) {
+  gbt_batch result = ValuesOf(call, batch);
+  jbyteArray options = (*call->env)->GetObjectField(call->env, batch, batch_options);
+  if (options == nullptr) return result;
+  Request request = RequestOf(call, options);
+  result.weight_column = NextName(&request);
+  result.absent_features_are_missing = NextLong(&request);
+  gbt_unit* units = NextList(&request, sizeof *units, &result.num_units);
+  for (int64_t i = 0; i < result.num_units; ++i) units[i] = NextLong(&request);
+  result.units = units;
+  return result;
 }
 
 gbt_batch BatchOf(Call* call, jobject batch) {
@@ -180,15 +196,18 @@ gbt_batch BatchOf(Call* call, jobject batch) {
 }
 
 const gbt_feature_spec* SpecsOf(Call* call, jbyteArray specs, int64_t* count) {
-  const jsize size = (*call->env)->GetArrayLength(call->env, specs);
-  const char* bytes = BytesOf(call, specs);
-  gbt_feature_spec* result = Allocate(call, size / kSpecHead * sizeof *result);
-  if (size == 0 || bytes == nullptr || result == nullptr) return nullptr;
-  *count = 0;
-  for (const char* next = bytes; next < bytes + size;) {
-    const char* name = next[3] ? next + kSpecHead : nullptr;
-    result[(*count)++] = (gbt_feature_spec){name, next[0], next[1], next[2], {}};
-    next += kSpecHead + (name ? strlen(name) + 1 : 0);
+  Request request = RequestOf(call, specs);
+  gbt_feature_spec* result = NextList(&request, sizeof *result, count);
+  for (int64_t i = 0; i < *count; ++i) {
+    gbt_feature_spec* spec = &result[i];
+    *spec = (gbt_feature_spec){.name = NextName(&request)};
+    spec->kind = NextLong(&request);
+    spec->dtype = NextLong(&request);
+    spec->unit = NextLong(&request);
+    spec->forced_cuts = NextScalars(&request, &spec->num_forced_cuts);
+    spec->missing_values = NextScalars(&request, &spec->num_missing_values);
+    spec->min_bucket_weight = NextDouble(&request);
+    spec->categories = NextTexts(&request, &spec->num_categories);
   }
   return result;
 }

@@ -1,6 +1,7 @@
 /* gbtkit/bucketizer.h */
 #include "arguments.h"
 #include "reply.h"
+#include "request.h"
 
 NATIVE(jlong, bucketizerCreate, jobjectArray boundaries, jint rule, jboolean has_missing_id,
        jint missing_id, jbyteArray specs) {
@@ -66,6 +67,27 @@ NATIVE(jlongArray, bucketizerFeature, jlong bucketizer, jint feature) {
   return NewLongs(env, &reply);
 }
 
+NATIVE(jdouble, bucketizerMissingShare, jlong bucketizer, jint feature) {
+  BEGIN(call);
+  gbt_feature_buckets buckets = {};
+  gbt_bucketizer_view_feature(Pointer(bucketizer), feature, &buckets, &call.error);
+  return buckets.missing_share;
+}
+
+NATIVE(jlongArray, bucketizerBucket, jlong bucketizer, jint feature, jint id) {
+  BEGIN(call);
+  gbt_bucket bucket = {};
+  gbt_bucketizer_view_bucket(Pointer(bucketizer), feature, id, &bucket, &call.error);
+  return NewBucket(env, &bucket);
+}
+
+NATIVE(jbyteArray, bucketizerDescribe, jlong bucketizer, jint max_buckets) {
+  BEGIN(call);
+  gbt_buffer text = {};
+  gbt_bucketizer_describe(Pointer(bucketizer), max_buckets, &text, &call.error);
+  return TakeBytes(&call, &text);
+}
+
 NATIVE(jlong, bucketizerThresholds, jlong bucketizer, jint feature, jobject thresholds) {
   BEGIN(call);
   const tensor_view out = OutputOf(&call, thresholds);
@@ -112,6 +134,22 @@ NATIVE(void, bucketizeArrays, jlong bucketizer, jarray values, jint values_dtype
   if (ids_dtype == TENSOR_UINT8) (*env)->SetByteArrayRegion(env, ids, 0, count, out);
   if (ids_dtype == TENSOR_UINT16) (*env)->SetShortArrayRegion(env, ids, 0, count, out);
   if (ids_dtype == TENSOR_INT32) (*env)->SetIntArrayRegion(env, ids, 0, count, out);
+}
+
+NATIVE(void, bucketizeRow, jlong bucketizer, jbyteArray scalars, jint size, jlongArray features,
+       jintArray ids) {
+  BEGIN(call);
+  Request request = RequestOfSize(&call, scalars, size);
+  int64_t count = 0;
+  const gbt_scalar* values = NextScalars(&request, &count);
+  const int64_t* indices = LongsOf(&call, features);
+  if (indices != nullptr && count > (*env)->GetArrayLength(env, features)) RefuseRace(&call);
+  const jsize num_ids = (*env)->GetArrayLength(env, ids);
+  int32_t* out = Allocate(&call, num_ids * sizeof *out);
+  if (!Ok(&call)) return;
+  gbt_bucketizer_bucketize_row(Pointer(bucketizer), values, indices, count, out, num_ids,
+                               &call.error);
+  if (Ok(&call)) (*env)->SetIntArrayRegion(env, ids, 0, num_ids, out);
 }
 
 NATIVE(void, bucketizeSparse, jlong bucketizer, jobject matrix, jobject stored_ids,

@@ -1,6 +1,7 @@
 /* gbtkit/quantile.h, but for summaries. */
 #include "arguments.h"
 #include "reply.h"
+#include "request.h"
 
 NATIVE(jlong, resourceCreate, jint features, jlongArray words, jbyteArray specs) {
   BEGIN(call);
@@ -15,6 +16,30 @@ NATIVE(jlong, resourceClone, jlong resource) {
   gbt_quantile_resource* clone = nullptr;
   gbt_quantile_resource_clone(Pointer(resource), &clone, &call.error);
   return Address(clone);
+}
+
+NATIVE(jlong, resourceSelect, jlong resource, jlongArray features) {
+  BEGIN(call);
+  const jsize count = (*env)->GetArrayLength(env, features);
+  const int64_t* indices = LongsOf(&call, features);
+  gbt_quantile_resource* selected = nullptr;
+  if (Ok(&call)) {
+    gbt_quantile_resource_select(Pointer(resource), indices, count, &selected, &call.error);
+  }
+  return Address(selected);
+}
+
+NATIVE(jlong, resourceSelectNamed, jlong resource, jbyteArray list) {
+  BEGIN(call);
+  Request request = RequestOf(&call, list);
+  int64_t count = 0;
+  const char** names = (const char**)NextList(&request, sizeof *names, &count);
+  for (int64_t i = 0; i < count; ++i) names[i] = NextName(&request);
+  gbt_quantile_resource* selected = nullptr;
+  if (Ok(&call)) {
+    gbt_quantile_resource_select_named(Pointer(resource), names, count, &selected, &call.error);
+  }
+  return Address(selected);
 }
 
 NATIVE(void, resourceReset, jlong resource) {

@@ -31,13 +31,28 @@ jlongArray NewView(JNIEnv* env, const tensor_view* view) {
 }
 
 jlongArray NewSpec(JNIEnv* env, const gbt_feature_spec* spec) {
-  return NewLongs(env, &(Reply){4, {Address(spec->name), spec->kind, spec->dtype, spec->unit}});
+  Reply reply = {};
+  PUT(&reply, Address(spec->name), spec->kind, spec->dtype, spec->unit);
+  PUT(&reply, Address(spec->forced_cuts), spec->num_forced_cuts);
+  PUT(&reply, Address(spec->missing_values), spec->num_missing_values);
+  PUT(&reply, BitsOf(spec->min_bucket_weight), Address(spec->categories), spec->num_categories);
+  return NewLongs(env, &reply);
+}
+
+/* Java reads scalars and texts, here and in a spec's lists, as their words in memory. */
+static_assert(sizeof(gbt_text) == 2 * sizeof(jlong) && sizeof(gbt_scalar) == 3 * sizeof(jlong));
+
+jlongArray NewBucket(JNIEnv* env, const gbt_bucket* bucket) {
+  Reply reply = {.size = offsetof(gbt_bucket, reserved) / sizeof(jlong)};
+  static_assert(sizeof *bucket <= sizeof reply.words);
+  memcpy(reply.words, bucket, sizeof *bucket);
+  return NewLongs(env, &reply);
 }
 
 jbyteArray TakeBytes(Call* call, gbt_buffer* bytes) {
   JNIEnv* env = call->env;
   if (bytes->size > INT32_MAX) {
-    Refuse(call, GBT_LIMIT_EXCEEDED, "the saved bytes are more than a Java array holds (2 GiB)");
+    Refuse(call, GBT_LIMIT_EXCEEDED, "the bytes are more than a Java array holds (2 GiB)");
   }
   jbyteArray array = Ok(call) ? (*env)->NewByteArray(env, bytes->size) : nullptr;
   if (array != nullptr) (*env)->SetByteArrayRegion(env, array, 0, bytes->size, (jbyte*)bytes->data);

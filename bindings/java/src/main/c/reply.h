@@ -21,8 +21,9 @@ int64_t BitsOf(double value);
 jlongArray NewLongs(JNIEnv* env, const Reply* reply);
 jlongArray NewView(JNIEnv* env, const tensor_view* view);
 jlongArray NewSpec(JNIEnv* env, const gbt_feature_spec* spec);
+jlongArray NewBucket(JNIEnv* env, const gbt_bucket* bucket);
 
-/* Copies what a `save` call wrote, and frees its buffer. */
+/* Copies what a `save` or `describe` call wrote, and frees its buffer. */
 jbyteArray TakeBytes(Call* call, gbt_buffer* bytes);
 
 #endif

@@ -1,13 +1,16 @@
 package io.gbtkit;
 
 import java.lang.foreign.ValueLayout;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * An Arrow record batch, read in place. Columns are numeric, boolean, date or timestamp, and null
- * is missing. The first batch names a resource's features, and later ones are matched by name.
+ * An Arrow record batch, read in place. A feature may be of any type but an interval, a run-end
+ * encoding or a nested one, and null is missing. The first batch names a resource's features,
+ * unless they have names. Closing a batch also closes those that its {@code with} methods made.
  *
  * <p>The methods that take Arrow Java's types need {@code org.apache.arrow:arrow-c-data}, which is
  * an optional dependency.
@@ -22,17 +25,24 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
   private static final int COLUMNS = 3;
 
   private final Handle handle;
-  private final byte[] weightColumn; // Native code reads this.
 
-  private ArrowBatch(long[] words, Handle handle, byte[] weightColumn, TensorView weights) {
-    super(ARROW, words, new TensorView[0], weights, Memory.borrowed(handle));
+  private ArrowBatch(long[] words, Handle handle, BatchOptions options) {
+    super(ARROW, words, new TensorView[0], options, Memory.borrowed(handle));
     this.handle = handle;
-    this.weightColumn = weightColumn;
   }
 
   /** {@return the rows that {@code root} holds now} It keeps their buffers until it is closed. */
   public static ArrowBatch of(VectorSchemaRoot root, BufferAllocator allocator) {
-    return ArrowExports.batch(root, allocator);
+    return of(root, allocator, null);
+  }
+
+  /**
+   * {@return the rows that {@code root} holds now, with the values of its dictionary columns} An
+   * {@code ArrowReader} is the provider for its own batches.
+   */
+  public static ArrowBatch of(
+      VectorSchemaRoot root, BufferAllocator allocator, DictionaryProvider dictionaries) {
+    return ArrowExports.batch(root, allocator, dictionaries);
   }
 
   /**
@@ -50,7 +60,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
     var handle = new Handle("Arrow batch", array, _ -> release.run());
     long rows = Memory.at(array).get(ValueLayout.JAVA_LONG, LENGTH_OFFSET);
     long columns = Memory.at(schema).get(ValueLayout.JAVA_LONG, CHILDREN_OFFSET);
-    return new ArrowBatch(new long[] {schema, array, rows, columns}, handle, null, null);
+    return new ArrowBatch(new long[] {schema, array, rows, columns}, handle, BatchOptions.NONE);
   }
 
   /**
@@ -66,15 +76,40 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
       ArrowReader reader,
       BufferAllocator allocator,
       String weightColumn) {
-    ArrowExports.addAll(resource, reader, allocator, weightColumn);
+    try (Transaction transaction = resource.begin()) {
+      forEach(
+          reader,
+          allocator,
+          all -> transaction.add(weightColumn == null ? all : all.withWeightColumn(weightColumn)));
+      transaction.commit();
+    }
   }
 
   /**
-   * {@return this batch, in which the named column holds the weights and is not a feature} Closing
-   * either closes both.
+   * Lends each batch of a reader to an action, and closes the reader.
+   *
+   * @param reader the batches
+   * @param allocator the reader's allocator, or one with the same root
+   * @param action what to do with a batch, which is closed when it returns
    */
+  public static void forEach(
+      ArrowReader reader, BufferAllocator allocator, Consumer<? super ArrowBatch> action) {
+    ArrowExports.forEach(reader, allocator, action);
+  }
+
+  @Override
   public ArrowBatch withWeightColumn(String name) {
-    return new ArrowBatch(words, handle, Utf8.encode(name, "the weight column"), weights);
+    return (ArrowBatch) super.withWeightColumn(name);
+  }
+
+  @Override
+  public ArrowBatch withUnits(Unit... units) {
+    return (ArrowBatch) super.withUnits(units);
+  }
+
+  @Override
+  public ArrowBatch withAbsentFeaturesAreMissing(boolean areMissing) {
+    return (ArrowBatch) super.withAbsentFeaturesAreMissing(areMissing);
   }
 
   @Override
@@ -84,7 +119,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
 
   @Override
   public int numFeatures() {
-    return (int) words[COLUMNS] - (weightColumn != null ? 1 : 0);
+    return (int) words[COLUMNS] - (options.weightColumn() != null ? 1 : 0);
   }
 
   /** Lets go of the buffers, once the calls in progress have finished. */
@@ -94,7 +129,7 @@ public final class ArrowBatch extends Batch implements AutoCloseable {
   }
 
   @Override
-  ArrowBatch weighted(TensorView weights) {
-    return new ArrowBatch(words, handle, weightColumn, weights);
+  ArrowBatch with(BatchOptions options) {
+    return new ArrowBatch(words, handle, options);
   }
 }

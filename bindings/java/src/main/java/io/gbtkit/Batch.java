@@ -10,7 +10,10 @@ import java.util.stream.Stream;
  * one batch can serve for an array that is filled again and again, though not during a call. {@link
  * SparseMatrix} and {@link ArrowBatch} are batches too.
  *
- * <p>Values have any type but the complex ones. NaN is missing: counted, never ranked.
+ * <p>Values are text, or have any type but the complex ones. NaN is missing: counted, never ranked.
+ *
+ * <p>Where both the columns and the features have names, each feature picks its column, and the
+ * other columns are ignored. Otherwise they go by position.
  */
 public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch {
   static final int MATRIX = 0;
@@ -19,19 +22,24 @@ public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch 
   static final int SPARSE = 3;
   static final int ARROW = 4;
 
-  // Native code reads these four. The words are what a form needs besides its views, or null.
+  final BatchOptions options;
+
+  // Native code reads these five. The words are what a form needs besides its views, or null.
   final int form;
   final long[] words;
   final TensorView[] views;
-  final TensorView weights;
+  private final TensorView weights;
+  private final byte[] encodedOptions;
 
   private final Lease lease;
 
-  Batch(int form, long[] words, TensorView[] views, TensorView weights, Memory... others) {
+  Batch(int form, long[] words, TensorView[] views, BatchOptions options, Memory... others) {
     this.form = form;
     this.words = words;
     this.views = views;
-    this.weights = weights;
+    this.options = options;
+    weights = options.weights();
+    encodedOptions = options.encode();
     lease = new Lease(Stream.concat(Arrays.stream(views), Stream.ofNullable(weights)), others);
   }
 
@@ -47,7 +55,7 @@ public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch 
 
   /** {@return the rows of a [rows, features] view with any strides} */
   public static Batch matrix(TensorView matrix) {
-    return new DenseBatch(MATRIX, null, new TensorView[] {matrix}, null);
+    return new DenseBatch(MATRIX, new TensorView[] {matrix}, BatchOptions.NONE);
   }
 
   /** {@return a table with one array for each feature} */
@@ -67,21 +75,19 @@ public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch 
 
   /** {@return a table with one vector for each feature, whose types may differ} */
   public static Batch columns(List<TensorView> columns) {
-    return new DenseBatch(COLUMNS, null, List.copyOf(columns).toArray(TensorView[]::new), null);
+    TensorView[] views = List.copyOf(columns).toArray(TensorView[]::new);
+    return new DenseBatch(COLUMNS, views, BatchOptions.NONE);
   }
 
-  /** {@return a table whose columns may have missing rows and units} */
+  /** {@return a table whose columns may have names, text, missing rows and units} */
   public static Batch columns(Column... columns) {
-    long[] units = Arrays.stream(columns).mapToLong(c -> Native.number(c.unit())).toArray();
-    Stream<TensorView> pairs =
-        Arrays.stream(columns).flatMap(c -> Stream.of(c.values(), c.valid()));
-    return new DenseBatch(DESCRIBED_COLUMNS, units, pairs.toArray(TensorView[]::new), null);
+    return new ColumnBatch(List.of(columns), BatchOptions.NONE);
   }
 
   /** {@return the number of rows} */
   public abstract long numRows();
 
-  /** {@return the number of features} */
+  /** {@return the number of columns, without that of the weights} */
   public abstract int numFeatures();
 
   /** {@return this batch with one weight for all rows} */
@@ -100,15 +106,40 @@ public abstract sealed class Batch permits DenseBatch, SparseMatrix, ArrowBatch 
   }
 
   /**
-   * {@return this batch with float32 or float64 weights} There is one for each row, of shape [rows]
+   * {@return this batch with weights of any real type} There is one for each row, of shape [rows]
    * or [rows, 1], or one for all, of shape [] or [1]. They are finite and not negative. Zero leaves
    * a row out of the ranks. Bucketizing ignores them.
    */
   public Batch withWeights(TensorView weights) {
-    return weighted(Objects.requireNonNull(weights, "weights"));
+    Objects.requireNonNull(weights, "weights");
+    return with(
+        new BatchOptions(
+            weights, options.weightColumn(), options.units(), options.absentFeaturesAreMissing()));
   }
 
-  abstract Batch weighted(TensorView weights);
+  /** {@return this batch, in which the named column holds the weights and is not a feature} */
+  public Batch withWeightColumn(String name) {
+    Objects.requireNonNull(name, "name");
+    return with(
+        new BatchOptions(weights, name, options.units(), options.absentFeaturesAreMissing()));
+  }
+
+  /**
+   * {@return this batch with a unit for each feature} It says what that feature's column counts, in
+   * place of the column's own unit. Null leaves a column as it is.
+   */
+  public Batch withUnits(Unit... units) {
+    List<Unit> copy = Arrays.asList(units.clone());
+    boolean areMissing = options.absentFeaturesAreMissing();
+    return with(new BatchOptions(weights, options.weightColumn(), copy, areMissing));
+  }
+
+  /** {@return this batch, in which a feature that no column is named for is missing, or refused} */
+  public Batch withAbsentFeaturesAreMissing(boolean areMissing) {
+    return with(new BatchOptions(weights, options.weightColumn(), options.units(), areMissing));
+  }
+
+  abstract Batch with(BatchOptions options);
 
   /** The rows to copy outside the heap and bucketize at a time, or 0 for all at once. */
   long pieceRows(TensorView ids) {

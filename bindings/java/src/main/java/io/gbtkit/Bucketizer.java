@@ -3,10 +3,13 @@ package io.gbtkit;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * All that serving needs to turn values into bucket ids. It never changes, so calls on it never
@@ -25,9 +28,11 @@ import java.util.OptionalInt;
  */
 public final class Bucketizer implements AutoCloseable, Cloneable, Serializable {
   private static final long serialVersionUID = 1;
+  private static final int PRINTED_BUCKETS = 16;
 
   private final transient Handle handle;
   private final transient int features;
+  private transient volatile List<String> names; // Read from the library at first use.
 
   Bucketizer(long pointer) {
     features = Native.bucketizerNumFeatures(pointer);
@@ -49,10 +54,11 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
 
   /**
    * {@return a bucketizer with a copy of one vector of boundaries for each feature} A list may be
-   * empty or repeat a value, but may not decrease or hold NaN.
+   * empty or repeat a value, but may not decrease or hold NaN. A categorical feature's is null, and
+   * its spec has its categories.
    */
   public static Bucketizer of(List<TensorView> boundaries, BucketizerOptions options) {
-    TensorView[] lists = List.copyOf(boundaries).toArray(TensorView[]::new);
+    TensorView[] lists = boundaries.toArray(TensorView[]::new);
     try (var _ = new Lease(Arrays.stream(lists)).take()) {
       return new Bucketizer(
           Native.bucketizerCreate(
@@ -85,13 +91,24 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
     return handle.call(Native::bucketizerNumFeatures);
   }
 
+  /** {@return the features' names, in the order of their ids, or none if they have none} */
+  public List<String> featureNames() {
+    try (var _ = handle.lease()) {
+      if (names == null) {
+        names =
+            IntStream.range(0, features).boxed().flatMap(i -> feature(i).name().stream()).toList();
+      }
+      return names;
+    }
+  }
+
   /** {@return the index of the feature with this name, if there is one} */
   public OptionalInt findFeature(String name) {
     return handle.call(
         self -> Reply.index(Native.bucketizerFindFeature(self, Utf8.encode(name, "the name"))));
   }
 
-  /** {@return one feature's spec, whose type is that of its boundaries} */
+  /** {@return one feature's spec, with the type of its boundaries, or its vocabulary} */
   public FeatureSpec featureSpec(int feature) {
     return handle.call(
         self -> FeatureSpec.read(new Reply(Native.bucketizerFeatureSpec(self, feature))));
@@ -110,6 +127,79 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
   public FeatureBuckets feature(int feature) {
     return handle.call(
         self -> FeatureBuckets.read(new Reply(Native.bucketizerFeature(self, feature))));
+  }
+
+  /** {@return a feature's buckets, in the order of their ids} Missing values have none. */
+  public List<Bucket> buckets(int feature) {
+    int count = feature(feature).numBuckets();
+    return IntStream.range(0, count).mapToObj(id -> bucket(feature, id)).toList();
+  }
+
+  /** {@return one bucket's range or category, and its share of the fitted weight} */
+  public Bucket bucket(int feature, int id) {
+    return handle.call(self -> Bucket.read(new Reply(Native.bucketizerBucket(self, feature, id))));
+  }
+
+  /** {@return the share of a feature's fitted rows that were missing, or NaN if that is unknown} */
+  public double missingShare(int feature) {
+    return handle.call(self -> Native.bucketizerMissingShare(self, feature));
+  }
+
+  /**
+   * {@return a table for a person to review} It lists each feature with at most {@code maxBuckets}
+   * of its buckets, or all if that is 0.
+   */
+  public String describe(int maxBuckets) {
+    byte[] text = handle.call(self -> Native.bucketizerDescribe(self, maxBuckets));
+    return new String(text, StandardCharsets.UTF_8);
+  }
+
+  /** {@return {@code describe(16)}, or why there is none, as after {@link #close}} */
+  @Override
+  public String toString() {
+    try {
+      return describe(PRINTED_BUCKETS);
+    } catch (GbtException e) {
+      return e.getMessage();
+    }
+  }
+
+  /** {@return the ids of one row} It has a value for each feature: see {@link Scalar#of}. */
+  public int[] bucketizeRow(Object... values) {
+    var scalars = new Request().putLong(values.length);
+    for (int i = 0; i < values.length; i++) {
+      try {
+        scalars.putScalar(Scalar.of(values[i]));
+      } catch (GbtException e) {
+        throw e.inFeature(i, i < featureNames().size() ? '"' + names.get(i) + '"' : "" + i);
+      }
+    }
+    int[] ids = new int[features];
+    serve(scalars, null, ids);
+    return ids;
+  }
+
+  /**
+   * {@return the ids of one row, in the order of the features} A feature that the map lacks is
+   * missing, and other keys are never looked at. Values are as {@link Scalar#of} takes them.
+   */
+  public int[] bucketizeRow(Map<String, ?> values) {
+    return bucketizeRow(requireNames().stream().map(values::get).toArray());
+  }
+
+  /** {@return a reusable row, with a field for each feature} */
+  public RowBuffer newRow() {
+    return new RowBuffer(this, null, numFeatures());
+  }
+
+  /**
+   * {@return a reusable row, with a field for each of these names} A field that is no feature is
+   * ignored, and a feature that is no field is missing.
+   */
+  public RowBuffer newRow(List<String> fields) {
+    requireNames();
+    long[] indices = fields.stream().mapToLong(name -> findFeature(name).orElse(-1)).toArray();
+    return new RowBuffer(this, indices, indices.length);
   }
 
   /** Writes the ids of one row, or of a row-major table. A few rows allocate nothing. */
@@ -192,6 +282,19 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
   @Override
   public void close() {
     handle.close();
+  }
+
+  void serve(Request scalars, long[] indices, int[] ids) {
+    Objects.requireNonNull(ids, "ids");
+    try (var self = handle.lease()) {
+      Native.bucketizeRow(self.pointer, scalars.array(), scalars.size(), indices, ids);
+    }
+  }
+
+  private List<String> requireNames() {
+    if (!featureNames().isEmpty()) return names;
+    throw new GbtException(
+        Status.FAILED_PRECONDITION, "the features have no names: give the row by position");
   }
 
   private void bucketize(

@@ -4,15 +4,15 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /** A matrix, or one vector for each feature. */
-final class DenseBatch extends Batch {
+sealed class DenseBatch extends Batch permits ColumnBatch {
   /** About the most values that one piece holds. Their copy should stay in the cache. */
   static final int PIECE_VALUES = 1 << 20;
 
   /** Fewer would not repay what each column of a piece costs to set up. */
   private static final int LEAST_PIECE_ROWS = 2048;
 
-  DenseBatch(int form, long[] words, TensorView[] views, TensorView weights) {
-    super(form, words, views, weights);
+  DenseBatch(int form, TensorView[] views, BatchOptions options) {
+    super(form, null, views, options);
     if (form == MATRIX && views[0].rank() != 2) {
       throw new GbtException(
           Status.SHAPE_MISMATCH, "a matrix has rows and features, but this one is " + views[0]);
@@ -27,24 +27,27 @@ final class DenseBatch extends Batch {
   @Override
   public int numFeatures() {
     if (form == MATRIX) return (int) Math.min(views[0].shape(1), Integer.MAX_VALUE);
-    return form == COLUMNS ? views.length : words.length;
+    return views.length;
   }
 
   @Override
-  DenseBatch weighted(TensorView weights) {
-    return new DenseBatch(form, words, views, weights);
+  DenseBatch with(BatchOptions options) {
+    return new DenseBatch(form, views, options);
   }
 
-  // Shapes that do not agree go whole, so that the library refuses them before any id is written.
+  @Override
+  final long pieceRows(TensorView ids) {
+    if (ids.size() <= PIECE_VALUES || !canCut(ids)) return 0;
+    return Math.max(PIECE_VALUES / numFeatures(), LEAST_PIECE_ROWS);
+  }
+
+  // Times, and shapes that do not agree, go whole so that a refusal comes before any id is written.
   // So do values and ids that are in one array, or both outside the heap.
-  @Override
-  long pieceRows(TensorView ids) {
-    boolean canCut =
-        ids.size() > PIECE_VALUES
-            && Arrays.equals(ids.shape(), new long[] {numRows(), numFeatures()})
-            && Arrays.stream(views)
-                .filter(Objects::nonNull)
-                .allMatch(v -> v.rank() > 0 && v.shape(0) == numRows() && v.array != ids.array);
-    return canCut ? Math.max(PIECE_VALUES / numFeatures(), LEAST_PIECE_ROWS) : 0;
+  boolean canCut(TensorView ids) {
+    return options.units().isEmpty()
+        && Arrays.equals(ids.shape(), new long[] {numRows(), numFeatures()})
+        && Arrays.stream(views)
+            .filter(Objects::nonNull)
+            .allMatch(v -> v.rank() > 0 && v.shape(0) == numRows() && v.array != ids.array);
   }
 }

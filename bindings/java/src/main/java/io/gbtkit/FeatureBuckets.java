@@ -7,7 +7,8 @@ import java.util.stream.IntStream;
 /**
  * One feature's buckets.
  *
- * @param boundaries a read-only copy, in the feature's type: float32, float64, int64 or uint64
+ * @param boundaries a read-only copy, in the feature's type: float32, float64, int64 or uint64. It
+ *     is empty for a categorical feature, whose last id is "other".
  * @param rule how a value gets its id
  * @param numBuckets values that are not missing get ids from 0 to one less than this
  * @param missingId the id of a missing value

@@ -9,9 +9,10 @@ import java.util.Optional;
  * @param rows every row added, with the missing and the weightless
  * @param missingRows the rows whose value is missing
  * @param totalWeight the weight of the ranked rows
- * @param min the least value, or zero where {@code totalWeight} is
- * @param max the greatest value, or zero where {@code totalWeight} is
- * @param certifiedError the proven bound on rank error, as a share of {@code totalWeight}
+ * @param min the least value, or zero where {@code totalWeight} is, and for categories
+ * @param max the greatest value, or zero where {@code totalWeight} is, and for categories
+ * @param certifiedError the proven bound on the error of a rank or of a category's weight, as a
+ *     share of {@code totalWeight}
  * @param summarySize the distinct values that the sketch keeps
  * @param isExact whether those are all that it has seen
  * @param name the feature's name, if features have names

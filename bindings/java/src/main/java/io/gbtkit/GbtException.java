@@ -27,6 +27,16 @@ public final class GbtException extends RuntimeException {
     this.feature = feature;
   }
 
+  /** This refusal of a value, with the row that holds it. */
+  GbtException inRow(long row) {
+    return new GbtException(code, "row " + row + ": " + getMessage(), row, feature);
+  }
+
+  /** This refusal of a value, with the feature that it is for. */
+  GbtException inFeature(int feature, String label) {
+    return new GbtException(code, "feature " + label + ": " + getMessage(), row, feature);
+  }
+
   /** {@return the kind of failure} */
   public Status code() {
     return code;

@@ -15,7 +15,7 @@ import java.nio.ShortBuffer;
  * What a view's elements lie in.
  *
  * @param array the primitive array, or null for memory outside the heap
- * @param segment that of a direct buffer, which it keeps from being collected, or null
+ * @param segment that of a direct buffer or of text, which it keeps from being collected, or null
  * @param owner the handle that frees the memory, or null
  */
 record Memory(Object array, MemorySegment segment, Handle owner, boolean readOnly)

@@ -7,7 +7,7 @@ package io.gbtkit;
  *
  * <p>Text is UTF-8 that ends in NUL. A struct is its fields in a {@code long[]}, which {@link
  * Reply} reads. A view is data, dtype, rank, shape and strides. A slice is its number of entries,
- * five masks, begin, end and strides.
+ * five masks, begin, end and strides. Arguments that mix numbers and text are a {@link Request}.
  */
 final class Native {
   static {
@@ -69,6 +69,12 @@ final class Native {
 
   static native long[] bucketizerFeatureSpec(long bucketizer, int feature);
 
+  static native double bucketizerMissingShare(long bucketizer, int feature);
+
+  static native long[] bucketizerBucket(long bucketizer, int feature, int id);
+
+  static native byte[] bucketizerDescribe(long bucketizer, int maxBuckets);
+
   static native long bucketizerThresholds(long bucketizer, int feature, TensorView thresholds);
 
   static native void bucketize(
@@ -83,12 +89,20 @@ final class Native {
       int rows,
       int features);
 
+  /** {@code features} may be null. */
+  static native void bucketizeRow(
+      long bucketizer, byte[] scalars, int size, long[] features, int[] ids);
+
   static native void bucketizeSparse(
       long bucketizer, Batch matrix, TensorView storedIds, TensorView absentIds, int maxThreads);
 
   static native long resourceCreate(int features, long[] options, byte[] specs);
 
   static native long resourceClone(long resource);
+
+  static native long resourceSelect(long resource, long[] features);
+
+  static native long resourceSelectNamed(long resource, byte[] names);
 
   static native void resourceReset(long resource);
 

@@ -12,7 +12,7 @@ import java.util.List;
  * @param exact whether boundaries depend on the rows alone: see {@link QuantileResource#needsPass}
  * @param missingId the id of a missing value in every feature, or null for that of the {@link Rule}
  * @param featureNames the names in the specs. They are read only where {@code specs} is null.
- * @param specs a spec for each feature, or none to leave all to the data and take Arrow's names
+ * @param specs a spec for each feature, or none to leave all to the data and take its names
  */
 public record QuantileOptions(
     double epsilon,

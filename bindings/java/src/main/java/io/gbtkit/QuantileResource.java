@@ -67,6 +67,21 @@ public final class QuantileResource implements AutoCloseable, Cloneable, Seriali
     return new QuantileResource(handle.call(Native::resourceClone), maxThreads);
   }
 
+  /** {@return a copy that has only these features, in this order} It keeps their boundaries too. */
+  public QuantileResource select(int... features) {
+    long[] indices = Arrays.stream(features).asLongStream().toArray();
+    return new QuantileResource(
+        handle.call(self -> Native.resourceSelect(self, indices)), maxThreads);
+  }
+
+  /** {@return a copy that has only the features with these names, in this order} */
+  public QuantileResource select(List<String> names) {
+    var request = new Request().putLong(names.size());
+    List.copyOf(names).forEach(name -> request.putName(name, "a feature's name"));
+    return new QuantileResource(
+        handle.call(self -> Native.resourceSelectNamed(self, request.toArray())), maxThreads);
+  }
+
   /**
    * Empties the streams, and in exact mode begins a first pass. Names, units and boundaries stay.
    */
@@ -145,7 +160,10 @@ public final class QuantileResource implements AutoCloseable, Cloneable, Seriali
     handle.run(self -> Native.resourceAddArrowStream(self, stream, name));
   }
 
-  /** Adds the streams of a resource with the same features and epsilon, which may be this one. */
+  /**
+   * Adds the streams of a resource with the same features, missing values and epsilon, which may be
+   * this one.
+   */
   public void merge(QuantileResource other) {
     try (var self = handle.lease();
         var theirs = other.handle.lease()) {
@@ -202,7 +220,7 @@ public final class QuantileResource implements AutoCloseable, Cloneable, Seriali
 
   /** Installs boundaries made elsewhere, as {@link Bucketizer#of} takes them. The streams stay. */
   public void deserialize(List<TensorView> boundaries, Rule rule) {
-    TensorView[] lists = List.copyOf(boundaries).toArray(TensorView[]::new);
+    TensorView[] lists = boundaries.toArray(TensorView[]::new);
     try (var self = handle.lease();
         var _ = new Lease(Arrays.stream(lists)).take()) {
       Native.resourceDeserialize(self.pointer, lists, rule.ordinal());

@@ -1,12 +1,23 @@
 package io.gbtkit;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Reads the fields of a struct, in the order in which native code wrote them. */
 final class Reply {
+  // The sizes of a gbt_text and a gbt_scalar.
+  static final int TEXT_WORDS = 2;
+  static final int SCALAR_WORDS = 3;
+
+  private static final Unit[] UNITS = Unit.values();
+
   private final long[] words;
   private int next;
 
@@ -33,7 +44,10 @@ final class Reply {
 
   /** The reverse of {@link Native#number}. */
   <E> E nextConstant(E[] constants) {
-    int number = nextInt();
+    return constant(constants, nextInt());
+  }
+
+  private static <E> E constant(E[] constants, int number) {
     return number == 0 ? null : constants[number - 1];
   }
 
@@ -49,6 +63,42 @@ final class Reply {
   Optional<String> nextName() {
     long address = nextLong();
     return address == 0 ? Optional.empty() : Optional.of(Utf8.at(address));
+  }
+
+  /** The remaining words, as a C string. */
+  String rest() {
+    return MemorySegment.ofArray(words).getString((long) next * Long.BYTES);
+  }
+
+  Scalar.Text nextText() {
+    return new Scalar.Text(
+        Memory.at(nextLong()).asSlice(0, nextLong()).toArray(ValueLayout.JAVA_BYTE));
+  }
+
+  Scalar nextScalar() {
+    int end = next + SCALAR_WORDS;
+    long typeAndUnit = nextLong();
+    Unit unit = constant(UNITS, (int) (typeAndUnit >> Integer.SIZE));
+    Scalar scalar =
+        switch ((int) typeAndUnit) {
+          case Request.FLOAT32 -> new Scalar.Float32((float) nextDouble(), unit);
+          case Request.FLOAT64 -> new Scalar.Float64(nextDouble(), unit);
+          case Request.INT64 -> new Scalar.Int64(nextLong(), unit);
+          case Request.UINT64 -> new Scalar.UInt64(nextLong(), unit);
+          case Request.TEXT -> nextText();
+          default -> Scalar.MISSING;
+        };
+    next = end;
+    return scalar;
+  }
+
+  /** An address and a count of structs, which belong to the handle that replied. */
+  <T> List<T> nextList(long wordsEach, Function<Reply, T> read) {
+    MemorySegment structs = Memory.at(nextLong());
+    int count = nextInt();
+    long size = count * wordsEach * Long.BYTES;
+    var items = new Reply(structs.asSlice(0, size).toArray(ValueLayout.JAVA_LONG));
+    return IntStream.range(0, count).mapToObj(_ -> read.apply(items)).toList();
   }
 
   long[] nextLayout() {

@@ -16,8 +16,8 @@ public final class SparseMatrix extends Batch {
   private static final int ROWS = 2;
   private static final int FEATURES = 3;
 
-  private SparseMatrix(long[] words, TensorView[] views, TensorView weights) {
-    super(SPARSE, words, views, weights);
+  private SparseMatrix(long[] words, TensorView[] views, BatchOptions options) {
+    super(SPARSE, words, views, options);
   }
 
   /** {@return a matrix whose offsets delimit rows, and whose indices are columns} */
@@ -62,12 +62,12 @@ public final class SparseMatrix extends Batch {
 
   private static SparseMatrix of(int layout, long rows, int columns, TensorView... views) {
     for (TensorView view : views) Objects.requireNonNull(view);
-    return new SparseMatrix(new long[] {layout, 0, rows, columns}, views, null);
+    return new SparseMatrix(new long[] {layout, 0, rows, columns}, views, BatchOptions.NONE);
   }
 
   /** {@return this matrix, in which an absent entry is missing and not zero} */
   public SparseMatrix withAbsentAsMissing() {
-    return new SparseMatrix(Layout.with(words, ABSENT_IS_MISSING, 1), views, weights);
+    return new SparseMatrix(Layout.with(words, ABSENT_IS_MISSING, 1), views, options);
   }
 
   @Override
@@ -81,7 +81,7 @@ public final class SparseMatrix extends Batch {
   }
 
   @Override
-  SparseMatrix weighted(TensorView weights) {
-    return new SparseMatrix(words, views, weights);
+  SparseMatrix with(BatchOptions options) {
+    return new SparseMatrix(words, views, options);
   }
 }

@@ -8,8 +8,8 @@
  * <p>A refused call throws {@link io.gbtkit.GbtException} and changes nothing. A null argument
  * throws {@link java.lang.NullPointerException}, unless it is documented as optional.
  *
- * <p>Every object may be used from many threads. Those that are {@link java.lang.AutoCloseable}
- * hold native memory. Closing one lets the calls in progress finish and refuses later ones, and
- * closing it again does nothing.
+ * <p>Every object but a {@link io.gbtkit.RowBuffer} may be used from many threads. Those that are
+ * {@link java.lang.AutoCloseable} hold native memory. Closing one lets the calls in progress finish
+ * and refuses later ones, and closing it again does nothing.
  */
 package io.gbtkit;
