@@ -15,12 +15,18 @@ final class ChildJvm {
 
   /** What it prints, as one line. */
   static String run(Class<?> main, String... options) throws Exception {
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.addAll(List.of("-cp", classes(Gbtkit.class) + File.pathSeparator + classes(main)));
+    arguments.add(main.getName());
+    return java(arguments);
+  }
+
+  /** The same for any arguments of {@code java}, which include the class path. */
+  static String java(List<String> arguments) throws Exception {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(options));
     command.add("--enable-native-access=ALL-UNNAMED");
-    command.addAll(List.of("-cp", classes(Gbtkit.class) + File.pathSeparator + classes(main)));
-    command.add(main.getName());
+    command.addAll(arguments);
     Path output = Files.createTempFile("gbtkit-", ".txt");
     Process process =
         new ProcessBuilder(command)
@@ -28,7 +34,7 @@ final class ChildJvm {
             .redirectOutput(output.toFile())
             .start();
     try {
-      assertTrue(process.waitFor(Duration.ofMinutes(3)), main + " hangs");
+      assertTrue(process.waitFor(Duration.ofMinutes(3)), arguments + " hangs");
       return Files.readAllLines(output).stream()
           .filter(line -> !line.startsWith("Picked up "))
           .reduce("", String::concat);

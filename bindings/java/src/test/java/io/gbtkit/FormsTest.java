@@ -17,7 +17,6 @@ import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
@@ -66,7 +65,7 @@ class FormsTest {
     try (Bucketizer buckets = Bucketizer.fit(Batch.columns(days, pay), 255)) {
       assertArrayEquals(new int[] {0, 1, 2, 0, 1, 2}, buckets.bucketize(Batch.columns(days, pay)));
       assertEquals(Unit.DATE_DAYS, buckets.featureSpec(0).unit());
-      Batch millis = Batch.columns(days.withUnit(Unit.DATE_MILLIS), pay);
+      Batch millis = Batch.columns(days.withUnit(Unit.ZONED_MILLIS), pay);
       assertRefused(Status.TYPE_MISMATCH, "", () -> buckets.bucketize(millis));
       Batch ragged = Batch.columns(days.withValid(new boolean[4]), pay);
       assertRefused(Status.SHAPE_MISMATCH, "valid", () -> buckets.bucketize(ragged));
@@ -146,14 +145,6 @@ class FormsTest {
             Status.SHAPE_MISMATCH, "needs " + rows, () -> buckets.bucketize(ragged, untouched));
       }
       assertArrayEquals(new byte[values.length], untouched.toByteArray());
-    }
-  }
-
-  @Test
-  void anUnsupportedColumnIsNamed() {
-    try (var root = VectorSchemaRoot.of(new VarCharVector("city", allocator));
-        ArrowBatch batch = ArrowBatch.of(root, allocator)) {
-      assertRefused(Status.TYPE_MISMATCH, "city", () -> sketchOf(batch));
     }
   }
 

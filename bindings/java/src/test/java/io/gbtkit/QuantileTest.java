@@ -3,12 +3,10 @@ package io.gbtkit;
 import static io.gbtkit.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
-import com.sun.management.ThreadMXBean;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collections;
@@ -66,22 +64,14 @@ class QuantileTest {
     byte[] ids = new byte[32];
     Batch batch = Batch.matrix(row, 1, 32);
     TensorView out = TensorView.of(ids).as(DType.UINT8).reshape(1, 32);
-    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    try (var resource = QuantileResource.create(32)) {
-      try (Bucketizer buckets = resource.fitBucketizer(batch, Cuts.balanced(4))) {
-        // The least of a few rounds leaves out linking, and is over before escape analysis starts.
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < 5; round++) {
-          long before = threads.getCurrentThreadAllocatedBytes();
-          for (int i = 0; i < 10; i++) {
+    try (var resource = QuantileResource.create(32);
+        Bucketizer buckets = resource.fitBucketizer(batch, Cuts.balanced(4))) {
+      assertAllocatesNothing(
+          () -> {
             buckets.bucketize(row, ids);
             buckets.bucketize(batch, out);
             resource.bucketize(batch, out);
-          }
-          least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-        }
-        assertEquals(0, least);
-      }
+          });
     }
   }
 
@@ -359,7 +349,9 @@ class QuantileTest {
       assertRefused(Status.CORRUPT_DATA, "", () -> Bucketizer.load(resource.save()));
       assertRefused(Status.CORRUPT_DATA, "", () -> QuantileResource.load(new byte[0]));
     }
+    FeatureSpec rules = FeatureSpec.DEFAULT.withMissingValues("NA", -999).withCategories("a");
     assertEquals(options, roundTrip(options));
+    assertEquals(rules, roundTrip(rules));
   }
 
   private static Object roundTrip(Object object) throws Exception {

@@ -1,6 +1,8 @@
 package io.gbtkit.conformance;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -94,14 +96,34 @@ record Case(JsonObject json) {
     return leaves(get(key)).map(item -> new Case(item.getAsJsonObject())).toList();
   }
 
+  List<Case> optionalObjects(String key) {
+    return has(key) ? objects(key) : List.of();
+  }
+
+  /** None if the key is absent. */
+  Stream<JsonElement> items(String key) {
+    return has(key) ? leaves(get(key)) : Stream.empty();
+  }
+
+  List<String> texts(String key) {
+    return items(key).map(item -> item.isJsonNull() ? null : item.getAsString()).toList();
+  }
+
   /** Runs the operation, which must be refused if the case says so. Returns whether it ran. */
   boolean attempt(Runnable operation) {
     if (flag("error")) {
-      assertThrows(GbtException.class, operation::run);
+      checkRefusal(assertThrows(GbtException.class, operation::run));
     } else {
       operation.run();
     }
     return !flag("error");
+  }
+
+  private void checkRefusal(GbtException refusal) {
+    String message = refusal.getMessage();
+    if (has("message")) assertTrue(message.contains(text("message")), message);
+    if (has("row")) assertEquals(integer("row"), refusal.row().orElse(-1), "row");
+    if (has("feature")) assertEquals(integer("feature"), refusal.feature().orElse(-1), "feature");
   }
 
   private JsonElement get(String key) {

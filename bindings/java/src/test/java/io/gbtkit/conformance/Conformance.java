@@ -49,6 +49,7 @@ public final class Conformance {
       case "quantiles" -> QuantileCases.quantiles(test);
       case "bins" -> QuantileCases.bins(test);
       case "fit" -> FitCases.fit(test);
+      case "table" -> new TableCases(test).check();
       default -> throw new IllegalArgumentException("unknown op " + test.text("op"));
     }
   }

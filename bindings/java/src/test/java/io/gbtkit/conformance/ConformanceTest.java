@@ -36,11 +36,13 @@ class ConformanceTest {
         "held":"u64"}
         {"name":"row","op":"fit","shards":[{"dtype":"i8","values":[1],"weights":[-1]}],\
         "num_buckets":2,"error":true,"row":7}
+        {"name":"served","op":"table","num_buckets":2,"rows":[{"values":{"x":"a"},"ids":[1]}],\
+        "batches":[{"columns":[{"name":"x","dtype":"text","values":["a"]}]}]}
         {"name":"unknown","op":"sort","error":true}
         """;
     var out = new ByteArrayOutputStream();
     Path file = Files.writeString(folder.resolve("cases.jsonl"), cases);
-    assertEquals(new Conformance.Tally(1, 5), Conformance.run(List.of(file), new PrintStream(out)));
+    assertEquals(new Conformance.Tally(1, 6), Conformance.run(List.of(file), new PrintStream(out)));
     assertTrue(out.toString().contains("FAILED wrong"));
   }
 

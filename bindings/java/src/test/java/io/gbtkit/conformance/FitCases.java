@@ -2,25 +2,18 @@ package io.gbtkit.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gbtkit.Batch;
 import io.gbtkit.Bucketizer;
-import io.gbtkit.Column;
 import io.gbtkit.Cuts;
 import io.gbtkit.DType;
 import io.gbtkit.FeatureSpec;
-import io.gbtkit.GbtException;
 import io.gbtkit.QuantileOptions;
 import io.gbtkit.QuantileResource;
 import io.gbtkit.TensorView;
-import io.gbtkit.Unit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** One feature is fitted by every route, as a sketch and in exact mode. */
 final class FitCases {
@@ -30,7 +23,7 @@ final class FitCases {
 
   private FitCases(Case test, boolean exact) {
     this.test = test;
-    List<FeatureSpec> specs = test.has("spec") ? List.of(spec(test.object("spec"))) : List.of();
+    List<FeatureSpec> specs = test.optionalObjects("spec").stream().map(Inputs::spec).toList();
     options = QuantileOptions.DEFAULT.withExact(exact).withSpecs(specs);
     String mode = test.has("mode") ? test.text("mode").toUpperCase(Locale.ROOT) : "BALANCED";
     cuts = new Cuts(Cuts.Mode.valueOf(mode), (int) test.integer("num_buckets"), List.of(), false);
@@ -43,62 +36,15 @@ final class FitCases {
 
   private void byEveryRoute() {
     List<Batch> shards = test.objects("shards").stream().map(FitCases::batch).toList();
-    check("in order", () -> inPasses(resource -> shards.forEach(resource::add)));
-    check("in reverse", () -> inPasses(resource -> shards.reversed().forEach(resource::add)));
-    check("merged", () -> inPasses(resource -> mergeClones(resource, shards)));
-    check("in a transaction", () -> inPasses(resource -> resource.addAll(shards)));
-    if (shards.size() == 1)
-      check("in one call", () -> Bucketizer.fit(shards.getFirst(), cuts, options));
+    new Routes(test, shards, options, cuts, this::finish, this::checkBuckets).checkAll();
   }
 
-  private static void mergeClones(QuantileResource resource, List<Batch> shards) {
-    try (QuantileResource start = resource.clone()) {
-      for (Batch shard : shards) {
-        try (QuantileResource worker = start.clone()) {
-          worker.add(shard);
-          resource.merge(worker);
-        }
-      }
+  private Bucketizer finish(QuantileResource resource) {
+    if (test.has("held")) {
+      assertEquals(Case.dtype(test.text("held")), resource.featureSpec(0).dtype(), "held");
     }
-  }
-
-  private Bucketizer inPasses(Consumer<QuantileResource> feed) {
-    try (var resource = QuantileResource.create(1, options)) {
-      do {
-        feed.accept(resource);
-        resource.flush(cuts);
-      } while (resource.needsPass());
-      if (test.has("held")) {
-        assertEquals(Case.dtype(test.text("held")), resource.featureSpec(0).dtype(), "held");
-      }
-      if (test.has("quantiles") && !options.exact()) checkQuantiles(resource);
-      return resource.bucketizer();
-    }
-  }
-
-  private void check(String route, Supplier<Bucketizer> fit) {
-    try {
-      if (test.flag("error")) {
-        checkRefusal(assertThrows(GbtException.class, () -> fit.get().close()));
-        return;
-      }
-      try (Bucketizer fitted = fit.get();
-          Bucketizer loaded = Bucketizer.load(fitted.save())) {
-        checkBuckets(loaded);
-      }
-    } catch (GbtException | AssertionError e) {
-      throw new AssertionError(route + (options.exact() ? ", exactly: " : ": ") + e, e);
-    }
-  }
-
-  private void checkRefusal(GbtException refusal) {
-    if (test.has("message")) {
-      assertTrue(refusal.getMessage().contains(test.text("message")), refusal.getMessage());
-    }
-    if (test.has("row")) assertEquals(test.integer("row"), refusal.row().orElse(-1), "row");
-    if (test.has("feature")) {
-      assertEquals(test.integer("feature"), refusal.feature().orElse(-1), "feature");
-    }
+    if (test.has("quantiles") && !options.exact()) checkQuantiles(resource);
+    return resource.bucketizer();
   }
 
   private void checkQuantiles(QuantileResource resource) {
@@ -117,7 +63,7 @@ final class FitCases {
 
   private void checkBuckets(Bucketizer buckets) {
     if (test.has("boundaries")) {
-      TensorView expected = column(test.object("boundaries")).values();
+      TensorView expected = Inputs.column(test.object("boundaries")).values();
       assertSameVector(expected, buckets.feature(0).boundaries(), "boundaries");
     }
     if (!test.has("serve")) return;
@@ -143,27 +89,8 @@ final class FitCases {
     }
   }
 
-  private static FeatureSpec spec(Case spec) {
-    return new FeatureSpec(
-        spec.has("name") ? spec.text("name") : null,
-        null,
-        spec.has("dtype") ? Case.dtype(spec.text("dtype")) : null,
-        unit(spec));
-  }
-
-  private static Unit unit(Case owner) {
-    return owner.has("unit") ? Unit.values()[(int) owner.integer("unit") - 1] : null;
-  }
-
-  private static Column column(Case column) {
-    return new Column(
-        column.vector("values", column.text("dtype")),
-        column.has("valid") ? TensorView.of(column.flags("valid")) : null,
-        unit(column));
-  }
-
   private static Batch batch(Case shard) {
-    Batch batch = Batch.columns(column(shard));
+    Batch batch = Batch.columns(Inputs.column(shard));
     if (!shard.has("weights")) return batch;
     TensorView weights = TensorView.of(shard.doubles("weights"));
     return batch.withWeights(
