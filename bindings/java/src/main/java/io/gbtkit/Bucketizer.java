@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * All that serving needs to turn values into bucket ids. It never changes, so calls on it never
@@ -32,7 +33,10 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
 
   private final transient Handle handle;
   private final transient int features;
-  private transient volatile List<String> names; // Read from the library at first use.
+
+  // Each is read from the library at its first use.
+  private transient volatile List<String> names;
+  private transient volatile Boolean hasCategories;
 
   Bucketizer(long pointer) {
     features = Native.bucketizerNumFeatures(pointer);
@@ -252,7 +256,10 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
     try (var self = handle.lease();
         var _ = batch.lease();
         var _ = ids.leaseToWrite("ids")) {
-      Native.bucketize(self.pointer, batch, ids, maxThreads, batch.pieceRows(ids));
+      long pieceRows = batch.pieceRows(ids);
+      // A number that is no category may be in any row, and must be refused before ids are written.
+      if (pieceRows > 0 && hasCategories()) pieceRows = 0;
+      Native.bucketize(self.pointer, batch, ids, maxThreads, pieceRows);
     }
   }
 
@@ -289,6 +296,14 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
     try (var self = handle.lease()) {
       Native.bucketizeRow(self.pointer, scalars.array(), scalars.size(), indices, ids);
     }
+  }
+
+  private boolean hasCategories() {
+    if (hasCategories == null) {
+      Stream<FeatureSpec> specs = IntStream.range(0, features).mapToObj(this::featureSpec);
+      hasCategories = specs.anyMatch(spec -> spec.kind() == FeatureKind.CATEGORICAL);
+    }
+    return hasCategories;
   }
 
   private List<String> requireNames() {

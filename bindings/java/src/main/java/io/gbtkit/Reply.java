@@ -16,6 +16,7 @@ final class Reply {
   static final int TEXT_WORDS = 2;
   static final int SCALAR_WORDS = 3;
 
+  private static final DType[] DTYPES = DType.values();
   private static final Unit[] UNITS = Unit.values();
 
   private final long[] words;
@@ -52,10 +53,11 @@ final class Reply {
   }
 
   Number nextValue() {
-    return switch (DType.of(nextLong())) {
+    return switch (nextConstant(DTYPES)) {
       case FLOAT32 -> Float.valueOf((float) nextDouble());
       case FLOAT64 -> Double.valueOf(nextDouble());
       case INT64 -> Long.valueOf(nextLong());
+      case null -> Long.valueOf(nextLong()); // The zero of a categorical feature has no type.
       default -> new BigInteger(Long.toUnsignedString(nextLong()));
     };
   }

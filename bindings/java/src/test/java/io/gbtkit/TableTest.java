@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Text, named columns, rules, and what a model says of itself. */
 class TableTest {
-  private static final Column AGE = Column.of(new int[] {30, 40, 50, 60}).withName("age");
+  private static final Column AGE = Column.of(new long[] {30, 40, 50, 60}).withName("age");
   private static final Column CITY = Column.of(new String[] {"b", "a", "b", null}).withName("city");
 
   @Test
@@ -65,6 +65,21 @@ class TableTest {
     try (Bucketizer model = Bucketizer.fit(Batch.columns(CITY), 255)) {
       int[] expected = IntStream.range(0, texts.length).map(row -> row % 3 == 0 ? 0 : 1).toArray();
       assertArrayEquals(expected, model.bucketize(batch));
+    }
+  }
+
+  @Test
+  void aLateRowThatIsRefusedLeavesEveryIdAlone() {
+    double[] codes = new double[DenseBatch.PIECE_VALUES + 3];
+    codes[codes.length - 1] = 0.5;
+    var spec = FeatureSpec.DEFAULT.withCategories("7");
+    var options = QuantileOptions.DEFAULT.withSpecs(List.of(spec));
+    Batch oneRow = Batch.columns(new float[1]);
+    try (Bucketizer model = Bucketizer.fit(oneRow, Cuts.balanced(2), options)) {
+      byte[] ids = new byte[codes.length];
+      var refusal = assertRefused(Status.TYPE_MISMATCH, "0.5", () -> model.bucketize(codes, ids));
+      assertEquals(OptionalLong.of(codes.length - 1), refusal.row());
+      assertArrayEquals(new byte[codes.length], ids);
     }
   }
 
@@ -125,7 +140,8 @@ class TableTest {
       assertEquals(specs.get(3).categories(), resource.featureSpec(3).categories());
     }
     var contradictory = options.withSpecs(List.of(specs.get(3).withForcedCuts(1)));
-    assertRefused(Status.INVALID_ARGUMENT, "size", () -> QuantileResource.create(1, contradictory));
+    assertRefused(
+        Status.INVALID_ARGUMENT, "forced_cuts", () -> QuantileResource.create(1, contradictory));
   }
 
   @Test
@@ -148,6 +164,7 @@ class TableTest {
         assertArrayEquals(sketchOf(Batch.columns(CITY, AGE)), byName.save());
         assertArrayEquals(byName.save(), byIndex.save());
         assertEquals(1, byName.stats(0).missingRows());
+        assertEquals(0L, byName.stats(0).max());
       }
       var unknown = assertThrows(GbtException.class, () -> resource.select(List.of("pay")));
       assertTrue(unknown.getMessage().contains("pay"), unknown.getMessage());
