@@ -1,6 +1,7 @@
 //! Fits buckets to a table, serves one row from the saved boundaries, and fits again in batches.
+//! Then fits and serves named columns, with text and rules.
 
-use gbtkit::{Bucketizer, QuantileResource, Tensor, View};
+use gbtkit::{Bucketizer, Column, FeatureSpec, QuantileOptions, QuantileResource, Tensor, View};
 
 fn main() -> gbtkit::Result<()> {
     // Four rows of age and income.
@@ -30,5 +31,21 @@ fn main() -> gbtkit::Result<()> {
     let streamed = resource.bucketizer()?;
 
     assert_eq!(streamed.bucketize(&table)?, ids);
+
+    let table = [
+        Column::text(&["SFO", "JFK", "SFO", "NA"]).name("city"),
+        Column::new(&[-4, 3, 25, 90]).name("delay"),
+    ];
+    let specs = [
+        FeatureSpec::named("city").missing_values(["NA"]),
+        FeatureSpec::named("delay").forced_cuts([0]),
+    ];
+    let model = Bucketizer::fit_with(&table, 2, &QuantileOptions::new().specs(specs))?;
+
+    let layout = model.row_layout(["delay", "city"])?;
+    let mut ids = [0; 2];
+    layout.bucketize_row(&[7.into(), "SFO".into()], &mut ids)?;
+
+    assert_eq!(ids, [0, 1]);
     Ok(())
 }

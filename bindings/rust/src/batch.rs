@@ -1,6 +1,7 @@
 use std::ops::Deref;
 
-use crate::{AnyView, Element, Result, Tensor, View, ffi};
+use crate::convert::CStrings;
+use crate::{AnyView, Element, Result, Tensor, Unit, View, ffi};
 
 /// Rows of a table, read in place in the form that you hold them.
 ///
@@ -8,11 +9,12 @@ use crate::{AnyView, Element, Result, Tensor, View, ffi};
 /// |---|---|
 /// | A `[rows, features]` matrix | [`View`], [`Tensor`], ndarray's arrays |
 /// | One rank-1 view for each feature | a slice, array or `Vec` of [`View`]s or [`AnyView`]s |
-/// | The same, with nulls and units | a slice, array or `Vec` of [`Column`](crate::Column)s |
+/// | The same, with text, nulls, units or names | a slice, array or `Vec` of [`Column`](crate::Column)s |
 /// | A sparse matrix | [`SparseMatrix`](crate::SparseMatrix) |
 /// | Arrow | `RecordBatch` |
 ///
-/// NaN and null are missing: counted, never ranked.
+/// NaN and null are missing: counted, never ranked. Where both the columns and the features have
+/// names, each feature picks its column and the others are not read. Otherwise they go by position.
 ///
 /// ```
 /// use gbtkit::{Batch, QuantileResource, View};
@@ -25,7 +27,7 @@ use crate::{AnyView, Element, Result, Tensor, View, ffi};
 /// # Ok::<(), gbtkit::Error>(())
 /// ```
 pub trait Batch: Form {
-    /// Adds weights of `f32` or `f64`: one for each row, of shape `[rows]` or `[rows, 1]`, or one
+    /// Adds weights of any real type: one for each row, of shape `[rows]` or `[rows, 1]`, or one
     /// for all rows, such as `&2.0` or `&[2.0]`. They are finite and not negative. Zero leaves a
     /// row out of the ranks.
     fn weighted<'w, W: Element>(self, weights: impl Into<View<'w, W>>) -> Weighted<'w, Self>
@@ -33,6 +35,42 @@ pub trait Batch: Form {
         Self: Sized,
     {
         Weighted { batch: self, weights: weights.into().untyped() }
+    }
+
+    /// Takes the weights from the column with this name, which is then not a feature.
+    ///
+    /// ```
+    /// use gbtkit::{Batch, Column, QuantileResource};
+    ///
+    /// let table = [Column::text(&["SFO", "JFK"]).name("to"), Column::new(&[3, 4]).name("seats")];
+    /// let resource = QuantileResource::new(1)?;
+    /// resource.add(&table.weight_column("seats"))?;
+    /// assert_eq!(resource.stats(0)?.total_weight, 7.0);
+    /// # Ok::<(), gbtkit::Error>(())
+    /// ```
+    fn weight_column<'a>(self, name: impl Into<Option<&'a str>>) -> Annotated<'a, Self>
+    where
+        Self: Sized,
+    {
+        Annotated { batch: self, annotation: Annotation::WeightColumn(name.into()) }
+    }
+
+    /// Says for each feature what its column counts, in place of the column's own unit. `None`
+    /// leaves a column as it is, and an empty list leaves them all.
+    fn units(self, units: impl IntoIterator<Item: Into<Option<Unit>>>) -> Annotated<'static, Self>
+    where
+        Self: Sized,
+    {
+        let units = units.into_iter().map(|unit| unit.into().map_or(0, |unit| unit as i32));
+        Annotated { batch: self, annotation: Annotation::Units(units.collect()) }
+    }
+
+    /// Takes a feature as missing if no column has its name. By default that is an error.
+    fn absent_features_are_missing(self, missing: bool) -> Annotated<'static, Self>
+    where
+        Self: Sized,
+    {
+        Annotated { batch: self, annotation: Annotation::AbsentFeaturesAreMissing(missing) }
     }
 }
 
@@ -59,6 +97,43 @@ unsafe impl<B: Form> Form for Weighted<'_, B> {
     fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
         let weights = &self.weights.layout.0;
         self.batch.with_raw(|batch, rows| body(&ffi::gbt_batch { weights, ..*batch }, rows))
+    }
+}
+
+/// A batch and one more fact about its columns, from a method of [`Batch`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Annotated<'a, B> {
+    batch: B,
+    annotation: Annotation<'a>,
+}
+
+#[derive(Clone, Debug)]
+enum Annotation<'a> {
+    WeightColumn(Option<&'a str>),
+    Units(Vec<ffi::gbt_unit>),
+    AbsentFeaturesAreMissing(bool),
+}
+
+// SAFETY: `self` holds the batch and the units, and `names` outlives `body`.
+unsafe impl<B: Form> Form for Annotated<'_, B> {
+    fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
+        self.batch.with_raw(|batch, rows| {
+            let (mut batch, mut names) = (*batch, CStrings::default());
+            match self.annotation {
+                Annotation::WeightColumn(name) => {
+                    batch.weight_column = names.add(name, "the weight column")?;
+                }
+                Annotation::Units(ref units) if units.is_empty() => {}
+                Annotation::Units(ref units) => {
+                    (batch.units, batch.num_units) = (units.as_ptr(), units.len() as i64);
+                }
+                Annotation::AbsentFeaturesAreMissing(missing) => {
+                    batch.absent_features_are_missing = missing;
+                }
+            }
+            body(&batch, rows)
+        })
     }
 }
 

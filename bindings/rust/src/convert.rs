@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char};
-use std::slice;
+use std::{ptr, slice};
 
 use crate::{Error, ErrorCode, Result, ffi};
 
@@ -10,6 +10,11 @@ use crate::{Error, ErrorCode, Result, ffi};
 #[inline]
 pub fn saturate(count: usize) -> i32 {
     count.try_into().unwrap_or(i32::MAX)
+}
+
+/// For a share, which C gives as NaN where it is not known.
+pub fn known(share: f64) -> Option<f64> {
+    (!share.is_nan()).then_some(share)
 }
 
 /// For an array whose length C takes on trust.
@@ -29,6 +34,18 @@ pub fn c_string(text: &str, name: &str) -> Result<CString> {
     })
 }
 
+/// C strings that live as long as this does.
+#[derive(Default)]
+pub struct CStrings(Vec<Vec<u8>>);
+
+impl CStrings {
+    /// A copy of `text`, or null for `None`. `name` is what an error calls it.
+    pub fn add(&mut self, text: Option<&str>, name: &str) -> Result<*const c_char> {
+        let Some(text) = text else { return Ok(ptr::null()) };
+        Ok(self.0.push_mut(c_string(text, name)?.into_bytes_with_nul()).as_ptr().cast())
+    }
+}
+
 /// # Safety
 /// `text` is a C string that is never freed.
 pub unsafe fn static_text(text: *const c_char) -> &'static str {
@@ -43,6 +60,13 @@ pub unsafe fn static_text(text: *const c_char) -> &'static str {
 pub unsafe fn optional_name<'a>(name: *const c_char) -> Option<Cow<'a, str>> {
     // SAFETY: the caller's promise.
     (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy())
+}
+
+/// # Safety
+/// `first` is null, or points to `count` items that live for `'a`.
+pub unsafe fn optional_slice<'a, T>(first: *const T, count: i64) -> Option<&'a [T]> {
+    // SAFETY: the caller's promise.
+    (!first.is_null()).then(|| unsafe { slice::from_raw_parts(first, count as usize) })
 }
 
 /// A vector that C fills, or an error in place of an abort if there is no memory for it.
@@ -64,12 +88,12 @@ pub unsafe fn filled<T>(
     Ok(items)
 }
 
-/// Copies saved bytes and frees them.
+/// Copies a buffer's bytes and frees them.
 ///
 /// # Safety
-/// One of the library's `save` functions has filled `buffer`.
+/// The library has filled `buffer`.
 pub unsafe fn take_bytes(mut buffer: ffi::gbt_buffer) -> Vec<u8> {
-    // SAFETY: a saved buffer is never empty, and is ours until we free it.
+    // SAFETY: a filled buffer is never empty, and is ours until we free it.
     unsafe {
         let bytes = slice::from_raw_parts(buffer.data, buffer.size as usize).to_vec();
         ffi::gbt_buffer_free(&mut buffer);

@@ -16,6 +16,8 @@
 //! | Fit one table, and serve bucket ids | [`Bucketizer`] |
 //! | Fit rows that come in batches or shards | [`QuantileResource`] |
 //! | Pass rows in the form that you hold them | [`Batch`] |
+//! | Name features, and give rules for their cuts | [`FeatureSpec`] |
+//! | Serve one row of numbers, text and times | [`Scalar`], [`RowLayout`] |
 //! | Read and write strided slices | [`View`], [`ViewMut`], [`Variable`], [`slice!`] |
 //!
 //! Data is read in place, and every handle can be shared between threads. A call that is refused
@@ -49,10 +51,12 @@ mod feature;
 mod handle;
 mod interop;
 mod quantile;
+mod scalar;
 mod sparse;
 mod tensor;
+mod text;
 
-pub use batch::{Batch, Weighted};
+pub use batch::{Annotated, Batch, Weighted};
 pub use column::Column;
 pub use error::{Error, ErrorCode, Result};
 pub use feature::{FeatureKind, FeatureSpec, Unit};
@@ -61,8 +65,10 @@ pub use interop::arrow::WeightColumn;
 #[cfg(feature = "dlpack")]
 pub use interop::dlpack::{Managed, ManagedTensor};
 pub use quantile::*;
+pub use scalar::{OwnedScalar, Scalar};
 pub use sparse::{SparseIndex, SparseMatrix};
 pub use tensor::*;
+pub use text::Text;
 
 /// The most axes that a tensor can have.
 pub const MAX_RANK: usize = ffi::TENSOR_MAX_RANK;

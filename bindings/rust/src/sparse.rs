@@ -93,7 +93,7 @@ impl<'a> SparseMatrix<'a> {
     }
 }
 
-fn signed<I: SparseIndex>(indices: &[I]) -> ffi::tensor_view {
+pub fn signed<I: SparseIndex>(indices: &[I]) -> ffi::tensor_view {
     Layout::vector(ptr::from_ref(indices) as *const [I::Signed]).0
 }
 

@@ -3,9 +3,13 @@ use super::*;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct gbt_column {
+    pub name: *const c_char,
     pub values: tensor_view,
-    pub valid: tensor_view,
     pub unit: gbt_unit,
+    pub offsets: tensor_view,
+    pub texts: *const gbt_text,
+    pub num_texts: i64,
+    pub valid: tensor_view,
     pub reserved: [u64; 8],
 }
 
@@ -40,7 +44,10 @@ pub struct gbt_batch {
     pub weights: *const tensor_view,
     pub weight_column: *const c_char,
     pub described_columns: *const gbt_column,
-    pub reserved: [u64; 7],
+    pub units: *const gbt_unit,
+    pub num_units: i64,
+    pub absent_features_are_missing: bool,
+    pub reserved: [u64; 4],
 }
 
 pub type gbt_batch_source = unsafe extern "C" fn(

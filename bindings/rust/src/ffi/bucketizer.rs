@@ -28,6 +28,18 @@ pub struct gbt_feature_buckets {
     pub num_buckets: i32,
     pub missing_id: i32,
     pub name: *const c_char,
+    pub missing_share: f64,
+    pub reserved: [u64; 3],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gbt_bucket {
+    pub lower: gbt_scalar,
+    pub upper: gbt_scalar,
+    pub category: gbt_scalar,
+    pub share: f64,
+    pub label: [c_char; 160],
     pub reserved: [u64; 4],
 }
 
@@ -72,6 +84,17 @@ fallible! {
         feature: i64,
         buckets: *mut gbt_feature_buckets,
     );
+    pub fn gbt_bucketizer_view_bucket(
+        bucketizer: *const gbt_bucketizer,
+        feature: i64,
+        id: i32,
+        bucket: *mut gbt_bucket,
+    );
+    pub fn gbt_bucketizer_describe(
+        bucketizer: *const gbt_bucketizer,
+        max_buckets: i32,
+        text: *mut gbt_buffer,
+    );
     pub fn gbt_bucketizer_thresholds(
         bucketizer: *const gbt_bucketizer,
         feature: i64,
@@ -84,6 +107,14 @@ fallible! {
         batch: *const gbt_batch,
         ids: *const tensor_view,
         options: *const gbt_bucketize_options,
+    );
+    pub fn gbt_bucketizer_bucketize_row(
+        bucketizer: *const gbt_bucketizer,
+        values: *const gbt_scalar,
+        features: *const i64,
+        num_values: i64,
+        ids: *mut i32,
+        num_ids: i64,
     );
     pub fn gbt_bucketizer_bucketize_sparse(
         bucketizer: *const gbt_bucketizer,

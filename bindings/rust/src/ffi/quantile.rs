@@ -105,6 +105,18 @@ fallible! {
         resource: *const gbt_quantile_resource,
         clone: *mut *mut gbt_quantile_resource,
     );
+    pub fn gbt_quantile_resource_select(
+        resource: *const gbt_quantile_resource,
+        features: *const i64,
+        count: i64,
+        selected: *mut *mut gbt_quantile_resource,
+    );
+    pub fn gbt_quantile_resource_select_named(
+        resource: *const gbt_quantile_resource,
+        names: *const *const c_char,
+        count: i64,
+        selected: *mut *mut gbt_quantile_resource,
+    );
     pub fn gbt_quantile_resource_reset(resource: *mut gbt_quantile_resource);
     pub fn gbt_quantile_resource_feature_spec(
         resource: *const gbt_quantile_resource,

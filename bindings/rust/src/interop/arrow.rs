@@ -7,8 +7,8 @@ use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{Array, RecordBatch, StructArray};
 
 use crate::batch::Form;
-use crate::convert::c_string;
-use crate::{Error, ErrorCode, QuantileResource, Result, ffi};
+use crate::convert::CStrings;
+use crate::{Annotated, Batch, Error, ErrorCode, QuantileResource, Result, ffi};
 
 // SAFETY: the exported structs keep the buffers alive. The schema comes from the same arrays.
 unsafe impl Form for RecordBatch {
@@ -22,8 +22,7 @@ unsafe impl Form for RecordBatch {
     }
 }
 
-/// A record batch, as a [`Batch`](crate::Batch), in which one column holds the weights and is not
-/// a feature.
+/// A record batch in which one column holds the weights and is not a feature.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -41,25 +40,12 @@ unsafe impl Form for RecordBatch {
 /// assert_eq!((age.total_weight, age.missing_rows), (2.5, 1));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct WeightColumn<'a> {
-    batch: RecordBatch,
-    name: &'a str,
-}
+pub type WeightColumn<'a> = Annotated<'a, RecordBatch>;
 
 impl<'a> WeightColumn<'a> {
-    /// Takes the weights from the column called `name`.
+    /// The same as [`Batch::weight_column`].
     pub fn new(batch: RecordBatch, name: &'a str) -> Self {
-        Self { batch, name }
-    }
-}
-
-// SAFETY: the name outlives `body`.
-unsafe impl Form for WeightColumn<'_> {
-    fn with_raw<R>(&self, body: impl FnOnce(&ffi::gbt_batch, usize) -> Result<R>) -> Result<R> {
-        let name = c_string(self.name, "the weight column")?;
-        let weight_column = name.as_ptr();
-        self.batch.with_raw(|batch, rows| body(&ffi::gbt_batch { weight_column, ..*batch }, rows))
+        batch.weight_column(name)
     }
 }
 
@@ -75,8 +61,8 @@ impl QuantileResource {
         stream: &mut FFI_ArrowArrayStream,
         weight_column: Option<&str>,
     ) -> Result<()> {
-        let name = weight_column.map(|name| c_string(name, "the weight column")).transpose()?;
-        let name = name.as_ref().map_or(ptr::null(), |name| name.as_ptr());
+        let mut names = CStrings::default();
+        let name = names.add(weight_column, "the weight column")?;
         let stream = ptr::from_mut(stream).cast();
         // SAFETY: the caller vouches for the stream.
         unsafe { call!(gbt_quantile_resource_add_arrow_stream(self.0.get(), stream, name)) }

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::ffi::CString;
 use std::{fmt, ptr};
 
-use crate::convert::{filled, optional_name, saturate, take_bytes};
+use crate::convert::{filled, known, optional_name, saturate, take_bytes};
 use crate::handle::Handle;
 use crate::tensor::Layout;
 use crate::{
@@ -10,8 +10,8 @@ use crate::{
     SparseMatrix, Tensor, View, ViewMut, ffi,
 };
 
-/// All that serving needs: boundaries, their rule and the missing ids. They never change, so calls
-/// from many threads never wait for each other.
+/// All that serving needs: boundaries or a vocabulary for each feature, and the missing ids. They
+/// never change, so calls from many threads never wait for each other. It prints as a table.
 ///
 /// ```
 /// let bucketizer = gbtkit::Bucketizer::new([&[18.0f32, 65.0, 120.0][..], &[0.0, 1.0]])?;
@@ -30,7 +30,7 @@ use crate::{
 /// boundaries.len();
 /// ```
 pub struct Bucketizer {
-    handle: Handle<ffi::gbt_bucketizer>,
+    pub(super) handle: Handle<ffi::gbt_bucketizer>,
     options: ffi::gbt_bucketize_options,
 }
 
@@ -45,7 +45,7 @@ impl BucketId for i32 {}
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FeatureBuckets<'a> {
-    /// A list of `f32`, `f64`, `i64` or `u64`.
+    /// A list of `f32`, `f64`, `i64` or `u64`. It is empty for a categorical feature.
     pub boundaries: AnyView<'a>,
     /// How the boundaries are read.
     pub rule: Rule,
@@ -55,6 +55,8 @@ pub struct FeatureBuckets<'a> {
     pub missing_id: i32,
     /// `None` where features have no names.
     pub name: Option<Cow<'a, str>>,
+    /// The share of the fitted rows that were missing, if it is known.
+    pub missing_share: Option<f64>,
 }
 
 /// The ids of a sparse matrix, kept sparse.
@@ -144,9 +146,10 @@ impl Bucketizer {
         index.try_into().ok()
     }
 
-    /// One feature's spec. Its `dtype` is that of the boundaries.
+    /// One feature's spec. Its `dtype` is that of the boundaries, and its `categories` are the
+    /// vocabulary.
     pub fn feature_spec(&self, feature: usize) -> Result<FeatureSpec> {
-        // SAFETY: the name lives as long as the handle.
+        // SAFETY: the handle is live.
         unsafe {
             let raw = fetch!(gbt_bucketizer_feature_spec(self.handle.get(), feature as i64))?;
             Ok(FeatureSpec::from_raw(raw))
@@ -164,6 +167,7 @@ impl Bucketizer {
                 num_buckets: raw.num_buckets as usize,
                 missing_id: raw.missing_id,
                 name: optional_name(raw.name),
+                missing_share: known(raw.missing_share),
             })
         }
     }
@@ -174,8 +178,8 @@ impl Bucketizer {
         Ok(list.as_slice().expect("the library keeps boundaries contiguous"))
     }
 
-    /// One feature's buckets, restated for input of type `T`: the id of a value is the count of
-    /// thresholds ≤ it. They are fewer than the cuts if `T` cannot reach every id.
+    /// A numeric feature's buckets, restated for input of type `T`: the id of a value is the count
+    /// of thresholds ≤ it. They are fewer than the cuts if `T` cannot reach every id.
     ///
     /// ```
     /// let bucketizer = gbtkit::Bucketizer::new([&[17.5, 65.0, 300.0, 900.0]])?;
@@ -214,14 +218,6 @@ impl Bucketizer {
         batch.with_raw(|batch, _| unsafe { self.write_ids(batch, &ids.layout) })
     }
 
-    /// Writes the ids of one row. It allocates nothing.
-    #[inline]
-    pub fn bucketize_row(&self, row: &[impl Element], ids: &mut [impl BucketId]) -> Result<()> {
-        let (row, ids) = (Layout::row(row), Layout::row(&raw mut *ids));
-        // SAFETY: the layouts cover `row` and `ids`, which is an exclusive borrow.
-        unsafe { self.write_ids(&ffi::gbt_batch { matrix: &row.0, ..Default::default() }, &ids) }
-    }
-
     /// The ids of a sparse matrix, in time and memory that go with its stored entries.
     pub fn bucketize_sparse<I: BucketId>(&self, matrix: &SparseMatrix<'_>) -> Result<SparseIds<I>> {
         let mut stored = vec![I::default(); matrix.num_stored()];
@@ -248,7 +244,7 @@ impl Bucketizer {
     /// # Safety
     /// `batch` may be read, and `ids` written.
     #[inline]
-    unsafe fn write_ids(&self, batch: &ffi::gbt_batch, ids: &Layout) -> Result<()> {
+    pub(super) unsafe fn write_ids(&self, batch: &ffi::gbt_batch, ids: &Layout) -> Result<()> {
         // SAFETY: the caller's promises.
         unsafe { call!(gbt_bucketizer_bucketize(self.handle.get(), batch, &ids.0, &self.options)) }
     }

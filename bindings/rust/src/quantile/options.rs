@@ -57,7 +57,7 @@ impl QuantileOptions {
         Self { missing_id: Some(id), ..self }
     }
 
-    /// One for each feature. By default the data decides, and the first Arrow batch names them.
+    /// One for each feature. By default the data decides, and the first named batch names them.
     pub fn specs(self, specs: impl IntoIterator<Item = FeatureSpec>) -> Self {
         Self { specs: Some(specs.into_iter().collect()), ..self }
     }
@@ -126,7 +126,8 @@ impl BucketizerOptions {
         Self { missing_id: Some(id), ..self }
     }
 
-    /// One for each feature. A `dtype` must be the one that holds its list.
+    /// One for each feature. A `dtype` must be the one that holds its list. A categorical feature
+    /// takes the `categories` of its spec, and its list is empty.
     pub fn specs(self, specs: impl IntoIterator<Item = FeatureSpec>) -> Self {
         Self { specs: Some(specs.into_iter().collect()), ..self }
     }

@@ -59,11 +59,11 @@ pub struct FeatureStats {
     pub missing_rows: u64,
     /// The weight of the ranked rows.
     pub total_weight: f64,
-    /// The smallest ranked value, if there is one.
+    /// The smallest ranked number, if there is one.
     pub min: Option<Value>,
-    /// The largest ranked value, if there is one.
+    /// The largest ranked number, if there is one.
     pub max: Option<Value>,
-    /// The proven bound on rank error, as a share of the total weight.
+    /// The proven bound on the error of a rank or of a category's weight, as a share of the total.
     pub certified_error: f64,
     /// The distinct values that the sketch keeps.
     pub summary_size: usize,
@@ -79,7 +79,9 @@ impl QuantileResource {
     pub fn stats(&self, feature: usize) -> Result<FeatureStats> {
         // SAFETY: the handle is live.
         let raw = unsafe { fetch!(gbt_quantile_resource_stats(self.0.get(), feature as i64))? };
-        let if_ranked = |value| (raw.total_weight > 0.0).then(|| Value::from_raw(value));
+        // The ends of categories have no type.
+        let is_ranked = raw.total_weight > 0.0 && raw.min.dtype != 0;
+        let if_ranked = |value| is_ranked.then(|| Value::from_raw(value));
         Ok(FeatureStats {
             rows: raw.rows as u64,
             missing_rows: raw.missing_rows as u64,

@@ -2,7 +2,7 @@ use std::ffi::CString;
 use std::fmt;
 
 use super::bucketizer::raw_lists;
-use crate::convert::{saturate, take_bytes};
+use crate::convert::{CStrings, saturate, take_bytes};
 use crate::handle::Handle;
 use crate::tensor::Layout;
 use crate::{
@@ -62,6 +62,25 @@ impl QuantileResource {
         unsafe { create!(gbt_quantile_resource_clone(self.0.get())) }.map(Self)
     }
 
+    /// A copy that has only these features, in this order, each once. It keeps their boundaries.
+    pub fn select(&self, features: &[usize]) -> Result<Self> {
+        let (first, count) = (features.as_ptr().cast(), features.len() as i64);
+        // SAFETY: this reads `features`.
+        unsafe { create!(gbt_quantile_resource_select(self.0.get(), first, count)) }.map(Self)
+    }
+
+    /// [`select`](Self::select), by name. With it, sketches from before and after a table gained a
+    /// column can be merged.
+    pub fn select_named(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
+        let mut copies = CStrings::default();
+        let mut copy = |name: &str| copies.add(Some(name), "the feature name");
+        let names: Vec<_> =
+            names.into_iter().map(|name| copy(name.as_ref())).collect::<Result<_>>()?;
+        let (first, count) = (names.as_ptr(), names.len() as i64);
+        // SAFETY: this reads `names`, which point into `copies`.
+        unsafe { create!(gbt_quantile_resource_select_named(self.0.get(), first, count)) }.map(Self)
+    }
+
     /// Empties the streams, and in exact mode begins a first pass. Names, units and boundaries
     /// stay.
     pub fn reset(&self) -> Result<()> {
@@ -85,7 +104,7 @@ impl QuantileResource {
 
     /// One feature's spec: what was given, and what the data has decided so far.
     pub fn feature_spec(&self, feature: usize) -> Result<FeatureSpec> {
-        // SAFETY: the name lives as long as the handle.
+        // SAFETY: the handle is live.
         unsafe {
             let raw = fetch!(gbt_quantile_resource_feature_spec(self.0.get(), feature as i64))?;
             Ok(FeatureSpec::from_raw(raw))
@@ -117,7 +136,7 @@ impl QuantileResource {
         unsafe { ffi::gbt_quantile_resource_piece_rows(self.0.get()) as usize }
     }
 
-    /// Adds the streams of `other`, which has the same features and epsilon.
+    /// Adds the streams of `other`, which has the same features, missing values and epsilon.
     pub fn merge(&self, other: &Self) -> Result<()> {
         // SAFETY: both handles are live, and they may be the same.
         unsafe { call!(gbt_quantile_resource_merge(self.0.get(), other.0.get())) }

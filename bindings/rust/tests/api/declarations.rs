@@ -18,6 +18,7 @@ const PRELUDE: &str = r#"
 using i32 = int32_t; using i64 = int64_t; using f64 = double;
 using u8 = uint8_t; using u16 = uint16_t; using u32 = uint32_t; using u64 = uint64_t;
 using c_char = char; using c_void = void;
+using gbt_scalar_as = decltype(gbt_scalar::as);
 using gbt_value_as = decltype(gbt_value::as);
 template <class T> using Is = T;
 template <class C, class Rust> constexpr bool kSame = std::is_same_v<C, Rust>;

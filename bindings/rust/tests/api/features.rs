@@ -2,7 +2,7 @@
 
 use gbtkit::ErrorCode::{InvalidArgument, OutOfRange, ShapeMismatch, TypeMismatch};
 use gbtkit::{
-    Bucketizer, BucketizerOptions, Column, DType, Element, FeatureKind, FeatureSpec,
+    Batch, Bucketizer, BucketizerOptions, Column, DType, Element, FeatureKind, FeatureSpec,
     QuantileOptions, QuantileResource, Result, Rule, Unit, View, slice,
 };
 
@@ -30,15 +30,53 @@ fn specs_are_given_or_decided_by_the_data() -> Result<()> {
 }
 
 #[test]
-fn a_feature_takes_its_own_unit_only() -> Result<()> {
+fn ticks_convert_and_other_units_are_refused() -> Result<()> {
     let spec = FeatureSpec::default().unit(Unit::ZonedMillis);
     let options = BucketizerOptions::new().specs([spec]);
     let bucketizer = Bucketizer::with_options([&[1000i64, 2000]], &options)?;
-    let times = Column::new(&[500i64, 1500]);
-    assert_eq!(*bucketizer.bucketize::<u8>(&[times.unit(Unit::ZonedMillis)])?, [0, 1]);
-    let error = bucketizer.bucketize::<u8>(&[times.unit(Unit::ZonedMicros)]).unwrap_err();
+    let times = |unit| [Column::new(&[1i64, 1500]).unit(unit)];
+    assert_eq!(*bucketizer.bucketize::<u8>(&times(Unit::ZonedMillis))?, [0, 1]);
+    assert_eq!(*bucketizer.bucketize::<u8>(&times(Unit::ZonedMicros))?, [0, 0]);
+    let error = bucketizer.bucketize::<u8>(&times(Unit::LocalMillis)).unwrap_err();
     assert_eq!((error.code(), error.feature()), (TypeMismatch, Some(0)));
     assert_eq!(bucketizer.feature_spec(0)?.name, None);
+
+    let bare = View::matrix(&[1i64, 2], 2, 1)?;
+    assert_eq!(*bucketizer.bucketize::<u8>(&bare.units([Unit::ZonedSeconds]))?, [0, 1]);
+    assert_refused(bucketizer.bucketize::<u8>(&bare.units([None])), TypeMismatch, "feature 0");
+    assert_refused(bucketizer.bucketize::<u8>(&bare.units([None, None])), ShapeMismatch, "units");
+    Ok(())
+}
+
+#[test]
+fn named_features_pick_their_columns() -> Result<()> {
+    let (age, city) = (Column::new(&[60, 20]).name("age"), Column::text(&["b", "a"]).name("city"));
+    let (weight, label) = (Column::new(&[3u8, 1]).name("n"), Column::new(&[0, 1]).name("label"));
+    let options = QuantileOptions::new().feature_names(["age", "city"]);
+    let table = [label, city.clone(), weight, age];
+    let bucketizer = Bucketizer::fit_with(&(&table).weight_column("n"), 255, &options)?;
+    assert_eq!(*bucketizer.bucketize::<u8>(&table)?, [1, 0, 0, 1]);
+
+    let partial = [city];
+    assert_refused(bucketizer.bucketize::<u8>(&partial), ShapeMismatch, "age");
+    let ids = bucketizer.bucketize::<u8>(&partial.absent_features_are_missing(true))?;
+    assert_eq!(*ids, [2, 0, 2, 1]);
+    assert_refused(Bucketizer::fit(&[Column::new(&[1]).name("a\0")], 2), InvalidArgument, "NUL");
+    Ok(())
+}
+
+#[test]
+fn a_narrowed_resource_merges_with_an_older_one() -> Result<()> {
+    let (older, newer) = (QuantileResource::new(1)?, QuantileResource::new(2)?);
+    older.add(&[Column::new(&[1, 2]).name("age")])?;
+    newer.add(&[Column::text(&["a"]).name("city"), Column::new(&[3]).name("age")])?;
+    let narrowed = newer.select_named(["age"])?;
+    assert_eq!(narrowed.save()?, newer.select(&[1])?.save()?);
+    older.merge(&narrowed)?;
+    assert_eq!((older.stats(0)?.rows, newer.num_features()), (3, 2));
+    assert_eq!(newer.select(&[1, 0])?.find_feature("city"), Some(1));
+    assert_refused(newer.select(&[2]), OutOfRange, "2");
+    assert!(newer.select_named(["height"]).unwrap_err().message().contains("height"));
     Ok(())
 }
 

@@ -7,11 +7,8 @@ mod arrow {
     use arrow_array::ffi_stream::FFI_ArrowArrayStream;
     use arrow_array::{
         ArrayRef, BooleanArray, Float32Array, Int64Array, RecordBatch, RecordBatchIterator,
-        StringArray,
     };
-    use gbtkit::{ErrorCode, QuantileOptions, QuantileResource, Result, Summaries, WeightColumn};
-
-    use crate::assert_refused;
+    use gbtkit::{QuantileOptions, QuantileResource, Result, Summaries, WeightColumn};
 
     fn table() -> RecordBatch {
         let columns: [(_, ArrayRef); 3] = [
@@ -29,10 +26,6 @@ mod arrow {
         let bucketizer = gbtkit::Bucketizer::fit(&ours, 255)?;
         assert_eq!(bucketizer.feature(1)?.name.as_deref(), Some("flag"));
         assert_eq!(*bucketizer.bucketize::<u8>(&swapped)?, [1, 1, 2, 0, 0, 2]);
-
-        let text: ArrayRef = Arc::new(StringArray::from(vec!["a"]));
-        let batch = RecordBatch::try_from_iter([("city", text)]).unwrap();
-        assert_refused(QuantileResource::new(1)?.add(&batch), ErrorCode::TypeMismatch, "city");
         Ok(())
     }
 

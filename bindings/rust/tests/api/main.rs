@@ -2,12 +2,20 @@
 
 #[cfg(feature = "dlpack")]
 mod declarations;
+mod description;
+#[cfg(feature = "arrow")]
+mod every_arrow_type;
 mod features;
 mod heap;
 mod interop;
 mod memory;
+#[cfg(feature = "arrow")]
+mod parquet_example;
 mod quantile;
+mod rows;
+mod rules;
 mod tensor;
+mod text;
 mod transaction;
 
 use std::fmt::Debug;

@@ -1,4 +1,6 @@
-use gbtkit::{Bucketizer, QuantileResource, Result, View, ViewMut};
+use std::time::{Duration, UNIX_EPOCH};
+
+use gbtkit::{Bucketizer, Column, QuantileResource, Result, Scalar, Unit, View, ViewMut};
 
 use crate::heap::allocations_in;
 
@@ -18,6 +20,30 @@ fn one_row_allocates_nothing() -> Result<()> {
     assert_eq!((allocations, ids), (0, [[1; 32]; 3]));
     assert!(allocations_in(|| drop(Bucketizer::new([row]))) > 0, "the counter is not counting");
     Ok(())
+}
+
+#[test]
+fn a_row_of_scalars_allocates_nothing() -> Result<()> {
+    let table = [
+        Column::text(&["a", "b"]).name("city"),
+        Column::new(&[10, 20]).unit(Unit::ZonedSeconds).name("time"),
+    ];
+    let bucketizer = Bucketizer::fit(&table, 255)?;
+    let layout = bucketizer.row_layout(["time", "label", "city"])?;
+    let (city, time) = (String::from("b"), UNIX_EPOCH + Duration::from_secs(5));
+    let mut ids = [[9; 2]; 2];
+    let allocations = allocations_in(|| {
+        bucketizer.bucketize_row(&[Scalar::from(&city), time.into()], &mut ids[0]).unwrap();
+        layout.bucketize_row(&[time.into(), 1.into(), Scalar::from(&city)], &mut ids[1]).unwrap();
+    });
+    assert_eq!((allocations, ids), (0, [[1, 0]; 2]));
+    Ok(())
+}
+
+#[test]
+fn a_column_of_text_takes_one_allocation() {
+    let texts: Vec<_> = (0..1000).map(|i| i.to_string()).collect();
+    assert_eq!(allocations_in(|| drop(Column::text(&texts))), 1);
 }
 
 #[cfg(target_os = "linux")]
@@ -42,7 +68,8 @@ fn memory_stays_flat_over_100_000_cycles() -> Result<()> {
         let resource = QuantileResource::new(1)?;
         resource.add_all([View::matrix(&[1.0f32, 2.0], 2, 1)?])?;
         resource.flush(2)?;
-        drop((resource.begin()?, resource.try_clone()?));
+        drop((resource.begin()?, resource.try_clone()?, resource.select(&[0])?));
+        resource.bucketizer()?.describe(0)?;
         Bucketizer::load(&resource.bucketizer()?.clone().save()?)?;
         QuantileResource::load(&resource.save()?)?.flush_summaries()?;
         let _variable = gbtkit::Variable::<f32>::zeros(&[4])?;

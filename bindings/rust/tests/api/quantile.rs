@@ -21,6 +21,7 @@ fn every_public_type_crosses_threads() {
     crosses::<(View<u8>, ViewMut<u8>, Tensor<u8>, gbtkit::Variable<u8>, gbtkit::Slice)>();
     crosses::<(gbtkit::Error, QuantileOptions, Cuts, gbtkit::FeatureBuckets)>();
     crosses::<(gbtkit::Transaction, gbtkit::Column, gbtkit::FeatureSpec, BucketizerOptions)>();
+    crosses::<(gbtkit::Scalar, gbtkit::RowLayout, gbtkit::Bucket)>();
 }
 
 #[test]

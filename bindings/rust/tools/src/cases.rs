@@ -8,7 +8,7 @@ use gbtkit::{
 use serde_json::Value;
 
 use crate::Result;
-use crate::column::OwnedColumn;
+use crate::column::read_values;
 use crate::compare::{expect, same, unchanged_if_refused};
 use crate::json::{field, optional};
 
@@ -20,6 +20,7 @@ pub fn check(case: &Value) -> Result<()> {
         "quantiles" => quantiles(case),
         "bins" => bins(case),
         "fit" => return crate::fit::check(case),
+        "table" => return crate::table::check(case),
         op => return Err(format!("unknown op {op}").into()),
     };
     // Each kind stops at the first refusal, which is the only error that is a `gbtkit::Error`.
@@ -159,8 +160,8 @@ fn quantiles(case: &Value) -> Result<()> {
 }
 
 fn bins(case: &Value) -> Result<()> {
-    let column = OwnedColumn::read(case)?;
-    let (resource, batch) = (QuantileResource::new(1)?, [column.values.view()]);
+    let values = read_values(case)?;
+    let (resource, batch) = (QuantileResource::new(1)?, [values.view()]);
     let weights = optional::<Vec<f64>>(case, "weights")?;
     unchanged_if_refused(&resource, || match &weights {
         Some(weights) => resource.add(&batch.weighted(weights)),

@@ -1,4 +1,4 @@
-//! A case's column: values of the type that it names, with their nulls and unit.
+//! A case's column: values of the type that it names, with their nulls, unit and name.
 
 use std::fmt::Debug;
 
@@ -10,32 +10,60 @@ use crate::compare::{expect, same};
 use crate::json::{FromJson, field, optional};
 
 pub struct OwnedColumn {
-    pub values: Box<dyn Values>,
+    name: Option<String>,
+    cells: Cells,
     valid: Option<Vec<bool>>,
     unit: Option<Unit>,
 }
 
+enum Cells {
+    Numbers(Box<dyn Values>),
+    Text(Vec<Option<String>>),
+}
+
 impl OwnedColumn {
     pub fn read(column: &Value) -> Result<Self> {
-        macro_rules! by_dtype {
-            ($($type:ty),*) => {
-                match field::<String>(column, "dtype")?.as_str() {
-                    $(stringify!($type) => Box::new(field::<Vec<$type>>(column, "values")?),)*
-                    dtype => return Err(format!("unknown dtype {dtype}").into()),
-                }
-            };
-        }
-        let values: Box<dyn Values> = by_dtype!(f32, f64, i8, i16, i32, i64, u8, u16, u32, u64);
-        Ok(Self { values, valid: optional(column, "valid")?, unit: optional(column, "unit")? })
+        let cells = match field::<String>(column, "dtype")?.as_str() {
+            "text" => Cells::Text(field(column, "values")?),
+            _ => Cells::Numbers(read_values(column)?),
+        };
+        Ok(Self {
+            name: optional(column, "name")?,
+            cells,
+            valid: optional(column, "valid")?,
+            unit: optional(column, "unit")?,
+        })
     }
 
-    pub fn batch(&self) -> [Column<'_>; 1] {
-        let mut column = Column::new(self.values.view());
+    pub fn column(&self) -> Column<'_> {
+        let mut column = match &self.cells {
+            Cells::Numbers(values) => Column::new(values.view()),
+            Cells::Text(texts) => Column::text(texts),
+        };
+        if let Some(name) = &self.name {
+            column = column.name(name);
+        }
         if let Some(valid) = &self.valid {
             column = column.valid(valid);
         }
-        [self.unit.map_or(column, |unit| column.unit(unit))]
+        if let Some(unit) = self.unit {
+            column = column.unit(unit);
+        }
+        column
     }
+}
+
+/// The numbers of a column.
+pub fn read_values(column: &Value) -> Result<Box<dyn Values>> {
+    macro_rules! by_dtype {
+        ($($type:ty),*) => {
+            match field::<String>(column, "dtype")?.as_str() {
+                $(stringify!($type) => Ok(Box::new(field::<Vec<$type>>(column, "values")?)),)*
+                dtype => Err(format!("unknown dtype {dtype}").into()),
+            }
+        };
+    }
+    by_dtype!(f32, f64, i8, i16, i32, i64, u8, u16, u32, u64)
 }
 
 /// What needs the type of a column's values.

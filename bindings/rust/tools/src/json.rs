@@ -1,6 +1,6 @@
 //! The fields of a case.
 
-use gbtkit::{CutMode, DType, Unit};
+use gbtkit::{CutMode, DType, FeatureKind, FeatureSpec, OwnedScalar, Scalar, Unit};
 use serde_json::Value;
 
 use crate::Result;
@@ -42,9 +42,51 @@ impl FromJson for DType {
     }
 }
 
+impl FromJson for FeatureKind {
+    fn from_json(value: &Value) -> Option<Self> {
+        i32::from_json(value)?.try_into().ok()
+    }
+}
+
 impl FromJson for Unit {
     fn from_json(value: &Value) -> Option<Self> {
         i32::from_json(value)?.try_into().ok()
+    }
+}
+
+impl FromJson for OwnedScalar {
+    fn from_json(value: &Value) -> Option<Self> {
+        let number = &value["value"];
+        let scalar = match value {
+            Value::Null => Scalar::MISSING,
+            Value::String(text) => text.into(),
+            _ => match DType::from_json(&value["dtype"])? {
+                DType::F32 => f32::from_json(number)?.into(),
+                DType::F64 => f64::from_json(number)?.into(),
+                DType::I64 => i64::from_json(number)?.into(),
+                DType::U64 => u64::from_json(number)?.into(),
+                _ => return None,
+            },
+        };
+        let unit = optional(value, "unit").ok()?;
+        Some(unit.map_or(scalar, |unit| scalar.with_unit(unit)).into())
+    }
+}
+
+impl FromJson for FeatureSpec {
+    fn from_json(value: &Value) -> Option<Self> {
+        let mut spec = Self::default();
+        spec.name = optional(value, "name").ok()?;
+        spec.kind = optional(value, "kind").ok()?;
+        spec.dtype = optional(value, "dtype").ok()?;
+        spec.unit = optional(value, "unit").ok()?;
+        spec.forced_cuts = optional(value, "forced_cuts").ok()?.unwrap_or_default();
+        spec.missing_values = optional(value, "missing_values").ok()?.unwrap_or_default();
+        spec.min_bucket_weight = optional(value, "min_bucket_weight").ok()?.unwrap_or_default();
+        if let Some(categories) = optional::<Vec<String>>(value, "categories").ok()? {
+            spec = spec.categories(categories);
+        }
+        Some(spec)
     }
 }
 
@@ -76,4 +118,4 @@ macro_rules! as_serde_reads {
     )*};
 }
 
-as_serde_reads!(bool, i8, i16, i32, i64, u8, u16, u32, u64, usize, String);
+as_serde_reads!(bool, i8, i16, i32, i64, u8, u16, u32, u64, usize, String, Option<String>);

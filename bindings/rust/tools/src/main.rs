@@ -1,11 +1,14 @@
 //! See the script `conformance`, which runs this.
 
+mod batch;
 mod cases;
 mod column;
 mod compare;
 mod fit;
 mod json;
+mod routes;
 mod sketch;
+mod table;
 
 use std::process::ExitCode;
 use std::{env, fs};
