@@ -3,7 +3,10 @@ package gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // A Batch is rows of a table, read in place. It is one of these, or a pointer to one:
 //
@@ -11,9 +14,10 @@ import "unsafe"
 //   - [Columns] or [DescribedColumns]
 //   - [Sparse]
 //   - [Arrow]
-//   - [Weighted], which adds weights to any of those
+//   - [Weighted] or [Annotated], which add to any of those, or to each other
 //
-// NaN and null are missing values: they are counted, but never ranked.
+// NaN and null are missing values: they are counted, but never ranked. Where both the columns and
+// the features have names, each feature picks its column, and the others are ignored.
 type Batch interface {
 	isBatch()
 }
@@ -21,22 +25,41 @@ type Batch interface {
 // Columns is a batch with one view of rank 1 for each feature. Their types may differ.
 type Columns []View
 
-// DescribedColumns is [Columns] with nulls and units.
+// DescribedColumns is [Columns] with names, text, nulls and units.
 type DescribedColumns []Column
 
-// A Column is one feature's values, with what a view cannot say.
+// A Column is one column of a table, with what a view cannot say. It has Values or Text.
 type Column struct {
-	Values View // Of rank 1.
-	Valid  View // A [Vector] of bool that is false in the missing rows. Leave it zero if none is.
-	Unit   Unit // The default is plain numbers.
+	Name   string // Every column of a batch has one, or none has.
+	Values View   // Of rank 1.
+	Unit   Unit   // Of the values. The default is plain numbers.
+
+	// A category for each row, which may be empty and need not be UTF-8. Each call copies the bytes once.
+	Text []string
+	// For packed text, which is read in place: row i is the bytes of Values from Offsets[i] up to
+	// Offsets[i+1]. It is a [Vector] of an [Index] type.
+	Offsets View
+
+	Valid View // A [Vector] of bool that is false in the missing rows. Leave it zero if none is.
 }
 
 // Weighted is a batch whose rows have weights. Bucketizing ignores them.
 type Weighted struct {
 	Rows Batch
-	// A weight for each row, in shape [rows] or [rows, 1], or one for all, in shape [] or [1]: float32
-	// or float64, finite and not negative. Zero leaves a row out of the ranks.
+	// A weight for each row, in shape [rows] or [rows, 1], or one for all, in shape [] or [1]: of any
+	// [Real] type, finite and not negative. Zero leaves a row out of the ranks.
 	Weights View
+}
+
+// Annotated is a batch with instructions for reading its columns.
+type Annotated struct {
+	Rows Batch
+	// The name of a column that holds the weights and is not a feature, in place of an [Arrow]'s own.
+	WeightColumn string
+	// For each feature, what its column counts in place of the column's own unit. Zero leaves that.
+	Units []Unit
+	// By default it is an error if no column has a feature's name.
+	AbsentFeaturesAreMissing bool
 }
 
 // Index is the types that the offsets and indices of a sparse matrix can have.
@@ -85,6 +108,7 @@ func (View) isBatch()             {}
 func (Columns) isBatch()          {}
 func (DescribedColumns) isBatch() {}
 func (Weighted) isBatch()         {}
+func (Annotated) isBatch()        {}
 func (Sparse) isBatch()           {}
 func (Arrow) isBatch()            {}
 
@@ -100,8 +124,13 @@ func as[T Batch](batch Batch) (form T, ok bool) {
 
 func (c *call) batch(batch Batch) *C.gbt_batch {
 	result := c.new[C.gbt_batch]()
-	if weighted, ok := as[Weighted](batch); ok {
-		batch, result.weights = weighted.Rows, c.view(weighted.Weights)
+	var annotations Annotated
+	for range 2 { // The two wrappers come in either order, and each at most once.
+		if weighted, ok := as[Weighted](batch); ok && result.weights == nil {
+			batch, result.weights = weighted.Rows, c.view(weighted.Weights)
+		} else if annotated, ok := as[Annotated](batch); ok && annotations.Rows == nil {
+			batch, annotations = annotated.Rows, annotated
+		}
 	}
 	if matrix, ok := as[View](batch); ok {
 		result.matrix = c.view(matrix)
@@ -113,18 +142,43 @@ func (c *call) batch(batch Batch) *C.gbt_batch {
 		result.sparse = c.sparse(sparse)
 	} else if arrow, ok := as[Arrow](batch); ok && arrow.Export != nil {
 		c.arrow(arrow, result)
+		annotations.WeightColumn = cmp.Or(annotations.WeightColumn, arrow.WeightColumn)
 	} else {
 		must(errorf(ErrInvalidArgument, "the batch's rows are not a View, Columns, DescribedColumns, Sparse or Arrow"))
 	}
+	result.weight_column = c.optionalString(annotations.WeightColumn)
+	result.units, result.num_units = counted(c.list(annotations.Units, func(unit Unit) C.gbt_unit { return C.gbt_unit(unit) }))
+	result.absent_features_are_missing = C.bool(annotations.AbsentFeaturesAreMissing)
 	return result
 }
 
 func (c *call) columns(columns []Column) *C.gbt_column {
 	items := c.array[C.gbt_column](len(columns))
 	for i, column := range columns {
-		items[i] = C.gbt_column{values: c.lend(&column.Values), valid: c.lend(&column.Valid), unit: C.gbt_unit(column.Unit)}
+		if column.Values == (View{}) && column.Offsets == (View{}) { // Text may be nil, with no rows.
+			column.Values, column.Offsets = c.pack(column.Text)
+		} else if column.Text != nil {
+			must(errorf(ErrInvalidArgument, "column %d has Text, and also Values or Offsets", i))
+		}
+		items[i] = C.gbt_column{
+			name: c.optionalString(column.Name), unit: C.gbt_unit(column.Unit),
+			values: c.lend(&column.Values), offsets: c.lend(&column.Offsets), valid: c.lend(&column.Valid),
+		}
 	}
 	return unsafe.SliceData(items)
+}
+
+// pack copies texts end to end, which costs less than pinning each.
+func (c *call) pack(texts []string) (bytes, offsets View) {
+	ends := c.array[int](len(texts) + 1)
+	for i, text := range texts {
+		ends[i+1] = ends[i] + len(text)
+	}
+	packed := c.array[byte](ends[len(texts)])
+	for i, text := range texts {
+		copy(packed[ends[i]:], text)
+	}
+	return Vector(packed), Vector(ends)
 }
 
 func (c *call) sparse(s Sparse) *C.gbt_sparse_matrix {
@@ -148,5 +202,4 @@ func (c *call) arrow(a Arrow, batch *C.gbt_batch) {
 	c.pin(schema)
 	c.pin(array)
 	batch.arrow_schema, batch.arrow_array = (*C.struct_ArrowSchema)(schema), (*C.struct_ArrowArray)(array)
-	batch.weight_column = c.optionalString(a.WeightColumn)
 }

@@ -1,6 +1,7 @@
 package gbtkit_test
 
 import (
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -110,4 +111,59 @@ func TestDescribedColumns(t *testing.T) {
 	expectError(t, resource.Add(table), gbtkit.ErrShapeMismatch, "valid")
 	table[0].Valid = gbtkit.Tensor([]bool{true}, 3)
 	expect(t, resource.Add(table), table[0].Valid.Err())
+}
+
+func TestTextColumns(t *testing.T) {
+	valid := gbtkit.Vector([]bool{true, true, true, false, true, true, true})
+	packed := gbtkit.Vector([]byte("bübbü"))
+	for name, text := range map[string]gbtkit.Column{
+		"strings":       {Text: []string{"b", "ü", "b", "ignored", "", "b", "ü"}, Valid: valid},
+		"int32 offsets": {Values: packed, Offsets: gbtkit.Vector([]int32{0, 1, 3, 4, 4, 4, 5, 7}), Valid: valid},
+	} {
+		t.Run(name, func(t *testing.T) {
+			resource := fitted(t, gbtkit.DescribedColumns{text}, 1, 255)
+			expect(t, idsOf(resource, gbtkit.DescribedColumns{text}, 7), []int32{0, 1, 0, 4, 2, 0, 1})
+			expect(t, idsOf(resource, gbtkit.DescribedColumns{{Text: []string{"b\x00"}}}, 1), []int32{3})
+			expect(t, idsOf(resource, gbtkit.DescribedColumns{{Text: []string{"", ""}}}, 2), []int32{2, 2})
+			check(resource.Add(gbtkit.DescribedColumns{{Text: nil}}))
+			expect(t, must(resource.Stats(0)).Rows, 7)
+		})
+	}
+	both := gbtkit.DescribedColumns{{Text: []string{"a"}, Values: packed}}
+	expectError(t, newResource(t, 1, nil).Add(both), gbtkit.ErrInvalidArgument, "column 0")
+}
+
+func TestLongTextColumnsAllocateNothingPerRow(t *testing.T) {
+	const rows = 30_000
+	table := gbtkit.DescribedColumns{{Text: slices.Repeat([]string{"Lima", "Oslo", "Oslo"}, rows/3)}}
+	resource, ids := fitted(t, table, 1, 255), make([]uint8, rows)
+	allocations := testing.AllocsPerRun(5, func() { check(resource.Bucketize(table, column(ids...))) })
+	expect(t, allocations < 20, true)
+	expect(t, ids, slices.Repeat([]uint8{1, 0, 0}, rows/3))
+}
+
+func TestNamedFeaturesPickTheirColumns(t *testing.T) {
+	age, city := gbtkit.Column{Name: "age", Values: gbtkit.Vector([]int{9, 4})}, gbtkit.Column{Name: "city", Text: []string{"a", "b"}}
+	label := gbtkit.Column{Name: "label", Values: gbtkit.Vector([]bool{true, false})}
+	resource := fitted(t, gbtkit.DescribedColumns{age, city}, 2, 255)
+	expect(t, idsOf(resource, gbtkit.DescribedColumns{city, label, age}, 2), []int32{1, 0, 0, 1})
+	lacking := gbtkit.DescribedColumns{label, age}
+	expectError(t, resource.Add(lacking), gbtkit.ErrShapeMismatch, "city")
+	expect(t, idsOf(resource, &gbtkit.Annotated{Rows: lacking, AbsentFeaturesAreMissing: true}, 2), []int32{1, 3, 0, 3})
+}
+
+func TestAnnotationsAndWeights(t *testing.T) {
+	weights, units := gbtkit.Vector([]uint8{2, 5}), []gbtkit.Unit{gbtkit.UnitDurationSeconds}
+	rows := gbtkit.DescribedColumns{{Name: "wait", Values: gbtkit.Vector([]int{1, 2})}}
+	for _, batch := range []gbtkit.Batch{
+		gbtkit.Annotated{Rows: append(rows, gbtkit.Column{Name: "w", Values: weights}), WeightColumn: "w", Units: units},
+		gbtkit.Annotated{Rows: gbtkit.Weighted{Rows: rows, Weights: weights}, Units: units},
+		gbtkit.Weighted{Rows: gbtkit.Annotated{Rows: rows, Units: units}, Weights: weights},
+	} {
+		resource := fitted(t, batch, 1, 2)
+		expect(t, must(resource.Stats(0)).TotalWeight, 7)
+		expect(t, must(resource.FeatureSpec(0)).Unit, gbtkit.UnitDurationSeconds)
+	}
+	twice := gbtkit.Annotated{Rows: gbtkit.Annotated{Rows: rows}}
+	expectError(t, newResource(t, 1, nil).Add(twice), gbtkit.ErrInvalidArgument, "rows")
 }

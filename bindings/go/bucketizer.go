@@ -1,22 +1,6 @@
 package gbtkit
 
-/*
-#include <gbtkit/gbtkit.h>
-#include <stddef.h>
-
-// Builds the views on the C side, so that the slices need no pinning and may stay on the stack.
-#cgo noescape bucketize_row
-#cgo nocallback bucketize_row
-static gbt_status bucketize_row(const gbt_bucketizer* bucketizer,
-                                const char* values, tensor_dtype dtype, int64_t num_values,
-                                char* ids, tensor_dtype ids_dtype, int64_t num_ids,
-                                gbt_error* error) {
-  const tensor_view row = tensor_view_matrix(values, dtype, 1, num_values);
-  const tensor_view output = tensor_view_matrix(ids, ids_dtype, 1, num_ids);
-  const gbt_batch batch = {.matrix = &row};
-  return gbt_bucketizer_bucketize(bucketizer, &batch, &output, NULL, error);
-}
-*/
+// #include <gbtkit/gbtkit.h>
 import "C"
 
 import (
@@ -50,7 +34,8 @@ type BucketizerOptions struct {
 }
 
 // NewBucketizer copies one [Vector] of boundaries for each feature. A list may be empty or repeat a
-// value, but may not decrease or hold NaN.
+// value, but may not decrease or hold NaN. A categorical feature takes the Categories of its spec,
+// and a zero View.
 func NewBucketizer(boundaries []View, options *BucketizerOptions) (*Bucketizer, error) {
 	return fetch(new(Bucketizer).take, func(c *call, created **C.gbt_bucketizer) C.gbt_status {
 		given, settings := cmp.Or(options, &BucketizerOptions{}), c.new[C.gbt_bucketizer_options]()
@@ -98,47 +83,11 @@ func (b *Bucketizer) FindFeature(name string) (int, bool) {
 	return int(index), err == nil && index >= 0
 }
 
-// FeatureSpec describes the feature with this index. Its DType is that of the boundaries.
+// FeatureSpec describes the feature with this index. Its DType is that of the boundaries, and its
+// Categories are the vocabulary.
 func (b *Bucketizer) FeatureSpec(feature int) (FeatureSpec, error) {
 	return fetch(specOf, func(c *call, spec *C.gbt_feature_spec) C.gbt_status {
 		return C.gbt_bucketizer_feature_spec(b.in(c), C.int64_t(feature), spec, c.error)
-	})
-}
-
-// FeatureBuckets describes the buckets of one feature.
-type FeatureBuckets struct {
-	Name       string // "" where features have no names.
-	Boundaries View   // A copy, in float32, float64, int64 or uint64. [Elements] reads it.
-	Rule       Rule
-	NumBuckets int // Values that are not missing get ids from 0 to NumBuckets - 1.
-	MissingID  int32
-}
-
-// Feature returns the buckets of the feature with this index.
-func (b *Bucketizer) Feature(index int) (FeatureBuckets, error) {
-	return get(func(c *call) FeatureBuckets {
-		buckets := c.new[C.gbt_feature_buckets]()
-		c.check(C.gbt_bucketizer_view_feature(b.in(c), C.int64_t(index), buckets, c.error))
-		return FeatureBuckets{
-			Name:       C.GoString(buckets.name),
-			Boundaries: clone(&buckets.boundaries),
-			Rule:       Rule(buckets.rule),
-			NumBuckets: int(buckets.num_buckets),
-			MissingID:  int32(buckets.missing_id),
-		}
-	})
-}
-
-// Thresholds restates a feature's buckets for values of type T: the id of one is the count of
-// thresholds ≤ it. There are NumBuckets - 1, or fewer if T cannot reach every id.
-func (b *Bucketizer) Thresholds[T Real](feature int) ([]T, error) {
-	return get(func(c *call) []T {
-		bucketizer, buckets, count := b.in(c), c.new[C.gbt_feature_buckets](), c.new[C.int64_t]()
-		c.check(C.gbt_bucketizer_view_feature(bucketizer, C.int64_t(feature), buckets, c.error))
-		thresholds := make([]T, buckets.num_buckets-1)
-		c.check(C.gbt_bucketizer_thresholds(
-			bucketizer, C.int64_t(feature), c.view(Vector(thresholds)), count, c.enter(working)))
-		return thresholds[:*count]
 	})
 }
 
@@ -163,28 +112,6 @@ func (b *Bucketizer) BucketizeSparse(matrix Sparse, storedIDs, absentIDs View, o
 		c.check(C.gbt_bucketizer_bucketize_sparse(b.in(c), c.sparse(matrix),
 			c.view(storedIDs), c.view(absentIDs), c.bucketizeOptions(options), c.enter(bucketizing)))
 	})
-}
-
-// BucketizeRow is the quickest way to bucketize one row: both slices have an element for each
-// feature. It allocates nothing, and does not move the slices to the heap.
-func BucketizeRow[T Real, I ID](b *Bucketizer, row []T, ids []I) error {
-	o, err := b.acquire()
-	if err != nil {
-		return err
-	}
-	defer o.release()
-	if len(row)+len(ids) > briefElements {
-		bucketizing.Lock()
-		defer bucketizing.Unlock()
-	}
-	var failure C.gbt_error
-	if C.bucketize_row(o.pointer.(*C.gbt_bucketizer),
-		(*C.char)(addressOf(row)), C.tensor_dtype(DTypeOf[T]()), C.int64_t(len(row)),
-		(*C.char)(addressOf(ids)), C.tensor_dtype(DTypeOf[I]()), C.int64_t(len(ids)),
-		&failure) != C.GBT_OK {
-		return errorOf(failure)
-	}
-	return nil
 }
 
 func (b *Bucketizer) load(data []byte) (*Bucketizer, error) {

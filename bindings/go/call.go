@@ -18,19 +18,21 @@ import (
 // memory: cgo would search a Go struct, and all that it points into, for pointers that are not pinned.
 type call struct {
 	error    *C.gbt_error
-	scratch  []byte // C memory, reused from call to call.
-	used     int    // The bytes of scratch that are taken.
+	scratch  []byte           // C memory, reused from call to call.
+	blocks   []unsafe.Pointer // More of it, which is freed when the call ends.
+	unused   []byte           // What is left of the latest block, or of scratch.
 	pinner   runtime.Pinner
 	deferred []func() // What to do when the call ends.
 	waits
 }
 
+const scratchSize = 16 << 10 // Enough for a row of a few hundred values.
+
 var calls = sync.Pool{New: func() any {
-	const size = 4096 // Enough for any call that has no list of columns or names.
-	memory := C.malloc(C.sizeof_gbt_error + size)
+	memory := C.malloc(C.sizeof_gbt_error + scratchSize)
 	c := &call{
 		error:   (*C.gbt_error)(memory),
-		scratch: unsafe.Slice((*byte)(unsafe.Add(memory, C.sizeof_gbt_error)), size),
+		scratch: unsafe.Slice((*byte)(unsafe.Add(memory, C.sizeof_gbt_error)), scratchSize),
 	}
 	runtime.AddCleanup(c, func(memory unsafe.Pointer) { C.free(memory) }, memory)
 	return c
@@ -49,6 +51,7 @@ func must(err error) {
 // do runs body, and returns the first error that it gives to [must] or [call.check].
 func do(body func(c *call)) (err error) {
 	c := calls.Get().(*call)
+	c.unused = c.scratch
 	defer func() {
 		c.end()
 		calls.Put(c)
@@ -108,7 +111,11 @@ func (c *call) end() {
 	for _, action := range c.deferred {
 		action()
 	}
-	c.deferred, c.used = slices.Delete(c.deferred, 0, len(c.deferred)), 0
+	for _, block := range c.blocks {
+		C.free(block)
+	}
+	c.deferred = slices.Delete(c.deferred, 0, len(c.deferred))
+	c.blocks, c.unused = slices.Delete(c.blocks, 0, len(c.blocks)), nil
 }
 
 // array returns n zeroed items in C memory that lasts as long as the call.
@@ -116,17 +123,14 @@ func (c *call) array[T any](n int) []T {
 	const alignment = 8
 	// An empty array still has an address.
 	size := (max(n, 1)*int(unsafe.Sizeof(*new(T))) + alignment - 1) &^ (alignment - 1)
-	var memory unsafe.Pointer
-	if size <= len(c.scratch)-c.used {
-		memory = unsafe.Pointer(&c.scratch[c.used])
-		c.used += size
-	} else {
-		block := C.malloc(C.size_t(size))
-		c.atEnd(func() { C.free(block) })
-		memory = block
+	if size > len(c.unused) {
+		block := C.malloc(C.size_t(size + scratchSize))
+		c.blocks, c.unused = append(c.blocks, block), unsafe.Slice((*byte)(block), size+scratchSize)
 	}
-	clear(unsafe.Slice((*byte)(memory), size))
-	return unsafe.Slice((*T)(memory), max(n, 1))[:n]
+	memory := c.unused[:size]
+	c.unused = c.unused[size:]
+	clear(memory)
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), max(n, 1))[:n]
 }
 
 func (c *call) new[T any]() *T {
@@ -138,12 +142,37 @@ func counted[T any](items []T) (*T, C.int64_t) {
 	return (*T)(addressOf(items)), C.int64_t(len(items))
 }
 
-func (c *call) int64s(numbers []int) []C.int64_t {
-	items := c.array[C.int64_t](len(numbers))
-	for i, number := range numbers {
-		items[i] = C.int64_t(number)
+// list converts each item to C memory that lasts as long as the call.
+func (c *call) list[From, To any](items []From, convert func(From) To) []To {
+	result := c.array[To](len(items))
+	for i, item := range items {
+		result[i] = convert(item)
 	}
-	return items
+	return result
+}
+
+// sliceOf converts each item of a C array to Go memory. It gives nil for none.
+func sliceOf[From, To any](first *From, count C.int64_t, convert func(*From) To) []To {
+	items, result := unsafe.Slice(first, count), slices.Grow([]To(nil), int(count))
+	for i := range items {
+		result = append(result, convert(&items[i]))
+	}
+	return result
+}
+
+func (c *call) int64s(numbers []int) []C.int64_t {
+	return c.list(numbers, func(number int) C.int64_t { return C.int64_t(number) })
+}
+
+// text copies any bytes, where [call.string] refuses a NUL.
+func (c *call) text(text string) C.gbt_text {
+	characters := c.array[byte](len(text))
+	copy(characters, text)
+	return C.gbt_text{data: (*C.char)(unsafe.Pointer(unsafe.SliceData(characters))), size: C.int64_t(len(text))}
+}
+
+func stringOf(text *C.gbt_text) string {
+	return string(unsafe.Slice((*byte)(unsafe.Pointer(text.data)), text.size))
 }
 
 func (c *call) string(text string) *C.char {

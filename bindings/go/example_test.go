@@ -6,6 +6,7 @@ import (
 	"log"
 	"math"
 	"slices"
+	"time"
 
 	"gbtkit.invalid/gbtkit"
 )
@@ -31,7 +32,10 @@ func ExampleFeatureSpec() {
 		{Values: gbtkit.Vector([]int{10, 20, 0}), Valid: gbtkit.Vector([]bool{true, true, false})},
 		{Values: gbtkit.Vector([]int32{19000, 19007, 19007}), Unit: gbtkit.UnitDateDays},
 	}
-	specs := []gbtkit.FeatureSpec{{Name: "price", DType: gbtkit.TypeFloat64}, {Name: "sold", Unit: gbtkit.UnitDateDays}}
+	specs := []gbtkit.FeatureSpec{
+		{Name: "price", DType: gbtkit.TypeFloat64, MissingValues: gbtkit.Values(-999)},
+		{Name: "sold", ForcedCuts: gbtkit.Values(gbtkit.Date(time.Date(2022, 1, 10, 0, 0, 0, 0, time.UTC)))},
+	}
 	bucketizer, err := gbtkit.Fit(table, 2, &gbtkit.QuantileOptions{Specs: specs}, nil)
 	if err != nil {
 		log.Fatal(err)
@@ -40,7 +44,7 @@ func ExampleFeatureSpec() {
 	if sold, found := bucketizer.FindFeature("sold"); found {
 		fmt.Println(bucketizer.Thresholds[int32](sold))
 	}
-	// Output: [19001] <nil>
+	// Output: [19003] <nil>
 }
 
 func ExampleTransaction() {
@@ -125,6 +129,53 @@ func ExampleBucketizeRow() {
 	}
 	fmt.Println(ids)
 	// Output: [1 2]
+}
+
+func ExampleBucketizer_BucketizeFields() {
+	bucketizer, err := gbtkit.Fit(gbtkit.DescribedColumns{
+		{Name: "city", Text: []string{"Oslo", "Lima", "Oslo"}},
+		{Name: "start", Values: gbtkit.Vector([]int64{100, 200, 300}), Unit: gbtkit.UnitZonedSeconds},
+	}, 255, nil, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer bucketizer.Close()
+	features, err := bucketizer.FindFeatures("start", "city")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var ids [2]int32
+	if err := bucketizer.BucketizeFields(features, []any{time.Unix(300, 0), "Lima"}, ids[:]); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ids)
+	// Output: [1 2]
+}
+
+func ExampleBucketizer_String() {
+	bucketizer, err := gbtkit.Fit(gbtkit.DescribedColumns{
+		{Name: "city", Text: []string{"Oslo", "Lima", "Oslo", "Kyiv"}},
+		{Name: "age", Values: gbtkit.Vector([]int{20, 30, 30, 40})},
+	}, 3, nil, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer bucketizer.Close()
+	fmt.Print(bucketizer)
+	// Output:
+	// feature "city": 3 buckets of categories
+	//         id     share  holds
+	//          0    50.00%  "Oslo"
+	//          1    25.00%  "Kyiv"
+	//          2    25.00%  other
+	//          3            missing, as were 0.00% of the rows
+	//
+	// feature "age": 3 buckets of numbers
+	//         id     share  holds
+	//          0    25.00%  <= 20
+	//          1    50.00%  (20, 30]
+	//          2    25.00%  > 30
+	//          3            missing, as were 0.00% of the rows
 }
 
 func ExampleCSR() {

@@ -1,7 +1,9 @@
 package gbtkit_test
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"gbtkit.invalid/gbtkit"
@@ -55,4 +57,52 @@ func TestThresholds(t *testing.T) {
 	expect(t, must(bucketizer.Thresholds[uint8](0)), []uint8{2})
 	expect(t, must(bucketizer.Thresholds[float32](1)), []float32{})
 	expectError(t, errorOf(bucketizer.Thresholds[int](2)), gbtkit.ErrOutOfRange, "2")
+}
+
+func TestRules(t *testing.T) {
+	repeated := gbtkit.Weighted{Rows: column(1, 2, 3, 4, 5), Weights: gbtkit.Vector([]int{500, 300, 198, 1, 1})}
+	text := gbtkit.DescribedColumns{{Text: []string{"NA", "\xff", "b", "b"}}}
+	for name, test := range map[string]struct {
+		spec    gbtkit.FeatureSpec
+		table   gbtkit.Batch
+		buckets int
+		ids     []int32
+	}{
+		"a forced cut": {
+			gbtkit.FeatureSpec{ForcedCuts: gbtkit.Values(0)}, column(-2, -1, 1, 2, 3, 4, 5, 6), 2, []int32{0, 0, 1, 1, 1, 1, 1, 1},
+		},
+		"a missing number":   {gbtkit.FeatureSpec{MissingValues: gbtkit.Values(-999)}, column(-999, 1, 2), 9, []int32{2, 0, 1}},
+		"a missing text":     {gbtkit.FeatureSpec{MissingValues: gbtkit.Values("NA")}, text, 9, []int32{3, 1, 0, 0}},
+		"a least weight":     {gbtkit.FeatureSpec{MinBucketWeight: 10}, repeated, 9, []int32{0, 1, 2, 2, 2}},
+		"a vocabulary":       {gbtkit.FeatureSpec{Categories: []string{"\xff", "z", "NA"}}, text, 9, []int32{2, 0, 3, 3}},
+		"integer categories": {gbtkit.FeatureSpec{Kind: gbtkit.Categorical}, column(9, 10, 7, 7), 9, []int32{2, 1, 0, 0}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			resource := newResource(t, 1, &gbtkit.QuantileOptions{Specs: []gbtkit.FeatureSpec{test.spec}})
+			check(resource.Fit(test.table, test.buckets, nil))
+			expect(t, idsOf(resource, test.table, len(test.ids)), test.ids)
+			rulesOf := func(spec gbtkit.FeatureSpec) string {
+				return fmt.Sprint(spec.ForcedCuts, spec.MissingValues, spec.MinBucketWeight, spec.Categories)
+			}
+			expect(t, rulesOf(must(resource.FeatureSpec(0))), rulesOf(test.spec))
+		})
+	}
+}
+
+func TestARuleThatIsNoValue(t *testing.T) {
+	options := &gbtkit.QuantileOptions{Specs: []gbtkit.FeatureSpec{{Name: "age", ForcedCuts: gbtkit.Values([]int{1, 2})}}}
+	expectError(t, errorOf(gbtkit.NewQuantileResource(1, options)), gbtkit.ErrTypeMismatch, `"age": no value has the type []int`)
+}
+
+func TestSelect(t *testing.T) {
+	a, b := gbtkit.Column{Name: "a", Values: gbtkit.Vector([]int{2, 1})}, gbtkit.Column{Name: "b", Text: []string{"x", "y"}}
+	added := gbtkit.Column{Name: "added", Values: a.Values}
+	before, after := fitted(t, gbtkit.DescribedColumns{b, a}, 2, 9), fitted(t, gbtkit.DescribedColumns{a, added, b}, 3, 9)
+	for _, selected := range []*gbtkit.QuantileResource{must(after.Select("b", "a")), must(after.SelectIndices(2, 0))} {
+		expect(t, idsOf(closing(t, selected), gbtkit.DescribedColumns{a, b}, 2), []int32{0, 1, 1, 0})
+		check(before.Merge(selected))
+	}
+	expect(t, must(before.Stats(0)).Rows, 6)
+	expect(t, strings.Contains(fmt.Sprint(errorOf(after.Select("a", "size"))), "size"), true)
+	expectError(t, errorOf(after.SelectIndices(3)), gbtkit.ErrOutOfRange, "3")
 }

@@ -2,7 +2,9 @@
 // turns values into bucket ids. It also reads and writes tensors through strided slices.
 //
 // Describe your slices as a [View] with [Matrix], give that to [Fit] or stream many to a
-// [QuantileResource], and keep the [Bucketizer] for serving. Input is read in place, never copied.
+// [QuantileResource], and keep the [Bucketizer] for serving. Numbers are read in place, never copied.
+// For names, text and times, use [DescribedColumns] or package gbtarrow, and serve single rows with
+// [Bucketizer.BucketizeMap].
 //
 // # Errors
 //
@@ -34,6 +36,7 @@ const (
 	MinEpsilon      = 1e-7 // cgo would round GBT_MIN_EPSILON to zero.
 	MaxFeatures     = C.GBT_MAX_FEATURES
 	MaxBuckets      = C.GBT_MAX_BUCKETS
+	MaxCategorySize = C.GBT_MAX_CATEGORY_SIZE // A longer text is never a category of its own.
 	MaxRank         = C.TENSOR_MAX_RANK
 	MaxSliceEntries = C.TENSOR_MAX_SLICE_ENTRIES
 )

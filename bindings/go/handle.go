@@ -11,6 +11,8 @@ type object struct {
 	lock    *lock
 	users   atomic.Int64
 	release func() // Drops a user, and frees the C object if that was the last.
+
+	names atomic.Pointer[[]string] // Those of a bucketizer's features, once a call has needed them.
 }
 
 // A handle owns an object whose C pointer has the type P. Closing it waits for no call.

@@ -30,7 +30,7 @@ type QuantileOptions struct {
 	Exact bool
 	// One id for the missing values of every feature.
 	MissingID *int32
-	// One for each feature. By default the data decides, and the first Arrow batch names them.
+	// One for each feature. By default the data decides, and the first batch with names gives them.
 	Specs []FeatureSpec
 	// Short for Specs that have only names.
 	FeatureNames []string
@@ -53,6 +53,23 @@ func LoadQuantileResource(data []byte) (*QuantileResource, error) {
 func (r *QuantileResource) Clone() (*QuantileResource, error) {
 	return fetch(new(QuantileResource).take, func(c *call, clone **C.gbt_quantile_resource) C.gbt_status {
 		return C.gbt_quantile_resource_clone(r.locked(c), clone, c.enter(working))
+	})
+}
+
+// Select returns a copy that has only the features with these names, in this order, and their
+// boundaries. Resources from before and after a column was added can then be merged.
+func (r *QuantileResource) Select(names ...string) (*QuantileResource, error) {
+	return fetch(new(QuantileResource).take, func(c *call, selected **C.gbt_quantile_resource) C.gbt_status {
+		list, count := counted(c.list(names, c.string))
+		return C.gbt_quantile_resource_select_named(r.locked(c), list, count, selected, c.enter(working))
+	})
+}
+
+// SelectIndices is [QuantileResource.Select] by the features' indices.
+func (r *QuantileResource) SelectIndices(features ...int) (*QuantileResource, error) {
+	return fetch(new(QuantileResource).take, func(c *call, selected **C.gbt_quantile_resource) C.gbt_status {
+		list, count := counted(c.int64s(features))
+		return C.gbt_quantile_resource_select(r.locked(c), list, count, selected, c.enter(working))
 	})
 }
 
@@ -118,7 +135,7 @@ func (r *QuantileResource) Add(batch Batch) error {
 	return do(func(c *call) { c.check(C.gbt_quantile_resource_add(r.locked(c), c.batch(batch), c.enter(working))) })
 }
 
-// Merge adds the streams of other, which has the same features and epsilon.
+// Merge adds the streams of other, which has the same features, missing values and epsilon.
 func (r *QuantileResource) Merge(other *QuantileResource) error {
 	return do(func(c *call) { c.check(C.gbt_quantile_resource_merge(r.locked(c), other.locked(c), c.enter(working))) })
 }

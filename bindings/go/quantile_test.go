@@ -185,7 +185,7 @@ func TestBucketizerFromLists(t *testing.T) {
 	buckets := must(bucketizer.Feature(0))
 	check(bucketizer.Close())
 	expect(t, must(gbtkit.Elements[int64](buckets.Boundaries)), []int64{10, 20})
-	buckets.Boundaries = gbtkit.View{}
+	buckets.Boundaries, buckets.MissingShare = gbtkit.View{}, 0 // NaN equals nothing.
 	expect(t, buckets, gbtkit.FeatureBuckets{Name: "age", Rule: gbtkit.LowerEdge, NumBuckets: 3, MissingID: 99})
 }
 

@@ -3,51 +3,7 @@ package gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 
-import (
-	"fmt"
-	"math"
-	"unsafe"
-)
-
-// A Value is a number in its feature's type: float32, float64, int64 or uint64.
-type Value struct {
-	dtype DType
-	bits  uint64 // Those of a float64 for either float.
-}
-
-// DType returns the feature's type.
-func (v Value) DType() DType { return v.dtype }
-
-// Any returns the value as a float32, float64, int64 or uint64.
-func (v Value) Any() any {
-	switch v.dtype {
-	case TypeFloat32:
-		return float32(v.Float64())
-	case TypeInt64:
-		return int64(v.bits)
-	case TypeUint64:
-		return v.bits
-	}
-	return v.Float64()
-}
-
-// Float64 returns the value as a float64, which rounds integers beyond 2⁵³.
-func (v Value) Float64() float64 {
-	switch v.dtype {
-	case TypeInt64:
-		return float64(int64(v.bits))
-	case TypeUint64:
-		return float64(v.bits)
-	}
-	return math.Float64frombits(v.bits)
-}
-
-// String formats the value as its type would be.
-func (v Value) String() string { return fmt.Sprint(v.Any()) }
-
-func valueOf(value *C.gbt_value) Value {
-	return Value{DType(value.dtype), *(*uint64)(unsafe.Pointer(&value.as))}
-}
+import "unsafe"
 
 // FeatureStats describes what a resource has seen of one feature.
 type FeatureStats struct {
@@ -55,8 +11,8 @@ type FeatureStats struct {
 	Rows           int64  // Every row added, with the missing and the weightless.
 	MissingRows    int64
 	TotalWeight    float64 // Of the ranked rows.
-	Min, Max       Value   // Zero where TotalWeight is.
-	CertifiedError float64 // The proven bound on rank error, as a share of TotalWeight.
+	Min, Max       Value   // Zero where TotalWeight is, and for categories.
+	CertifiedError float64 // The proven bound on the error of a rank or a category's weight, as a share of TotalWeight.
 	SummarySize    int     // The distinct values that the sketch keeps.
 	IsExact        bool    // Whether those are all that it has seen.
 }
@@ -71,8 +27,8 @@ func (r *QuantileResource) Stats(feature int) (FeatureStats, error) {
 			Rows:           int64(stats.rows),
 			MissingRows:    int64(stats.missing_rows),
 			TotalWeight:    float64(stats.total_weight),
-			Min:            valueOf(&stats.min),
-			Max:            valueOf(&stats.max),
+			Min:            numberOf(&stats.min),
+			Max:            numberOf(&stats.max),
 			CertifiedError: float64(stats.certified_error),
 			SummarySize:    int(stats.summary_size),
 			IsExact:        bool(stats.is_exact),
@@ -89,7 +45,7 @@ func (r *QuantileResource) Quantiles(feature int, fractions ...float64) ([]Value
 			doubles(fractions), C.int64_t(len(fractions)), unsafe.SliceData(found), c.enter(working)))
 		values := make([]Value, len(found))
 		for i := range found {
-			values[i] = valueOf(&found[i])
+			values[i] = numberOf(&found[i])
 		}
 		return values
 	})

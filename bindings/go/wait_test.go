@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -48,6 +49,7 @@ func TestWhatEachCallWaitsFor(t *testing.T) {
 		gates["r"], gates["other"], gates["transaction"], gates["v"] = r.Queue(), other.Queue(), transaction.Queue(), v.Queue()
 
 		saved, sparse := must(r.MarshalBinary()), gbtkit.CSC(many, 1, []int{0, 0}, []int{}, []int{})
+		named, long := trips(t), strings.Repeat("a", 8*many)
 		released := unsafe.Pointer(new([16]uint64)) // To C, any Arrow struct with no release callback.
 		arrow := gbtkit.Arrow{Export: func() (_, _ unsafe.Pointer, _ func()) { return released, released, nil }}
 		// A call waits before C can refuse it, so errors do not matter here.
@@ -58,6 +60,10 @@ func TestWhatEachCallWaitsFor(t *testing.T) {
 			{nil, []func(){
 				func() { r.Bucketize(small, column[uint8](0)) },
 				func() { gbtkit.BucketizeRow(b, []int{1}, []uint8{0}) },
+				func() { b.BucketizeRow([]any{1}, []int32{0}) },
+				func() { named.BucketizeMap(map[string]any{"city": "Oslo"}, make([]int32, 5)) },
+				func() { named.BucketizeFields([]int{0}, []string{"Oslo"}, make([]int32, 5)) },
+				func() { b.Buckets(0) },
 				func() { must(r.Bucketizer()).Close() },
 				func() { r.IsReady() },
 				func() { small.Assign(all, small, nil) },
@@ -67,12 +73,17 @@ func TestWhatEachCallWaitsFor(t *testing.T) {
 				func() { b.Bucketize(large, ids, nil) },
 				func() { b.BucketizeSparse(sparse, gbtkit.Vector([]uint8{}), gbtkit.Vector([]uint8{0}), nil) },
 				func() { gbtkit.BucketizeRow(b, make([]int, many), make([]uint8, many)) },
+				func() { b.BucketizeRow(make([]any, many), []int32{0}) },
+				func() { b.BucketizeFields(make([]int, many), make([]any, many), []int32{0}) },
+				func() { named.BucketizeMap(map[string]any{"city": long}, make([]int32, 5)) },
+				func() { b.Bucketize(gbtkit.DescribedColumns{{Text: []string{long}}}, column[uint8](0), nil) },
 			}},
 			{[]string{"streaming"}, []func(){func() { r.AddArrowStream(released, "") }}},
 			{[]string{"working"}, []func(){
 				func() { gbtkit.Fit(large, 2, nil, nil) },
 				func() { gbtkit.MakeQuantileSummaries(large, nil) },
 				func() { gbtkit.LoadQuantileResource(saved) },
+				func() { b.Describe(0) },
 				func() { large.Read(all, large, nil) },
 				func() { large.Assign(all, large, nil) },
 			}},
@@ -84,6 +95,7 @@ func TestWhatEachCallWaitsFor(t *testing.T) {
 			{[]string{"r", "working"}, []func(){
 				func() { r.Add(large) },
 				func() { r.Add(sparse) },
+				func() { r.Add(gbtkit.DescribedColumns{{Text: make([]string, many)}}) },
 				func() { r.Add(gbtkit.Weighted{Rows: arrow, Weights: gbtkit.Scalar(1.0)}) },
 				func() { r.AddAll(yielding(small)) },
 				func() { r.AddSummaries(nil) },
@@ -99,6 +111,8 @@ func TestWhatEachCallWaitsFor(t *testing.T) {
 				func() { r.FindFeature("") },
 				func() { r.MarshalBinary() },
 				func() { r.Clone() },
+				func() { r.Select("a") },
+				func() { r.SelectIndices(0) },
 				func() { r.Reset() },
 			}},
 			{[]string{"other", "r", "working"}, []func(){func() { r.Merge(other) }}},

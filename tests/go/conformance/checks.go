@@ -2,9 +2,12 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gbtkit.invalid/gbtkit"
 )
@@ -42,6 +45,22 @@ func expectElements[T gbtkit.Element](what string, view gbtkit.View, wanted []T)
 		return err
 	}
 	return expect(what, got, wanted)
+}
+
+// An outcome says whether a step is refused, and how.
+type outcome struct {
+	Error        bool
+	Message      string
+	Row, Feature *int
+}
+
+func (wanted outcome) matches(err error) bool {
+	if !wanted.Error {
+		return err == nil
+	}
+	refusal, ok := errors.AsType[*gbtkit.Error](err)
+	return ok && strings.Contains(refusal.Message, wanted.Message) &&
+		*cmp.Or(wanted.Row, &refusal.Row) == refusal.Row && *cmp.Or(wanted.Feature, &refusal.Feature) == refusal.Feature
 }
 
 // allOrNothing runs step, and lets its refusal through only if the state is as it was.

@@ -11,6 +11,7 @@ import (
 // A vector is values of a type that is known only when a case is read.
 type vector interface {
 	view() gbtkit.View
+	first() gbtkit.Value
 	expectView(what string, got gbtkit.View) error
 	expectQuantiles(got []gbtkit.Value) error
 	expectThresholds(bucketizer *gbtkit.Bucketizer) error
@@ -19,6 +20,8 @@ type vector interface {
 type vectorOf[T gbtkit.Real] []T
 
 func (v vectorOf[T]) view() gbtkit.View { return gbtkit.Vector(v) }
+
+func (v vectorOf[T]) first() gbtkit.Value { return gbtkit.ValueOf(v[0]) }
 
 func (v vectorOf[T]) expectView(what string, got gbtkit.View) error {
 	if got.DType() != gbtkit.DTypeOf[T]() {
@@ -36,7 +39,7 @@ func (v vectorOf[T]) expectThresholds(bucketizer *gbtkit.Bucketizer) error {
 	return cmp.Or(err, expect("thresholds", got, v))
 }
 
-// A dtype is one of the cases' element types.
+// A dtype is one of the cases' element types. It is zero for text.
 type dtype struct {
 	gbtkit.DType
 	parse func(text json.RawMessage) (vector, error)
@@ -57,7 +60,7 @@ var dtypes = map[string]dtype{
 }
 
 func (d *dtype) UnmarshalText(name []byte) error {
-	if *d = dtypes[string(name)]; d.parse == nil {
+	if *d = dtypes[string(name)]; d.parse == nil && string(name) != "text" {
 		return fmt.Errorf("unknown dtype %q", name)
 	}
 	return nil
@@ -65,6 +68,7 @@ func (d *dtype) UnmarshalText(name []byte) error {
 
 // A column is the rows of one feature.
 type column struct {
+	Name         string
 	DType        dtype
 	Values       json.RawMessage
 	Valid        []bool
@@ -73,22 +77,37 @@ type column struct {
 	WeightsShape *[]int `json:"weights_shape"`
 }
 
-// batch returns the column as a batch, and its number of rows.
-func (c column) batch() (batch gbtkit.Batch, rows int, err error) {
-	values, err := c.DType.parse(c.Values)
-	if err != nil {
-		return nil, 0, err
-	}
-	described := gbtkit.Column{Values: values.view(), Unit: c.Unit}
+// described returns the column without its weights, and its number of rows.
+func (c column) described() (described gbtkit.Column, rows int, err error) {
+	described = gbtkit.Column{Name: c.Name, Unit: c.Unit}
 	if c.Valid != nil {
 		described.Valid = gbtkit.Vector(c.Valid)
 	}
+	if c.DType.parse != nil {
+		values, err := c.DType.parse(c.Values)
+		described.Values = values.view()
+		return described, described.Values.Len(), err
+	}
+	var texts []*string
+	err = json.Unmarshal(c.Values, &texts)
+	valid := make([]bool, len(texts))
+	for row, text := range texts {
+		described.Text = append(described.Text, *cmp.Or(text, new("")))
+		valid[row] = text != nil && (c.Valid == nil || c.Valid[row])
+	}
+	described.Valid = gbtkit.Vector(valid)
+	return described, len(texts), err
+}
+
+// batch returns the column as a batch, and its number of rows.
+func (c column) batch() (batch gbtkit.Batch, rows int, err error) {
+	described, rows, err := c.described()
 	batch = gbtkit.DescribedColumns{described}
 	if c.Weights != nil {
 		shape := cmp.Or(c.WeightsShape, &[]int{len(c.Weights)})
 		batch = gbtkit.Weighted{Rows: batch, Weights: gbtkit.Tensor(c.Weights, *shape...)}
 	}
-	return batch, values.view().Len(), nil
+	return batch, rows, err
 }
 
 func (c column) expectIDs(bucketizer *gbtkit.Bucketizer, wanted []int32) error {

@@ -26,6 +26,7 @@ var runners = map[string]func(line []byte) error{
 	"quantiles": runner(runQuantiles),
 	"bins":      runner(runBins),
 	"fit":       runner(runFit),
+	"table":     runner(runTable),
 }
 
 func runner[Case any](run func(Case) error) func([]byte) error {

@@ -9,8 +9,8 @@ import (
 )
 
 // withResource gives body a new resource with one feature.
-func withResource(options *gbtkit.QuantileOptions, body func(*gbtkit.QuantileResource) error) error {
-	resource, err := gbtkit.NewQuantileResource(1, options)
+func withResource(features int, options *gbtkit.QuantileOptions, body func(*gbtkit.QuantileResource) error) error {
+	resource, err := gbtkit.NewQuantileResource(features, options)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ type bucketizeCase struct {
 
 func runBucketize(test bucketizeCase) error {
 	check := func(what string, rule gbtkit.Rule, ids []int32) error {
-		return withResource(nil, func(resource *gbtkit.QuantileResource) error {
+		return withResource(1, nil, func(resource *gbtkit.QuantileResource) error {
 			lists := []gbtkit.View{gbtkit.Vector(test.Boundaries)}
 			return cmp.Or(change(resource, func() error { return resource.Deserialize(lists, rule) }),
 				expectBoundaries("boundaries", resource, test.Boundaries),
@@ -112,7 +112,7 @@ func addTheirSummary(resource *gbtkit.QuantileResource, batch summarizedBatch) e
 
 func runQuantiles(test quantilesCase) error {
 	check := func(what string, add func(*gbtkit.QuantileResource, summarizedBatch) error) error {
-		return withResource(fine, func(resource *gbtkit.QuantileResource) error {
+		return withResource(1, fine, func(resource *gbtkit.QuantileResource) error {
 			for _, batch := range test.Batches {
 				if err := change(resource, func() error { return add(resource, batch) }); err != nil {
 					return err
@@ -138,7 +138,7 @@ func runBins(test binsCase) error {
 	if err != nil {
 		return err
 	}
-	return withResource(nil, func(resource *gbtkit.QuantileResource) error {
+	return withResource(1, nil, func(resource *gbtkit.QuantileResource) error {
 		ids := make([]int32, rows)
 		return cmp.Or(change(resource, func() error { return resource.Add(batch) }),
 			change(resource, func() error { return resource.Flush(test.NumBuckets, nil) }),
