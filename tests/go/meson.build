@@ -6,11 +6,15 @@ endif
 
 # Go's cache of results cannot see the C library, hence -count. Vetting is left to the linter.
 go_test = ['test', '-count=1', '-vet=off', go_tags]
+# Optimizing arrow-go would take longer than all the rest, and one command compiles it only once.
+go_arrow_test = ['-C', meson.project_source_root() / 'examples/go/parquet', go_test]
+foreach host : ['github.com', 'golang.org', 'google.golang.org']
+  go_arrow_test += f'-gcflags=@host@/...=-N -l'
+endforeach
 foreach name, args : {
   'go': ['-C', go_module, go_test],
   'go under the race detector': ['-C', go_module, go_test, '-race'],
-  # Optimizing arrow-go would take longer than all the rest.
-  'go with Arrow': ['-C', go_module / 'gbtarrow', go_test, '-gcflags=github.com/...=-N -l'],
+  'go with Arrow and Parquet': [go_arrow_test, '.', 'gbtkit.invalid/gbtkit/gbtarrow'],
 }
   test(
     name,

@@ -1,8 +1,9 @@
 // Package gbtarrow lets gbtkit read the record batches of arrow-go in place. It is a module of its
 // own, so that gbtkit depends on nothing.
 //
-// Columns may be numeric, boolean, date or timestamp. Null is missing. The first batch names the
-// features, and later ones are matched to them by name.
+// A feature may be of any type but an interval, a run-end encoding or a nested one. Text and binary
+// columns are categories, a dictionary counts as its values, and null is missing. Named features pick
+// their columns and ignore the rest, whatever their types. Otherwise the first batch names them.
 package gbtarrow
 
 import (
@@ -16,8 +17,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/cdata"
 )
 
-// Batch returns record as a batch in which every column is a feature. It borrows the record, so it
-// needs no release, and is valid until the record is released. Any allocator will do.
+// Batch returns record as a batch. It borrows the record, so it needs no release, and is valid
+// until the record is released. Any allocator will do.
 func Batch(record arrow.RecordBatch) gbtkit.Arrow {
 	return Weighted(record, "")
 }

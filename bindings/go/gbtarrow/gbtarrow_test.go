@@ -179,16 +179,11 @@ func TestFailingReaderAddsNothing(t *testing.T) {
 	}
 }
 
-func TestUnsupportedColumnsAreNamed(t *testing.T) {
-	for rows, dtype := range map[string]arrow.DataType{
-		`[{"city": "Oslo"}]`: arrow.BinaryTypes.String,
-		`[{"city": [1, 2]}]`: arrow.ListOf(arrow.PrimitiveTypes.Int8),
-		`[{"city": "Lima"}]`: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String},
-	} {
-		record := recordOf(t, memory.DefaultAllocator, rows, arrow.Field{Name: "city", Type: dtype})
-		err := newResource(t, 1).Add(gbtarrow.Batch(record))
-		if !errors.Is(err, gbtkit.ErrTypeMismatch) || !strings.Contains(err.Error(), "city") {
-			t.Errorf("%v: got %v", dtype, err)
-		}
+func TestAnnotationsKeepTheWeightColumn(t *testing.T) {
+	batch := gbtarrow.Weighted(recordOf(t, memory.DefaultAllocator, people, age, weight), "weight")
+	resource := newResource(t, 1)
+	check(resource.Add(gbtkit.Annotated{Rows: batch}))
+	if got := must(resource.Stats(0)).TotalWeight; got != 11 {
+		t.Errorf("got the weight %v, want 11", got)
 	}
 }
