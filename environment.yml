@@ -7,7 +7,7 @@ dependencies:
   - dlpack=1
   - doctest=2
   - nlohmann_json=3
-  - libarrow>=20  # The demo reads CSV with it.
+  - libduckdb=1.5  # The demo reads CSV and Parquet with it.
   - cmake>=4.4  # The install test builds a CMake project.
   - meson>=1.4
   - ninja
