@@ -1,9 +1,9 @@
 checks = {
   'demo': [files('demo.py'), demo, 'Generated'],
-  'demo on CSV': [files('demo.py'), demo, 'Csv'],
+  'demo on files': [files('demo.py'), demo, 'Csv', 'Parquet'],
 }
-if not arrow.found()
-  checks += {'demo on CSV': ['-c', 'print("skipped: it needs Arrow"); exit(77)']}
+if not has_duckdb
+  checks += {'demo on files': ['-c', 'print("skipped: it needs DuckDB"); exit(77)']}
 endif
 foreach name, lines : examples
   checks += {name: [files('example.py'), example_programs[name], lines]}
