@@ -3,6 +3,7 @@ bench_sources = files(
   'native/job.cc',
   'native/main.cc',
   'native/memory_jobs.cc',
+  'native/named_jobs.cc',
   'native/slice_job.cc',
   'native/sparse_job.cc',
   'native/table_jobs.cc',

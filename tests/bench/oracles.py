@@ -53,20 +53,20 @@ def check_quantiles(table: Table, out: Path, weighted: bool = False) -> float:
 
 
 def check_boundaries(table: Table, out: Path) -> Array:
-    """Each feature must have the buckets asked for, or one per value, ending at its maximum."""
     spec = table.spec
     boundaries = read(out / "boundaries", "float64", (spec.features, spec.buckets))
     for feature, column in enumerate(table.sorted_columns):
-        edges = _edges(boundaries[feature], column)
-        is_whole = len(edges) == spec.buckets or _are_all_values(edges, column)
-        if not (is_whole and (edges[1:] > edges[:-1]).all() and edges[-1] == column[-1]):
-            raise BenchError(f"feature {feature} has the wrong boundaries: {edges}")
+        check_edges(f"feature {feature}", _edges(boundaries[feature], column), column, spec.buckets)
     return boundaries
 
 
-def _are_all_values(edges: Array, sorted_column: Array) -> bool:
-    starts = np.flatnonzero(sorted_column[1:] != sorted_column[:-1]) + 1
-    return np.array_equal(edges, sorted_column[np.r_[0, starts]])
+def check_edges(name: str, edges: Array, sorted_column: Array, buckets: int) -> None:
+    """There must be the buckets asked for or one per value, none empty, ending at the maximum."""
+    sizes = np.diff(np.searchsorted(sorted_column, edges, "right"), prepend=0)
+    distinct = len(sorted_column[:1]) + np.count_nonzero(sorted_column[1:] != sorted_column[:-1])
+    is_whole = len(edges) == min(distinct, buckets) and (sizes > 0).all()
+    if not (is_whole and np.array_equal(edges[-1:], sorted_column[-1:])):
+        raise BenchError(f"{name} has the wrong boundaries: {edges}")
 
 
 def _edges(padded: Array, column: Array) -> Array:

@@ -82,7 +82,7 @@ class Runners(ExitStack):
     def _start(self, runner: str, threads: int, target: str) -> subprocess.Popen[str]:
         # OPENBLAS_* settings can hold a peer's NumPy to an older instruction set.
         variables = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
-        variables["OMP_NUM_THREADS"] = str(threads)
+        variables["OMP_NUM_THREADS"] = variables["POLARS_MAX_THREADS"] = str(threads)
         variables["GLIBC_TUNABLES"] = SETTLED_MALLOC
         if target != "best":
             variables["GBTKIT_SIMD"] = target

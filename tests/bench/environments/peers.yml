@@ -9,6 +9,7 @@ dependencies:
       - catboost
       - datasketches
       - lightgbm
+      - polars
       - pyarrow
       - scikit-learn
       - scipy

@@ -3,12 +3,11 @@
 #include <cmath>
 #include <cstdint>
 #include <deque>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "arrow_structs.h"
 #include "buffer.h"
-#include "core/table/arrow_abi.h"
 #include "gbtkit/gbtkit.h"
 
 namespace bench {
@@ -30,13 +29,13 @@ class ArrowColumns {
         column.valid[row / 8] |= 1 << row % 8;
       }
       column.buffers = {column.valid.data(), column.values.data()};
-      column.field = Field("f", column.name.c_str(), {});
-      column.array = Array(rows, column.buffers, {});
+      column.field = BorrowedField("f", column.name.c_str());
+      column.array = BorrowedArray(rows, column.buffers);
       fields_.push_back(&column.field);
       arrays_.push_back(&column.array);
     }
-    schema_ = Field("+s", "", fields_);
-    array_ = Array(rows, no_validity_, arrays_);
+    schema_ = BorrowedField("+s", "", fields_);
+    array_ = BorrowedArray(rows, no_validity_, arrays_);
   }
   ArrowColumns(const ArrowColumns&) = delete;
   ArrowColumns& operator=(const ArrowColumns&) = delete;
@@ -57,31 +56,6 @@ class ArrowColumns {
     ArrowSchema field;
     ArrowArray array;
   };
-
-  static ArrowSchema Field(const char* format, const char* name, std::span<ArrowSchema*> children) {
-    return {format,
-            name,
-            nullptr,
-            0,
-            std::ssize(children),
-            children.data(),
-            nullptr,
-            [](ArrowSchema*) {},
-            nullptr};
-  }
-  static ArrowArray Array(int64_t rows, std::span<const void*> buffers,
-                          std::span<ArrowArray*> children) {
-    return {rows,
-            -1,
-            0,
-            std::ssize(buffers),
-            std::ssize(children),
-            buffers.data(),
-            children.data(),
-            nullptr,
-            [](ArrowArray*) {},
-            nullptr};
-  }
 
   std::deque<Column> columns_;
   std::vector<ArrowSchema*> fields_;

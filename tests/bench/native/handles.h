@@ -33,6 +33,14 @@ inline Bucketizer Boundaries(const Resource& resource) {
   return Make<Bucketizer>(gbt_quantile_resource_get_bucket_boundaries, resource.get());
 }
 
+// An element of a list of boundaries.
+inline double Element(const tensor_view& vector, int64_t i) {
+  const int64_t at = i * vector.strides[0];
+  if (vector.dtype == TENSOR_FLOAT32) return static_cast<const float*>(vector.data)[at];
+  if (vector.dtype == TENSOR_FLOAT64) return static_cast<const double*>(vector.data)[at];
+  return static_cast<double>(static_cast<const int64_t*>(vector.data)[at]);
+}
+
 // The protocol's `boundaries` file.
 void WriteBoundaries(const Job& job, const Bucketizer& bucketizer);
 

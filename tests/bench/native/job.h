@@ -37,6 +37,7 @@ class Job {
  public:
   explicit Job(const std::string& line);
 
+  bool Has(const std::string& name) const { return fields_.contains(name); }
   const std::string& Text(const std::string& name) const;
   int64_t Count(const std::string& name) const { return std::stoll(Text(name)); }
   std::vector<int64_t> Counts(const std::string& name) const;  // With spaces between them.
@@ -83,6 +84,7 @@ class Job {
 // Each file's jobs, by name.
 using Jobs = std::map<std::string, std::function<void(Job&)>>;
 Jobs TableJobs();
+Jobs NamedJobs();
 Jobs SparseJobs();
 Jobs MemoryJobs();
 Jobs SliceJobs();

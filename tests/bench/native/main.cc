@@ -8,6 +8,7 @@
 int main() {
   bench::Jobs jobs;
   jobs.merge(bench::TableJobs());
+  jobs.merge(bench::NamedJobs());
   jobs.merge(bench::SparseJobs());
   jobs.merge(bench::MemoryJobs());
   jobs.merge(bench::SliceJobs());

@@ -43,13 +43,6 @@ Matrix MakeIds(const Job& job) {
   return {job, dtype, Buffer(size)};
 }
 
-double Element(const tensor_view& vector, int64_t i) {
-  const int64_t at = i * vector.strides[0];
-  if (vector.dtype == TENSOR_FLOAT32) return static_cast<const float*>(vector.data)[at];
-  if (vector.dtype == TENSOR_FLOAT64) return static_cast<const double*>(vector.data)[at];
-  return static_cast<double>(static_cast<const int64_t*>(vector.data)[at]);
-}
-
 class Table {
  public:
   explicit Table(const Job& job)
@@ -213,8 +206,8 @@ void FitBucketize(Job& job) {
 
 void Exact(Job& job) {
   Table table(job);
-  const gbt_cut_mode mode = job.Text("mode") == "balanced" ? GBT_CUT_BALANCED : GBT_CUT_QUANTILES;
-  const gbt_flush_options cut{mode, false, nullptr, {}};
+  gbt_flush_options cut{};
+  cut.mode = job.Text("mode") == "balanced" ? GBT_CUT_BALANCED : GBT_CUT_QUANTILES;
   Resource resource;
   job.Time([&] {
     resource.reset();

@@ -60,6 +60,9 @@ class Job(dict[str, str]):
         lists = padded[: self.count("features")]
         return [edges[~np.isnan(edges)].astype(dtype or self["dtype"]) for edges in lists]
 
+    def categories(self) -> list[str]:
+        return Path(self["categories"]).read_text().split("\0")[:-1]
+
     def fractions(self) -> Any:
         return np.arange(1, self.count("buckets")) / self.count("buckets")
 

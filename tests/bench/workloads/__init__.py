@@ -1,7 +1,19 @@
 """Every workload that --only can name, with the functions that yield its rows."""
 
 from harness import Workload
-from workloads import arrow, exact, memory, one_row, slices, spark, sparse, state, table_jobs
+from workloads import (
+    arrow,
+    dictionary,
+    exact,
+    memory,
+    one_row,
+    slices,
+    spark,
+    sparse,
+    state,
+    table_jobs,
+    text,
+)
 
 WORKLOADS: dict[str, list[Workload]] = {
     "sketch": [table_jobs.rows, state.rows],
@@ -13,7 +25,9 @@ WORKLOADS: dict[str, list[Workload]] = {
     "slice": [slices.rows],
     "arrow": [arrow.rows],
     "sparse": [sparse.rows],
-    "one-row": [one_row.rows],
+    "text": [text.rows],
+    "dictionary": [dictionary.rows],
+    "one-row": [one_row.rows, one_row.named_fields],
     "memory": [memory.rows],
     "spark": [spark.rows],
 }

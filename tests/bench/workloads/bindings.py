@@ -8,7 +8,8 @@ from race import Race, Task
 from results import Row
 from runners import INTERFACES, Job
 
-MOST_SLOWDOWN = 1.1
+# Java's runner keeps its arrays in the heap, which native code cannot hold for long.
+MOST_SLOWDOWN = {"java": 1.5, "go": 1.1, "rust": 1.1}
 
 
 def wanted(bench: Bench, workload: str, case: str) -> list[str]:
@@ -29,7 +30,7 @@ def beside_c(
         for row in rows:
             row.seconds = min(row.seconds, float(bench.ask(row.interface, brief)["seconds"]))
     for row in rows:
-        row.must_stay_near("C", in_c, MOST_SLOWDOWN)
+        row.must_stay_near("C", in_c, MOST_SLOWDOWN[row.interface])
         yield row
 
 

@@ -69,12 +69,8 @@ class Matrix:
         for feature, padded in enumerate(boundaries):
             own = slice(starts[feature], starts[feature + 1])
             values, edges = self.values[own], padded[~np.isnan(padded)]
-            distinct = np.unique(np.r_[values, 0] if absent == "zero" else values)
-            expected = np.unique(np.r_[np.intersect1d(edges, distinct), distinct[-1:]])
-            if len(edges) != min(len(distinct), spec.buckets) or not np.array_equal(
-                edges, expected
-            ):
-                raise BenchError(f"feature {feature} has the wrong boundaries: {edges}")
+            ranked = np.sort(np.r_[values, 0] if absent == "zero" else values)
+            oracles.check_edges(f"feature {feature}", edges, ranked, spec.buckets)
             absent_id = np.searchsorted(edges, 0) if absent == "zero" else max(len(edges), 1)
             if absent_ids[feature] != absent_id or any(ids[own] != np.searchsorted(edges, values)):
                 raise BenchError(f"the ids of feature {feature} are not searchsorted's")
