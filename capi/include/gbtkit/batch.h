@@ -73,9 +73,8 @@ typedef struct gbt_batch {
   /* Form 1: a [rows, features] view with any strides. */
   const tensor_view* matrix;
 
-  /* Form 2: one rank-1 view per feature. Their types may differ. For text, nulls, units
-   * or names, set
-   * `described_columns` in place of `columns`. */
+  /* Form 2: one rank-1 view per feature. Their types may differ. For text, nulls, units or
+   * names, set `described_columns` in place of `columns`. */
   const tensor_view* columns;
   int64_t num_columns;
 
