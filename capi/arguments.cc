@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "core/base/quote.h"
+
 namespace gbt::capi {
 namespace {
 
@@ -29,7 +31,11 @@ std::shared_ptr<const Rules> RulesOf(const gbt_feature_spec& spec, int64_t featu
     RequiredArray(spec.categories, spec.num_categories, ".categories");
     return Rules::AreIn(spec) ? std::make_shared<const Rules>(spec) : nullptr;
   };
-  return About([=] { return Text(kSpecs, "[", feature, "]"); }, copy, {.feature = feature});
+  const auto title = [&] {
+    return Text(spec.name != nullptr ? "feature " + Quoted(spec.name) + ": " : "", kSpecs, "[",
+                feature, "]");
+  };
+  return About(title, copy, {.feature = feature});
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ std::string BoundaryText(const gbt_scalar& end, gbt_rule rule) {
   if (IsTime(end.unit)) {
     // A boundary between two ticks is shown as the one that divides whole ticks alike.
     const Place place = PlaceIn(Domain::kInt64, number.domain, number.key);
-    if (place.key > INT64_MIN && place.key < INT64_MAX) {
+    if (place.side == 0 || (place.key > INT64_MIN && place.key < INT64_MAX)) {
       return TimeText(
           place.key + (rule == GBT_UPPER_EDGE ? std::min(place.side, 0) : std::max(place.side, 0)),
           end.unit);

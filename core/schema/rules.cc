@@ -10,6 +10,19 @@
 namespace gbt {
 namespace {
 
+// A time in the coarsest tick that holds it exactly. Any other value stays as it is.
+gbt_scalar Coarsest(const gbt_scalar& value) {
+  if (!IsTime(value.unit)) return value;
+  const std::optional<int64_t> given = NumberOf(value).and_then(&Number::AsInt64);
+  // Each clock's units run from coarse to fine.
+  for (gbt_unit unit = GBT_UNIT_DATE_DAYS; unit < value.unit; ++unit) {
+    if (!Converts(value.unit, unit)) continue;
+    const std::optional<Ticks> ticks = given.and_then(TickConverter(value.unit, unit));
+    if (ticks && ticks->is_exact) return {GBT_INT64, unit, {.int64 = ticks->floor}};
+  }
+  return value;
+}
+
 bool IsSame(const gbt_scalar& a, const gbt_scalar& b) {
   if (a.type == GBT_TEXT || b.type == GBT_TEXT)
     return a.type == b.type && ViewOf(a.as.text) == ViewOf(b.as.text);
@@ -110,7 +123,8 @@ Number Rules::TakeNumber(gbt_scalar& value) {
   if (!number->AsInt64())
     Fail(GBT_INVALID_ARGUMENT, " is ", ValueText(number->key, number->domain),
          ", but a time is a whole number of ticks");
-  if (!keeps_unit()) first_unit_ = others == kUnknownUnit ? unit : FinerOf(others, unit);
+  const gbt_unit needed = Coarsest(value).unit;
+  if (!keeps_unit()) first_unit_ = others == kUnknownUnit ? needed : FinerOf(others, needed);
   return *number;
 }
 
@@ -146,6 +160,10 @@ void Rules::DecideKind(const gbt_feature_spec& spec) {
   }
   if (numeric != nullptr) stated_.kind = GBT_NUMERIC;
   if (!is_categorical) return;
+  CheckEach(missing_values_, "missing_values", [](const gbt_scalar& value) {
+    if (value.type != GBT_TEXT && !NumberOf(value).and_then(Digits::Of))
+      Fail(GBT_INVALID_ARGUMENT, " is not a whole number, and so is no category");
+  });
   stated_.kind = GBT_CATEGORICAL;
   stated_.unit = 0;
   first_unit_ = kCategoryUnit;
@@ -199,8 +217,9 @@ bool Rules::IsMissing(Number number, gbt_unit unit) const {
 bool Rules::HasMissingValuesOf(const Rules& other) const {
   const auto covers = [](const Rules& a, const Rules& b) {
     return std::ranges::all_of(b.missing_values_, [&](const gbt_scalar& wanted) {
-      return std::ranges::any_of(a.missing_values_,
-                                 [&](const gbt_scalar& value) { return IsSame(value, wanted); });
+      return std::ranges::any_of(a.missing_values_, [&](const gbt_scalar& value) {
+        return IsSame(Coarsest(value), Coarsest(wanted));
+      });
     });
   };
   return this == &other || (covers(*this, other) && covers(other, *this));

@@ -63,7 +63,8 @@ OffsetTexts<Offset> CheckedOffsets(const char* bytes, std::optional<int64_t> siz
   if (static_cast<Offset>(signs) >= 0 && offsets[rows] <= limit)
     return {bytes != nullptr ? bytes : "", offsets[rows], offsets};
   if (offsets[0] < 0)
-    Fail(GBT_INVALID_ARGUMENT, Culprit{.row = 0}, " starts at the negative offset ", offsets[0]);
+    Fail(GBT_INVALID_ARGUMENT, Culprit{.row = 0}, " starts at the negative offset ", offsets[0],
+         " in row 0");
   for (int64_t row = 0; row < rows; ++row) {
     if (offsets[row + 1] < offsets[row]) {
       Fail(GBT_INVALID_ARGUMENT, Culprit{.row = row}, " has offsets that fall in row ", row,

@@ -201,6 +201,7 @@ void Table::TakeColumns(const Columns& columns) {
 
 std::string Table::TitleOf(int64_t feature) const {
   if (!names_.empty()) return "column " + Quoted(names_[feature]);
+  if (schema_.is_named()) return "column " + Quoted(schema_.name(feature));
   return Text(batch_.described_columns != nullptr ? "batch.described_columns["
               : batch_.columns != nullptr         ? "batch.columns["
                                                   : "batch.matrix[:, ",
