@@ -1,52 +1,50 @@
-/* serve BUCKETIZER VALUE...: prints the ids of rows, given as a value for each feature. */
+/* serve BUCKETIZER VALUE...: prints the ids of rows, given as a value for each feature. A time is
+ * a count in its feature's unit, and "null" is missing. */
 #include <gbtkit/gbtkit.h>
+#include <string.h>
 
 #include "../check.h"
 
 enum { MAX_FEATURES = 64, MAX_BYTES = 1 << 20 };
 
-typedef union number {
-  int64_t whole;
-  double real;
-} number;
-
 /* A whole number stays an integer, as a double would round a large one. */
-static tensor_view parse(const char* text, number* value) {
-  char* end = NULL;
-  value->whole = strtoll(text, &end, 10);
-  if (*end == '\0') return tensor_view_vector(value, TENSOR_INT64, 1);
-  value->real = strtod(text, NULL);
-  return tensor_view_vector(value, TENSOR_FLOAT64, 1);
+static gbt_scalar parse(const char* text, const gbt_feature_spec* spec) {
+  if (strcmp(text, "null") == 0) return (gbt_scalar){.type = GBT_MISSING};
+  if (spec->kind == GBT_CATEGORICAL) {
+    return (gbt_scalar){.type = GBT_TEXT, .as.text = {text, (int64_t)strlen(text)}};
+  }
+  char* end = nullptr;
+  int64_t whole = strtoll(text, &end, 10);
+  if (*end == '\0') return (gbt_scalar){GBT_INT64, spec->unit, {.int64 = whole}};
+  return (gbt_scalar){GBT_FLOAT64, spec->unit, {.real = strtod(text, nullptr)}};
 }
 
 static void serve(const gbt_bucketizer* bucketizer, int64_t features, char** texts) {
-  number values[MAX_FEATURES];
-  tensor_view columns[MAX_FEATURES];
-  for (int64_t i = 0; i < features; ++i) columns[i] = parse(texts[i], &values[i]);
+  gbt_feature_spec specs[MAX_FEATURES] = {0};
+  gbt_scalar values[MAX_FEATURES] = {0};
+  for (int64_t i = 0; i < features; ++i) {
+    check(gbt_bucketizer_feature_spec(bucketizer, i, &specs[i], &error));
+    values[i] = parse(texts[i], &specs[i]);
+  }
 
   int32_t ids[MAX_FEATURES] = {0};
-  gbt_batch row = {.columns = columns, .num_columns = features};
-  tensor_view output = tensor_view_matrix(ids, TENSOR_INT32, 1, features);
-  check(gbt_bucketizer_bucketize(bucketizer, &row, &output, NULL, &error));
-
+  check(gbt_bucketizer_bucketize_row(bucketizer, values, nullptr, features, ids, features, &error));
   for (int64_t i = 0; i < features; ++i) {
-    gbt_feature_buckets feature = {0};
-    check(gbt_bucketizer_view_feature(bucketizer, i, &feature, &error));
-    printf("%s %d\n", feature.name ? feature.name : "-", ids[i]);
+    printf("%s %d\n", specs[i].name ? specs[i].name : "-", ids[i]);
   }
 }
 
 int main(int argc, char** argv) {
   static char bytes[MAX_BYTES];
-  FILE* file = argc > 1 ? fopen(argv[1], "rb") : NULL;
-  if (file == NULL) {
+  FILE* file = argc > 1 ? fopen(argv[1], "rb") : nullptr;
+  if (file == nullptr) {
     fprintf(stderr, "usage: serve BUCKETIZER VALUE...\n");
     return EXIT_FAILURE;
   }
   int64_t size = (int64_t)fread(bytes, 1, sizeof bytes, file);
   fclose(file);
 
-  gbt_bucketizer* bucketizer = NULL;
+  gbt_bucketizer* bucketizer = nullptr;
   check(gbt_bucketizer_load(bytes, size, &bucketizer, &error));
   int64_t features = gbt_bucketizer_num_features(bucketizer);
   bool fits = features <= MAX_FEATURES && (argc - 2) % features == 0;

@@ -15,9 +15,9 @@ import org.apache.spark.ml.param.StringArrayParam;
 public interface ColumnParams<T extends ColumnParams<T>> extends Params {
   // Spark tells parameters apart by owner and name, so each can be made when it is asked for.
 
-  /** {@return the parameter for the one numeric column to read} */
+  /** {@return the parameter for the one column to read} */
   default Param<String> inputCol() {
-    return new Param<>(this, "inputCol", "the numeric column to read");
+    return new Param<>(this, "inputCol", "the column to read");
   }
 
   /** {@return the parameter for the one column of ids to add} */
@@ -25,9 +25,9 @@ public interface ColumnParams<T extends ColumnParams<T>> extends Params {
     return new Param<>(this, "outputCol", "the column of bucket ids to add");
   }
 
-  /** {@return the parameter for the numeric columns to read} */
+  /** {@return the parameter for the columns to read} */
   default StringArrayParam inputCols() {
-    return new StringArrayParam(this, "inputCols", "the numeric columns to read");
+    return new StringArrayParam(this, "inputCols", "the columns to read");
   }
 
   /** {@return the parameter for the columns of ids to add} */
@@ -35,12 +35,12 @@ public interface ColumnParams<T extends ColumnParams<T>> extends Params {
     return new StringArrayParam(this, "outputCols", "a column of bucket ids for each input");
   }
 
-  /** {@return the parameter for what transform does with null and NaN} The default is "error". */
+  /** {@return the parameter for what transform does with missing values} The default is "error". */
   default Param<String> handleInvalid() {
     return new Param<>(
         this,
         "handleInvalid",
-        "what transform does with null and NaN: error, skip the row, or keep it with an extra id",
+        "what transform does with a missing value: error, skip the row, or keep it with its id",
         ParamValidators.inArray(List.of("error", "skip", "keep")));
   }
 

@@ -3,13 +3,18 @@ package io.gbtkit.spark;
 import static io.gbtkit.spark.Columns.require;
 
 import io.gbtkit.Cuts;
+import io.gbtkit.FeatureSpec;
 import io.gbtkit.QuantileOptions;
 import io.gbtkit.QuantileResource;
+import io.gbtkit.Scalar;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.attribute.NominalAttribute;
@@ -24,17 +29,20 @@ import org.apache.spark.ml.util.DefaultParamsReader;
 import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.ml.util.SchemaUtils;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
 
 /**
- * Cuts numeric columns into buckets of even weight, in place of Spark's {@code
- * QuantileDiscretizer}. All columns are read in one scan, and null and NaN are left out of the
- * ranks.
+ * Cuts numbers and times into buckets of even weight, and gives the heaviest categories of text an
+ * id each, in place of Spark's {@code QuantileDiscretizer} and {@code StringIndexer}. All columns
+ * are read in one scan, and missing values are left out of the ranks.
  */
 public final class Discretizer extends Estimator<DiscretizerModel>
-    implements ColumnParams<Discretizer>, DefaultParamsWritable {
+    implements ColumnParams<Discretizer>, RuleParams, DefaultParamsWritable {
   private static final long serialVersionUID = 1;
   private static final double FINEST_SKETCH = 1e-7;
 
@@ -52,6 +60,7 @@ public final class Discretizer extends Estimator<DiscretizerModel>
   public Discretizer(String uid) {
     this.uid = uid;
     Columns.setDefaults(this);
+    Rules.setDefaults(this);
     setDefault(numBuckets(), 2);
     setDefault(relativeError(), defaultEpsilon());
     setDefault(cutMode(), "balanced");
@@ -176,6 +185,33 @@ public final class Discretizer extends Estimator<DiscretizerModel>
     return (Discretizer) set(aggregationDepth(), depth);
   }
 
+  public Discretizer setCategoricalCols(String[] names) {
+    return (Discretizer) set(categoricalCols(), names.clone());
+  }
+
+  /** {@return this stage, with one column's vocabulary} It is strings, byte arrays or integers. */
+  public Discretizer setCategories(String column, Object... values) {
+    return setValues(categories(), column, values);
+  }
+
+  /** {@return this stage, with one column's forced cuts, as {@link Scalar#of} takes them} */
+  public Discretizer setForcedCuts(String column, Object... cuts) {
+    return setValues(forcedCuts(), column, cuts);
+  }
+
+  /** {@return this stage, with one column's missing values, as {@link Scalar#of} takes them} */
+  public Discretizer setMissingValues(String column, Object... values) {
+    return setValues(missingValues(), column, values);
+  }
+
+  public Discretizer setMinBucketWeight(double weight) {
+    return (Discretizer) set(minBucketWeight(), weight);
+  }
+
+  public Discretizer setMinBucketWeightArray(double[] weights) {
+    return (Discretizer) set(minBucketWeightArray(), weights.clone());
+  }
+
   @Override
   public String uid() {
     return uid;
@@ -188,8 +224,9 @@ public final class Discretizer extends Estimator<DiscretizerModel>
 
   @Override
   public StructType transformSchema(StructType schema) {
+    checkedFit(schema, QuantileResource::load);
     StructType result = schema;
-    for (String output : checkedColumns(schema).outputs()) {
+    for (String output : Columns.of(this, schema).outputs()) {
       result = result.add(NominalAttribute.defaultAttr().withName(output).toStructField());
     }
     return result;
@@ -201,25 +238,47 @@ public final class Discretizer extends Estimator<DiscretizerModel>
   }
 
   DiscretizerModel fit(Dataset<?> dataset, Pass.Loader loader) {
-    List<Input> inputs =
-        dataset.sparkSession().withActive(() -> checkedColumns(dataset.schema())).inputs();
-    int[] counts = bucketCounts(inputs.size());
-    var mode = getCutMode().equals("observed") ? Cuts.Mode.OBSERVED : Cuts.Mode.BALANCED;
-    var cuts = Cuts.perFeature(mode, counts);
-    var fit = new Fit(inputs, cuts, weightColumn(), options(counts), getAggregationDepth(), loader);
+    Fit fit = dataset.sparkSession().withActive(() -> checkedFit(dataset.schema(), loader));
     return copyValues(new DiscretizerModel(uid, fit.run(dataset)), ParamMap.empty())
         .setParent(this);
   }
 
-  private Columns checkedColumns(StructType schema) {
-    Columns columns = Columns.of(this, schema);
+  /** Replaces one column's list, and leaves the others. An empty list is none. */
+  private Discretizer setValues(
+      Param<Map<String, List<Scalar>>> param, String column, Object[] values) {
+    Map<String, List<Scalar>> lists = new TreeMap<>(getOrDefault(param));
+    if (values.length == 0) lists.remove(column);
+    else lists.put(column, Arrays.stream(values).map(Scalar::of).toList());
+    return (Discretizer) set(param, Collections.unmodifiableMap(lists));
+  }
+
+  private Fit checkedFit(StructType schema, Pass.Loader loader) {
+    List<Input> columns = Columns.of(this, schema).inputs();
     Set<String> seen = new HashSet<>();
-    for (Input input : columns.inputs()) {
+    for (Input input : columns) {
       require(seen.add(input.name()), "input column \"%s\" is listed twice", input.name());
     }
-    if (weightColumn() != null) Input.of(schema, weightColumn());
-    bucketCounts(columns.inputs().size());
-    return columns;
+    checkWeights(schema);
+    List<FeatureSpec> specs = Rules.specs(this, columns);
+    List<Input> inputs =
+        IntStream.range(0, specs.size())
+            .mapToObj(i -> columns.get(i).readBy(specs.get(i)))
+            .toList();
+    int[] counts = bucketCounts(inputs.size());
+    var mode = getCutMode().equals("observed") ? Cuts.Mode.OBSERVED : Cuts.Mode.BALANCED;
+    var cuts = Cuts.perFeature(mode, counts);
+    QuantileOptions options = options(counts).withSpecs(specs);
+    return new Fit(inputs, cuts, weightColumn(), options, getAggregationDepth(), loader);
+  }
+
+  private void checkWeights(StructType schema) {
+    if (weightColumn() == null) return;
+    DataType type = SchemaUtils.getSchemaFieldType(schema, weightColumn());
+    require(
+        type instanceof NumericType,
+        "weight column \"%s\" must be numeric, but is %s",
+        weightColumn(),
+        type.catalogString());
   }
 
   private int[] bucketCounts(int inputs) {

@@ -2,7 +2,7 @@ package io.gbtkit.spark;
 
 import static io.gbtkit.spark.Columns.require;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.functions.not;
 
 import io.gbtkit.Bucketizer;
 import io.gbtkit.FeatureBuckets;
@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
@@ -23,12 +24,11 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Turns numeric columns into bucket ids, in place of Spark's {@code Bucketizer}. It holds a saved
- * gbtkit {@link Bucketizer}, whose features go with the input columns in order, and no native
- * memory.
+ * Turns columns into bucket ids, in place of Spark's {@code Bucketizer}. It holds a saved gbtkit
+ * {@link Bucketizer}, whose features go with the input columns in order, and no native memory.
  */
 public final class DiscretizerModel extends Model<DiscretizerModel>
-    implements ColumnParams<DiscretizerModel>, MLWritable {
+    implements ColumnParams<DiscretizerModel>, RuleParams, MLWritable {
   private static final long serialVersionUID = 1;
 
   private final String uid;
@@ -38,6 +38,8 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
     this.uid = uid;
     this.saved = saved;
     Columns.setDefaults(this);
+    Rules.setDefaults(this);
+    setDefault(wideDecimalsAsDoubles(), false);
     Bucketizer.load(saved).close(); // Damaged bytes are refused now, not at first use.
   }
 
@@ -56,6 +58,15 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
     return read().load(path);
   }
 
+  /**
+   * {@return the parameter that reads every {@code decimal(p, 0)} of over 18 digits as a double} It
+   * is false, except in a model that gbtkit 0.1 saved, which so keeps its ids.
+   */
+  public BooleanParam wideDecimalsAsDoubles() {
+    return new BooleanParam(
+        this, "wideDecimalsAsDoubles", "whether whole decimals of over 18 digits are doubles");
+  }
+
   /** {@return the saved bucketizer, which loads in C, Go, Java and Rust} */
   public byte[] toBytes() {
     return saved.clone();
@@ -65,6 +76,21 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
   public List<FeatureBuckets> buckets() {
     try (Bucketizer bucketizer = Bucketizer.load(saved)) {
       return IntStream.range(0, bucketizer.numFeatures()).mapToObj(bucketizer::feature).toList();
+    }
+  }
+
+  /** {@return a table for a person to review} See {@link Bucketizer#describe}. */
+  public String describe(int maxBuckets) {
+    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
+      return bucketizer.describe(maxBuckets);
+    }
+  }
+
+  /** {@return the table that the bucketizer prints} */
+  @Override
+  public String toString() {
+    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
+      return bucketizer.toString();
     }
   }
 
@@ -85,51 +111,53 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
 
   @Override
   public StructType transformSchema(StructType schema) {
-    Stream<StructField> added = outputs(schema).stream().map(Output::field);
-    return new StructType(
-        Stream.concat(Stream.of(schema.fields()), added).toArray(StructField[]::new));
+    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
+      Stream<StructField> added = outputs(schema, bucketizer).stream().map(Output::field);
+      return new StructType(
+          Stream.concat(Stream.of(schema.fields()), added).toArray(StructField[]::new));
+    }
   }
 
   @Override
   public Dataset<Row> transform(Dataset<?> dataset) {
-    List<Output> outputs = dataset.sparkSession().withActive(() -> outputs(dataset.schema()));
-    List<Column> columns = new ArrayList<>(List.of(col("*")));
-    // Under "skip" too, as Spark may move the function ahead of the filter.
-    boolean allowsMissing = !getHandleInvalid().equals("error");
     try (Bucketizer bucketizer = Bucketizer.load(saved)) {
-      outputs.forEach(output -> columns.add(output.ids(bucketizer, allowsMissing)));
-    }
-
-    Dataset<?> rows = dataset;
-    if (getHandleInvalid().equals("skip")) {
-      rows = rows.na().drop(outputs.stream().map(o -> o.input.name()).toArray(String[]::new));
-    }
-    return rows.select(columns.toArray(Column[]::new));
-  }
-
-  private record Output(Input input, int feature, StructField field) {
-    Column ids(Bucketizer bucketizer, boolean allowsMissing) {
-      return udf(new IdFunction(input, bucketizer, feature, allowsMissing), field.dataType())
-          .withName("bucketize")
-          .asNonNullable()
-          .apply(input.as(input.transformType()))
-          .as(field.name(), field.metadata());
+      List<Output> outputs =
+          dataset.sparkSession().withActive(() -> outputs(dataset.schema(), bucketizer));
+      List<Column> columns = new ArrayList<>(List.of(col("*")));
+      // Under "skip" too, as Spark may move the function ahead of the filter.
+      boolean allowsMissing = !getHandleInvalid().equals("error");
+      outputs.forEach(output -> columns.add(output.column(allowsMissing)));
+      Dataset<?> rows = getHandleInvalid().equals("skip") ? complete(dataset, outputs) : dataset;
+      return rows.select(columns.toArray(Column[]::new));
     }
   }
 
-  private List<Output> outputs(StructType schema) {
+  /** The rows in which no input is missing. */
+  private static Dataset<?> complete(Dataset<?> dataset, List<Output> outputs) {
+    String[] inputs = outputs.stream().map(output -> output.input().name()).toArray(String[]::new);
+    Dataset<?> rows = dataset.na().drop(inputs);
+    for (Output output : outputs) {
+      if (output.probe().spec.missingValues().isEmpty()) continue;
+      rows = rows.where(not(output.isMissing()));
+    }
+    return rows;
+  }
+
+  private List<Output> outputs(StructType schema, Bucketizer bucketizer) {
     Columns columns = Columns.of(this, schema);
-    List<FeatureBuckets> features = buckets();
     require(
-        columns.inputs().size() == features.size(),
+        columns.inputs().size() == bucketizer.numFeatures(),
         "there are %s input columns, but the model has buckets for %s",
         columns.inputs().size(),
-        features.size());
+        bucketizer.numFeatures());
     boolean keepsMissing = getHandleInvalid().equals("keep");
+    boolean asDoubles = (boolean) getOrDefault(wideDecimalsAsDoubles());
     List<Output> outputs = new ArrayList<>();
-    for (int i = 0; i < features.size(); i++) {
-      StructField field = Labels.field(columns.outputs().get(i), features.get(i), keepsMissing);
-      outputs.add(new Output(columns.inputs().get(i), i, field));
+    for (int i = 0; i < bucketizer.numFeatures(); i++) {
+      Input input = columns.inputs().get(i);
+      if (asDoubles && input.form() == Input.Form.WIDE_DECIMAL) input = input.as(Input.Form.DOUBLE);
+      StructField field = Labels.field(columns.outputs().get(i), bucketizer, i, keepsMissing);
+      outputs.add(new Output(input, new Probe(bucketizer, i), field));
     }
     return outputs;
   }

@@ -5,7 +5,6 @@ import static org.apache.spark.sql.types.DataTypes.DoubleType;
 
 import io.gbtkit.Bucketizer;
 import io.gbtkit.Cuts;
-import io.gbtkit.FeatureSpec;
 import io.gbtkit.QuantileOptions;
 import io.gbtkit.QuantileResource;
 import java.util.ArrayList;
@@ -16,12 +15,12 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
- * The driver's side of a fit: it runs passes until every column has its boundaries.
+ * The driver's side of a fit: it runs passes until every column has its buckets.
  *
  * @param inputs the columns to cut
  * @param cuts how to cut them
  * @param weightColumn the column of weights, or null
- * @param options how the resource is made
+ * @param options how the resource is made, with a spec for each input
  * @param depth the depth of the merge tree
  * @param loader how saved bytes become a resource
  */
@@ -37,7 +36,7 @@ record Fit(
   byte[] run(Dataset<?> dataset) {
     // All passes share one RDD, so any shuffle behind it runs once.
     JavaRDD<InternalRow> rows = dataset.select(fields()).queryExecution().toRdd().toJavaRDD();
-    var pass = new Pass(inputs.stream().map(Input::fitType).toList(), weightColumn, loader);
+    var pass = new Pass(inputs, weightColumn, loader);
     byte[] state = emptyState();
     while (true) {
       try (QuantileResource resource = loader.load(pass.run(rows, state, depth))) {
@@ -50,14 +49,13 @@ record Fit(
 
   private Column[] fields() {
     List<Column> fields = new ArrayList<>();
-    inputs.forEach(input -> fields.add(input.as(input.fitType())));
+    inputs.forEach(input -> fields.add(input.values()));
     if (weightColumn != null) fields.add(col(weightColumn).cast(DoubleType));
     return fields.toArray(Column[]::new);
   }
 
   private byte[] emptyState() {
-    List<FeatureSpec> specs = inputs.stream().map(Input::name).map(FeatureSpec::named).toList();
-    try (var resource = QuantileResource.create(specs.size(), options.withSpecs(specs))) {
+    try (var resource = QuantileResource.create(inputs.size(), options)) {
       return resource.save();
     }
   }

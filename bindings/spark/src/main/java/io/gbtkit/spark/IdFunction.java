@@ -1,78 +1,113 @@
 package io.gbtkit.spark;
 
-import io.gbtkit.Bucketizer;
-import io.gbtkit.DType;
-import io.gbtkit.TensorView;
-import java.util.Arrays;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
+import static io.gbtkit.spark.Columns.require;
+
+import io.gbtkit.Scalar;
+import io.gbtkit.Unit;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.stream.Stream;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * One column's bucket ids, as a function that Spark can prune, fuse and stream like any other.
  *
  * <p>Spark evaluates it a value at a time, which is too often to call native code. So the driver
- * asks the library for the thresholds of the column's type, and tasks count those up to a value.
+ * asks the library for a table of the ids of the column's type, and tasks look values up in that.
+ *
+ * @param <T> what Spark passes for {@link Input#values}
  */
-final class IdFunction implements UDF1<Number, Double> {
-  private static final long serialVersionUID = 1;
+abstract sealed class IdFunction<T> implements UDF1<T, Double> {
+  private static final long serialVersionUID = 2;
 
-  private final String column;
-  private final boolean integral;
+  final String column;
+
+  /** Null where a missing value is an error. */
   private final Double missingId;
 
-  /** Longs, or the keys of reals. */
-  private final long[] thresholds;
-
-  IdFunction(Input input, Bucketizer bucketizer, int feature, boolean allowsMissing) {
-    column = input.name();
-    integral = input.transformType() == DType.INT64;
-    missingId = allowsMissing ? Double.valueOf(bucketizer.feature(feature).missingId()) : null;
-    TensorView list = bucketizer.thresholds(feature, input.transformType());
-    thresholds = integral ? list.toLongArray() : keysOf(list);
+  private IdFunction(String column, Double missingId) {
+    this.column = column;
+    this.missingId = missingId;
   }
 
-  @Override
-  public Double call(Number value) {
-    if (value == null) return missing("null");
-    if (integral) return (double) idOf(value.longValue());
-    double real = value.doubleValue();
-    if (Double.isNaN(real)) return missing("NaN");
-    return (double) idOf(keyOf(real));
+  static IdFunction<?> of(Input input, Probe probe, Double missingId) {
+    return input.form() == Input.Form.TEXT
+        ? new OfText(input, probe, missingId)
+        : new OfNumber(input, probe, missingId);
   }
 
-  private Double missing(String value) {
+  final Double missing(Object value) {
     if (missingId != null) return missingId;
     throw new IllegalArgumentException(
         "column \"%s\" holds %s: set handleInvalid to \"keep\" or \"skip\" to allow missing values"
             .formatted(column, value));
   }
 
-  // Unlike Arrays.binarySearch, this has no early exit, so it compiles to conditional moves.
-  private int idOf(long key) {
-    if (thresholds.length == 0) return 0;
-    int id = 0;
-    for (int left = thresholds.length; left > 1; left -= left / 2) {
-      int probe = id + left / 2;
-      id = thresholds[probe - 1] <= key ? probe : id;
+  static final class OfNumber extends IdFunction<Number> {
+    private static final long serialVersionUID = 1;
+
+    private final Keys keys;
+    private final Unit unit;
+    private final Steps steps;
+
+    OfNumber(Input input, Probe probe, Double missingId) {
+      super(input.name(), missingId);
+      keys = input.keys();
+      unit = input.unit();
+      steps = Steps.of(probe, keys, unit);
     }
-    return thresholds[id] <= key ? id + 1 : id;
+
+    @Override
+    public Double call(Number value) {
+      if (value == null || Double.isNaN(value.doubleValue())) return missing(value);
+      int id = steps.idOf(keys.of(value));
+      if (id >= 0) return (double) id;
+      require(
+          id == Probe.MISSING,
+          "column \"%s\" holds %s in %s, which overflows the unit of its feature",
+          column,
+          value,
+          unit);
+      return missing(value);
+    }
   }
 
-  // A threshold at zero gets the key of -0.0, so that both zeros reach it.
-  private static long[] keysOf(TensorView reals) {
-    return doubles(reals).mapToLong(real -> keyOf(real == 0 ? -0.0 : real)).toArray();
-  }
+  static final class OfText extends IdFunction<byte[]> {
+    private static final long serialVersionUID = 1;
 
-  private static DoubleStream doubles(TensorView reals) {
-    if (reals.dtype() == DType.FLOAT64) return Arrays.stream(reals.toDoubleArray());
-    float[] floats = reals.toFloatArray();
-    return IntStream.range(0, floats.length).mapToDouble(i -> floats[i]);
-  }
+    /** Its keys compare as bytes, whether or not those are UTF-8. */
+    private final HashMap<UTF8String, Integer> ids = new HashMap<>();
 
-  /** A long that orders as the double does. */
-  private static long keyOf(double real) {
-    long bits = Double.doubleToRawLongBits(real);
-    return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+    private final Integer otherId;
+
+    OfText(Input input, Probe probe, Double missingId) {
+      super(input.name(), missingId);
+      otherId = probe.buckets.numBuckets() - 1;
+      Stream.concat(probe.spec.categories().stream(), probe.spec.missingValues().stream())
+          .map(OfText::textNear)
+          .forEach(text -> ids.put(UTF8String.fromBytes(text.bytes()), probe.idOf(text)));
+    }
+
+    /** A number may stand for its digits. Whether it does is for the library to say. */
+    private static Scalar.Text textNear(Scalar value) {
+      return switch (value) {
+        case Scalar.Text text -> text;
+        case Scalar.Int64(long whole, _) -> new Scalar.Text(Long.toString(whole));
+        case Scalar.UInt64(long bits, _) -> new Scalar.Text(Long.toUnsignedString(bits));
+        case Scalar.Float32(float real, _) -> textNear(new Scalar.Float64(real, null));
+        case Scalar.Float64(double real, _) when Double.isFinite(real) ->
+            new Scalar.Text(new BigDecimal(real).toPlainString());
+        default -> new Scalar.Text("");
+      };
+    }
+
+    @Override
+    public Double call(byte[] value) {
+      if (value == null) return missing(null);
+      UTF8String text = UTF8String.fromBytes(value);
+      int id = ids.getOrDefault(text, otherId);
+      return id >= 0 ? Double.valueOf(id) : missing("\"" + text + "\"");
+    }
   }
 }

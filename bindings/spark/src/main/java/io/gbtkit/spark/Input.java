@@ -2,79 +2,139 @@ package io.gbtkit.spark;
 
 import static io.gbtkit.spark.Columns.require;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.udf;
-import static org.apache.spark.sql.types.DataTypes.ByteType;
+import static org.apache.spark.sql.types.DataTypes.BinaryType;
 import static org.apache.spark.sql.types.DataTypes.DoubleType;
-import static org.apache.spark.sql.types.DataTypes.FloatType;
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.ShortType;
+import static org.apache.spark.sql.types.DataTypes.StringType;
 
-import io.gbtkit.DType;
-import java.math.BigDecimal;
+import io.gbtkit.FeatureKind;
+import io.gbtkit.FeatureSpec;
+import io.gbtkit.Unit;
+import java.io.Serializable;
 import org.apache.spark.ml.util.SchemaUtils;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
+import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimeType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
 
-/** A numeric column, and the primitives that its values become without loss. */
-record Input(String name, DataType type) {
-  // A long holds every whole number of 18 digits, and a double tells apart all decimals of 15.
+/** A column, and how the library reads it: in which form, and in which unit. */
+record Input(String name, DataType type, Form form, Unit unit) implements Serializable {
+  /** Integers stay integers, so that the library cuts and compares them so. */
+  enum Form {
+    SHORT,
+    INT,
+    LONG,
+    /** Whole decimals that may not fit in a long: longs where they do, and otherwise doubles. */
+    WIDE_DECIMAL,
+    FLOAT,
+    DOUBLE,
+    TEXT
+  }
+
+  /** A long holds every whole number of this many digits. */
   private static final int LONG_DIGITS = 18;
-  private static final int DOUBLE_DIGITS = 15;
 
   static Input of(StructType schema, String name) {
-    DataType type = SchemaUtils.getSchemaFieldType(schema, name);
+    return of(name, SchemaUtils.getSchemaFieldType(schema, name));
+  }
+
+  static Input of(String name, DataType type) {
+    Form form = formOf(type);
     require(
-        type instanceof NumericType,
-        "column \"%s\" must be numeric, but is %s",
+        form != null,
+        "column \"%s\" must hold numbers, booleans, text, bytes, dates, timestamps, times or"
+            + " day-time intervals, but is %s",
         name,
         type.catalogString());
-    return new Input(name, type);
+    return new Input(name, type, form, unitOf(type));
   }
 
-  /** The type to fit in. Integers stay integers, so that the library cuts and compares them so. */
-  DType fitType() {
-    if (type.equals(ByteType) || type.equals(ShortType)) return DType.INT16;
-    return type.equals(IntegerType) ? DType.INT32 : transformType();
-  }
-
-  /** The type to bucketize in. Integers of any width get the ids that longs do. */
-  DType transformType() {
-    if (type.equals(FloatType)) return DType.FLOAT32;
-    boolean integral =
-        type instanceof DecimalType decimal
-            ? decimal.scale() == 0 && decimal.precision() <= LONG_DIGITS
-            : !type.equals(DoubleType);
-    return integral ? DType.INT64 : DType.FLOAT64;
-  }
-
-  Column as(DType primitive) {
-    return switch (primitive) {
-      case INT16 -> col(name).cast(ShortType);
-      case INT32 -> col(name).cast(IntegerType);
-      case INT64 -> col(name).cast(LongType);
-      case FLOAT32 -> col(name).cast(FloatType);
-      default ->
-          type instanceof DecimalType decimal && decimal.precision() > DOUBLE_DIGITS
-              ? udf(losslessDouble(name), DoubleType).apply(col(name))
-              : col(name).cast(DoubleType);
+  private static Form formOf(DataType type) {
+    return switch (type) {
+      case BooleanType _, ByteType _, ShortType _ -> Form.SHORT;
+      case IntegerType _, DateType _ -> Form.INT;
+      case LongType _, TimestampType _, TimestampNTZType _, TimeType _, DayTimeIntervalType _ ->
+          Form.LONG;
+      case DecimalType decimal when decimal.scale() == 0 ->
+          decimal.precision() <= LONG_DIGITS ? Form.LONG : Form.WIDE_DECIMAL;
+      case FloatType _ -> Form.FLOAT;
+      case DoubleType _, DecimalType _ -> Form.DOUBLE;
+      case StringType _, BinaryType _ -> Form.TEXT;
+      default -> null;
     };
   }
 
-  private static UDF1<BigDecimal, Double> losslessDouble(String name) {
-    return value -> {
-      if (value == null) return null;
-      require(
-          value.stripTrailingZeros().precision() <= DOUBLE_DIGITS,
-          "column \"%s\" holds %s, which has over %s significant digits: cast it to double or long",
-          name,
-          value,
-          DOUBLE_DIGITS);
-      return value.doubleValue();
+  /** What Spark counts in its own rows, whatever the precision or the fields of the type. */
+  private static Unit unitOf(DataType type) {
+    return switch (type) {
+      case DateType _ -> Unit.DATE_DAYS;
+      case TimestampType _ -> Unit.ZONED_MICROS;
+      case TimestampNTZType _ -> Unit.LOCAL_MICROS;
+      case TimeType _ -> Unit.TIME_OF_DAY_NANOS;
+      case DayTimeIntervalType _ -> Unit.DURATION_MICROS;
+      default -> Unit.NUMBER;
     };
+  }
+
+  /** The same column, read in another form. */
+  Input as(Form other) {
+    return new Input(name, type, other, unit);
+  }
+
+  /** The column as this feature reads it. A wide decimal is a category by its digits. */
+  Input readBy(FeatureSpec spec) {
+    if (spec.kind() != FeatureKind.CATEGORICAL) return this;
+    require(
+        unit == Unit.NUMBER && keys() == Keys.WHOLE,
+        "column \"%s\" is categorical, so it must hold text, bytes or integers, but is %s",
+        name,
+        type.catalogString());
+    return form == Form.WIDE_DECIMAL ? as(Form.TEXT) : this;
+  }
+
+  /** Integers of any width get the ids that longs do. */
+  Keys keys() {
+    return switch (form) {
+      case FLOAT -> Keys.FLOAT;
+      case DOUBLE -> Keys.DOUBLE;
+      default -> Keys.WHOLE;
+    };
+  }
+
+  /** The values, in the Spark type of their form. A decimal's cast gives the nearest double. */
+  Column values() {
+    if (unit != Unit.NUMBER) return ticks(form == Form.INT ? IntegerType : LongType);
+    return switch (form) {
+      case SHORT -> col(name).cast(ShortType);
+      case LONG -> col(name).try_cast(LongType);
+      case DOUBLE -> col(name).cast(DoubleType);
+      case TEXT ->
+          (type instanceof DecimalType ? col(name).cast(StringType) : col(name)).cast(BinaryType);
+      case INT, WIDE_DECIMAL, FLOAT -> col(name);
+    };
+  }
+
+  // Despite its name, this expression only relabels a value, so no zone or calendar can move it.
+  private Column ticks(DataType count) {
+    var time = ExpressionUtils.expression(col(name));
+    return ExpressionUtils.column(new PreciseTimestampConversion(time, type, count));
   }
 }

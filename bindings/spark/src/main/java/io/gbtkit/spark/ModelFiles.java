@@ -46,6 +46,8 @@ final class ModelFiles {
       var file = new Path(folder, BUCKETIZER);
       try (InputStream in = fileSystem(file, sparkSession()).open(file)) {
         var model = new DiscretizerModel(metadata.uid(), in.readAllBytes());
+        // Saved defaults replace this one, unless they are from 0.1 and so lack it.
+        model.setDefault(model.wideDecimalsAsDoubles(), true);
         metadata.getAndSetParams(model, Option.empty());
         return model;
       } catch (IOException e) {

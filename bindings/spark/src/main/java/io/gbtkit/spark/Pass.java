@@ -4,7 +4,6 @@ import static io.gbtkit.spark.Columns.require;
 
 import io.gbtkit.Batch;
 import io.gbtkit.Column;
-import io.gbtkit.DType;
 import io.gbtkit.GbtException;
 import io.gbtkit.QuantileResource;
 import io.gbtkit.TensorView;
@@ -22,11 +21,11 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * One scan of the data, as one Spark job. What travels is a saved resource, so a native object
  * never outlives the method that loaded it.
  *
- * @param types the type of each feature's field
+ * @param inputs what each feature's field holds
  * @param weightColumn the name of the field that follows those, or null if there are no weights
  * @param loader how saved bytes become a resource
  */
-record Pass(List<DType> types, String weightColumn, Loader loader) implements Serializable {
+record Pass(List<Input> inputs, String weightColumn, Loader loader) implements Serializable {
   /** Lets a test see every native object that a fit makes. */
   interface Loader extends Serializable {
     QuantileResource load(byte[] saved);
@@ -42,6 +41,7 @@ record Pass(List<DType> types, String weightColumn, Loader loader) implements Se
   private static final byte[] NO_ROWS = {};
   private static final int BATCH_VALUES = 1 << 22;
   private static final int BATCH_ROWS = 1 << 14;
+  private static final int BATCH_TEXT_BYTES = 1 << 24;
 
   /** Returns the saved resource once all rows are added to it. */
   byte[] run(JavaRDD<InternalRow> rows, byte[] state, int depth) {
@@ -60,9 +60,9 @@ record Pass(List<DType> types, String weightColumn, Loader loader) implements Se
 
   private byte[] scan(Iterator<InternalRow> rows, Broadcast<byte[]> start) {
     if (!rows.hasNext()) return NO_ROWS;
-    int capacity = Math.clamp(BATCH_VALUES / types.size(), 1, BATCH_ROWS);
-    var buffers = new ColumnBuffer[types.size()];
-    Arrays.setAll(buffers, field -> new ColumnBuffer(types.get(field), field, capacity));
+    int capacity = Math.clamp(BATCH_VALUES / inputs.size(), 1, BATCH_ROWS);
+    var buffers = new ColumnBuffer[inputs.size()];
+    Arrays.setAll(buffers, field -> ColumnBuffer.of(inputs.get(field), field, capacity));
     double[] weights = weightColumn == null ? null : new double[capacity];
     try (QuantileResource resource = loader.loadForOneThread(start.value())) {
       while (rows.hasNext()) {
@@ -73,18 +73,20 @@ record Pass(List<DType> types, String weightColumn, Loader loader) implements Se
     }
   }
 
-  private static Batch nextBatch(
+  private Batch nextBatch(
       Iterator<InternalRow> rows, ColumnBuffer[] buffers, double[] weights, int capacity) {
     int weight = buffers.length;
     int count = 0;
-    for (; count < capacity && rows.hasNext(); count++) {
+    for (long text = 0; count < capacity && text < BATCH_TEXT_BYTES && rows.hasNext(); count++) {
       InternalRow row = rows.next();
-      for (ColumnBuffer buffer : buffers) buffer.put(count, row);
+      for (ColumnBuffer buffer : buffers) text += buffer.put(count, row);
       if (weights == null) continue;
       weights[count] = row.isNullAt(weight) ? Double.NaN : row.getDouble(weight);
     }
     var columns = new Column[buffers.length];
-    for (int i = 0; i < columns.length; i++) columns[i] = buffers[i].take(count);
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = buffers[i].take(count).withName(inputs.get(i).name());
+    }
     Batch batch = Batch.columns(columns);
     if (weights == null) return batch;
     return batch.withWeights(ColumnBuffer.head(TensorView.of(weights), count));

@@ -5,6 +5,7 @@ import static io.gbtkit.spark.Support.boundaries;
 import static io.gbtkit.spark.Support.column;
 import static io.gbtkit.spark.Support.ids;
 import static io.gbtkit.spark.Support.over;
+import static io.gbtkit.spark.Support.served;
 import static io.gbtkit.spark.Support.spark;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -27,10 +28,6 @@ class BoundariesTest {
 
   private static Discretizer stage(int buckets, boolean exact) {
     return over(new Discretizer(), "x").setNumBuckets(buckets).setExact(exact);
-  }
-
-  private static List<Integer> served(DiscretizerModel model, String type, Object... values) {
-    return ids(model.transform(column(type, values)), "x_id");
   }
 
   @ParameterizedTest

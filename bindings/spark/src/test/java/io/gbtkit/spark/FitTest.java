@@ -109,9 +109,20 @@ class FitTest {
   }
 
   @Test
-  void aDecimalThatNoDoubleTellsApartIsRefused() {
-    var data = column("decimal(38,18)", new BigDecimal("0.1234567890123456"));
-    assertRefused("over 15 significant digits", () -> over(new Discretizer(), "x").fit(data));
+  void booleansAreZeroAndOne() {
+    var data = column("boolean", true, false, null);
+    DiscretizerModel model = over(new Discretizer(), "x").setHandleInvalid("keep").fit(data);
+    assertEquals(List.of(1, 0, 2), ids(model.transform(data), "x_id"));
+  }
+
+  @Test
+  void weightsMayBeOfAnyNumericType() {
+    var data = frame("x int, w int", row(1, 1), row(2, 1), row(3, 1), row(4, 3));
+    Discretizer stage = over(new Discretizer(), "x").setWeightCol("w");
+    for (String type : List.of("byte", "long", "float", "decimal(38,20)")) {
+      var model = stage.fit(data.withColumn("w", expr("w").cast(type)));
+      assertEquals(List.of("float64 [3.0, 4.0]"), boundaries(model), type);
+    }
   }
 
   @Test
@@ -142,13 +153,13 @@ class FitTest {
 
   @Test
   void badParametersAreRefusedBeforeAnyJob() {
-    var data = frame("x double, y double, text string");
+    var data = frame("x double, y double, text string, months interval year");
     assertRefused("exactly one of inputCol", () -> new Discretizer().fit(data));
     assertRefused("exactly one of", () -> over(new Discretizer(), "x").setInputCol("y").fit(data));
     assertRefused("goes with", () -> over(new Discretizer(), "x").setOutputCol("z").fit(data));
     assertRefused("inputCols is empty", () -> over(new Discretizer()).fit(data));
     assertRefused("`absent`", () -> over(new Discretizer(), "absent").fit(data));
-    assertRefused("\"text\" must be numeric", () -> over(new Discretizer(), "text").fit(data));
+    assertRefused("but is interval year", () -> over(new Discretizer(), "months").fit(data));
     assertRefused("numeric", () -> over(new Discretizer(), "x").setWeightCol("text").fit(data));
     assertRefused("numBuckets", () -> new Discretizer().setNumBuckets(1));
     assertRefused("numBucketsArray", () -> new Discretizer().setNumBucketsArray(new int[] {2, 1}));

@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Loads what gbtkit 0.1 saved on Spark 4.0.5: an estimator, and a pipeline of it that was fitted to
@@ -70,6 +72,19 @@ class OldFilesTest {
       checked += old.size();
     }
     assertEquals(51, checked);
+  }
+
+  // As a double, 2^53 + 1 is 2^53, which lies in the bucket before its own.
+  @Test
+  void wideDecimalsStayDoublesWhenTheModelIsSavedAgain(@TempDir Path folder)
+      throws IOException, URISyntaxException {
+    var old = (DiscretizerModel) PipelineModel.load(saved("pipeline-model")).stages()[0];
+    old.write().overwrite().save(folder.toString());
+    DiscretizerModel model = DiscretizerModel.load(folder.toString());
+    Dataset<Row> data = training().withColumn("l", col("l").cast("decimal(30,0)")).limit(2);
+    assertEquals(List.of(0, 0), ids(model.transform(data), "l_id"));
+    model.set(model.wideDecimalsAsDoubles(), false);
+    assertEquals(List.of(0, 1), ids(model.transform(data), "l_id"));
   }
 
   @Test

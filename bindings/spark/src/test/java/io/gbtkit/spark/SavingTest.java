@@ -15,6 +15,9 @@ import io.gbtkit.GbtException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.ml.Pipeline;
@@ -78,21 +81,37 @@ class SavingTest {
   void theSavedFileGivesTheSameIdsInC() throws IOException, InterruptedException {
     String serve = System.getProperty("gbtkit.serve");
     assumeTrue(serve != null, "-Dgbtkit.serve must name a build of examples/spark/serve.c");
-    Dataset<Row> data = new WeightedTable(500).frame(spark(), 2);
-    DiscretizerModel model = WeightedTable.discretizer().setHandleInvalid("keep").fit(data);
+    Dataset<Row> data =
+        new MixedTable(200, 3).frame(2).select("city", "zip", "delay", "price", "day", "at");
+    // A process gets its arguments in the locale's encoding, which may be ASCII.
+    data = data.where("city is null or ascii(city) < 128");
+    DiscretizerModel model =
+        Support.over(new Discretizer(), data.columns())
+            .setNumBuckets(20)
+            .setCategoricalCols(new String[] {"zip"})
+            .setMissingValues("delay", -999)
+            .setHandleInvalid("keep")
+            .fit(data);
     model.write().overwrite().save(folder.toString());
 
     List<String> command = new ArrayList<>(List.of(serve, folder + "/bucketizer.gbt"));
     List<String> expected = new ArrayList<>();
     for (Row row : model.transform(data).collectAsList()) {
       for (String column : model.getInputCols()) {
-        Object value = row.getAs(column);
-        command.add(value == null ? "nan" : value.toString());
+        command.add(argument(row.getAs(column)));
         expected.add(column + " " + row.<Double>getAs(column + "_id").intValue());
       }
     }
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     assertEquals(expected, process.inputReader().lines().toList());
     assertEquals(0, process.waitFor());
+  }
+
+  private static String argument(Object value) {
+    return switch (value) {
+      case LocalDate day -> Long.toString(day.toEpochDay());
+      case Instant at -> Long.toString(ChronoUnit.MICROS.between(Instant.EPOCH, at));
+      case null, default -> String.valueOf(value);
+    };
   }
 }

@@ -34,7 +34,13 @@ final class Support {
   static SparkSession spark() {
     return SparkSession.getDefaultSession()
         .getOrElse(
-            () -> onLoopback("local[2]").config("spark.sql.shuffle.partitions", 2).getOrCreate());
+            () ->
+                onLoopback("local[2]")
+                    .config("spark.sql.shuffle.partitions", 2)
+                    .config("spark.sql.session.timeZone", "America/New_York")
+                    .config("spark.sql.datetime.java8API.enabled", true)
+                    .config("spark.sql.timeType.enabled", true)
+                    .getOrCreate());
   }
 
   static Dataset<Row> frame(SparkSession spark, String schema, List<Row> rows, int partitions) {
@@ -74,6 +80,11 @@ final class Support {
   /** The metadata of x_id. */
   static NominalAttribute attribute(Dataset<Row> rows) {
     return (NominalAttribute) Attribute.fromStructField(rows.schema().apply("x_id"));
+  }
+
+  /** The ids that a model of column x gives these values. */
+  static List<Integer> served(DiscretizerModel model, String type, Object... values) {
+    return ids(model.transform(column(type, values)), "x_id");
   }
 
   static List<Integer> ids(Dataset<Row> rows, String column) {

@@ -16,10 +16,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.gbtkit.Batch;
 import io.gbtkit.Bucketizer;
 import io.gbtkit.BucketizerOptions;
+import io.gbtkit.FeatureSpec;
 import io.gbtkit.Rule;
 import io.gbtkit.TensorView;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,6 +37,11 @@ class TransformTest {
   private static final long[] WHOLES = {
     Long.MIN_VALUE, -1, 0, 1, (1 << 24) + 1, (1L << 53) + 1, Long.MAX_VALUE
   };
+
+  // Some are boundaries, some lie between them, and two are floats with one between them.
+  private static final FeatureSpec WITH_MISSING_VALUES =
+      FeatureSpec.DEFAULT.withMissingValues(
+          -999, 0, 0.7, Math.nextDown(1f), Math.nextUp(1f), (1L << 53) + 1, INFINITY);
 
   @Test
   void everyPairOfTypesGetsTheLibrarysIds() {
@@ -51,32 +59,46 @@ class TransformTest {
       values.addAll(List.of(Math.nextDown(real), real, Math.nextUp(real)));
       values.addAll(List.of(Math.nextDown((float) real), (float) real, Math.nextUp((float) real)));
     }
+    values.addAll(List.of(-999, -998L, -999f, -999.0, -999.00001));
     random.doubles(40, -2, 2).forEach(values::add);
 
     for (TensorView list : lists) {
       for (Rule rule : Rule.values()) {
-        try (var library = Bucketizer.of(List.of(list), BucketizerOptions.DEFAULT.withRule(rule))) {
-          for (Number value : values) assertSameId(library, value);
+        for (FeatureSpec spec : List.of(FeatureSpec.DEFAULT, WITH_MISSING_VALUES)) {
+          var options = BucketizerOptions.DEFAULT.withRule(rule).withSpecs(List.of(spec));
+          try (var library = Bucketizer.of(List.of(list), options)) {
+            assertSameIds(library, values);
+          }
         }
       }
     }
   }
 
-  private static void assertSameId(Bucketizer library, Number value) {
-    String type = value.getClass().getSimpleName();
-    TensorView view =
-        switch (type) {
-          case "Short" -> TensorView.of(new short[] {value.shortValue()});
-          case "Integer" -> TensorView.of(new int[] {value.intValue()});
-          case "Long" -> TensorView.of(new long[] {value.longValue()});
-          case "Float" -> TensorView.of(new float[] {value.floatValue()});
-          default -> TensorView.of(new double[] {value.doubleValue()});
-        };
-    var input = new Input("x", DataType.fromJson('"' + type.toLowerCase() + '"'));
-    assertEquals(
-        library.bucketize(Batch.columns(view))[0],
-        new IdFunction(input, library, 0, true).call(value),
-        () -> type + " " + value + " in " + Support.boundaries(library.feature(0)));
+  private static void assertSameIds(Bucketizer library, List<Number> values) {
+    var probe = new Probe(library, 0);
+    double missingId = probe.buckets.missingId();
+    Map<String, IdFunction.OfNumber> functions = new HashMap<>();
+    for (String type : List.of("short", "integer", "long", "float", "double")) {
+      var input = Input.of("x", DataType.fromJson('"' + type + '"'));
+      functions.put(type, new IdFunction.OfNumber(input, probe, missingId));
+    }
+    for (Number value : values) {
+      String type = value.getClass().getSimpleName().toLowerCase();
+      assertEquals(
+          library.bucketize(Batch.columns(view(value)))[0],
+          functions.get(type).call(value),
+          () -> type + " " + value + " in " + Support.boundaries(probe.buckets) + probe.spec);
+    }
+  }
+
+  private static TensorView view(Number value) {
+    return switch (value) {
+      case Short whole -> TensorView.of(new short[] {whole});
+      case Integer whole -> TensorView.of(new int[] {whole});
+      case Long whole -> TensorView.of(new long[] {whole});
+      case Float real -> TensorView.of(new float[] {real});
+      default -> TensorView.of(new double[] {value.doubleValue()});
+    };
   }
 
   @Test
