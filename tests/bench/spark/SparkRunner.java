@@ -19,6 +19,7 @@ import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Transformer;
 import org.apache.spark.ml.feature.Bucketizer;
 import org.apache.spark.ml.feature.QuantileDiscretizer;
+import org.apache.spark.ml.feature.StringIndexer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -32,6 +33,7 @@ final class SparkRunner {
 
   private Dataset<Row> table;
   private Dataset<Row> sample;
+  private boolean holdsText;
   private final Map<String, Transformer> models = new HashMap<>();
 
   public static void main(String[] args) throws IOException {
@@ -42,6 +44,7 @@ final class SparkRunner {
 
   private void run(Job job) throws IOException {
     if (table == null) cache(job);
+    if (job.text("holding").equals("text") && !holdsText) cacheAsText();
     String library = job.text("library");
     boolean ours = library.equals("gbtkit");
     if (job.text("job").equals("transform")) {
@@ -50,7 +53,7 @@ final class SparkRunner {
     } else {
       Estimator<? extends Transformer> estimator = estimator(job, ours);
       time(job, ours, rows -> models.put(library, estimator.fit(rows)));
-      writeCuts(job, models.get(library));
+      if (!holdsText) writeCuts(job, models.get(library));
     }
     job.reply("target", Gbtkit.simdTarget());
     job.reply("version", table.sparkSession().version());
@@ -71,6 +74,9 @@ final class SparkRunner {
   private Estimator<? extends Transformer> estimator(Job job, boolean ours) {
     String[] inputs = table.columns();
     String[] outputs = Arrays.stream(inputs).map(name -> name + "_id").toArray(String[]::new);
+    if (!ours && holdsText) {
+      return new StringIndexer().setInputCols(inputs).setOutputCols(outputs);
+    }
     return ours
         ? new Discretizer()
             .setInputCols(inputs)
@@ -113,6 +119,24 @@ final class SparkRunner {
     table = read(spark, job.text("values"), job.count("rows"), job.count("features"));
     int sampled = Math.min(job.count("rows"), WARM_UP_ROWS);
     sample = read(spark, job.text("values"), sampled, job.count("features"));
+  }
+
+  /** Replaces both tables for good, so the jobs on numbers must come first. */
+  private void cacheAsText() {
+    holdsText = true;
+    table = asText(table);
+    sample = asText(sample);
+  }
+
+  private static Dataset<Row> asText(Dataset<Row> numbers) {
+    String[] texts =
+        Arrays.stream(numbers.columns())
+            .map("concat('category ', pmod(hash(%1$s), 200)) %1$s"::formatted)
+            .toArray(String[]::new);
+    Dataset<Row> cached = numbers.selectExpr(texts).cache();
+    cached.count();
+    numbers.unpersist();
+    return cached;
   }
 
   private static Dataset<Row> read(SparkSession spark, String file, int rows, int features) {

@@ -1,4 +1,4 @@
-"""Our Spark stages beside QuantileDiscretizer and Bucketizer, on a cached table in local mode."""
+"""Our Spark stages beside Spark's own, on a cached table in local mode."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -13,12 +13,15 @@ from tables import Spec
 SPEC = Spec(rows=5_000_000, epsilon=0.001)
 THREADS = 2
 
-# Each case's job, Spark's stage for it, and the speedup to reach. Spark's exact fit keeps every
-# value on the driver, so ours is shown beside its approximate one, with no goal.
+# Each case's job, what its table holds, Spark's stage for it, and the speedup to reach. Spark's
+# exact fit keeps every value on the driver, so ours is shown beside its approximate one, with no
+# goal. Text comes last, as the runner makes it from the numbers and drops those.
 CASES = {
-    "reference": ("fit", "QuantileDiscretizer", 5),
-    "transform": ("transform", "Bucketizer", 1),
-    "exact": ("fit-exact", "QuantileDiscretizer", None),
+    "reference": ("fit", "numbers", "QuantileDiscretizer", 5),
+    "transform": ("transform", "numbers", "Bucketizer", 1),
+    "exact": ("fit-exact", "numbers", "QuantileDiscretizer", None),
+    "text": ("fit", "text", "StringIndexer", 1),
+    "text-transform": ("transform", "text", "StringIndexerModel", 1),
 }
 
 
@@ -29,26 +32,27 @@ def rows(bench: Bench) -> Iterator[Row]:
     table = bench.table(SPEC)
 
     @cache
-    def ask(library: str, job: str) -> tuple[dict[str, str], float | None]:
-        reply = bench.ask("spark", table.job(job) | {"library": library}, THREADS)
-        if job == "transform":
+    def ask(library: str, job: str, holding: str) -> tuple[dict[str, str], float | None]:
+        request = table.job(job) | {"library": library, "holding": holding}
+        reply = bench.ask("spark", request, THREADS)
+        if job == "transform" or holding == "text":
             return reply, None
         return reply, oracles.rank_error(table, bench.out, weighted=False, skip_ties=True)
 
     for case in cases:
-        job, stage, speedup = CASES[case]
+        job, holding, stage, speedup = CASES[case]
         with bench.attempt(f"spark {case}"):
             if job == "transform":
-                ask("gbtkit", "fit")  # The runner keeps each library's last model.
-            reply, error = ask("gbtkit", job)
+                ask("gbtkit", "fit", holding)  # The runner keeps each library's last model.
+            reply, error = ask("gbtkit", job, holding)
             if error is not None and error > SPEC.epsilon:
                 raise BenchError(f"the rank error is {error}, past epsilon {SPEC.epsilon}")
             row = Row("spark", case, "java", THREADS, reply["target"], float(reply["seconds"]))
             row.values, row.rank_error = table.spec.values, error
             if not bench.options.no_peers:
-                reply, error = ask("spark", "fit")
+                reply, error = ask("spark", "fit", holding)
                 if job == "transform":
-                    reply, error = ask("spark", job)
+                    reply, error = ask("spark", job, holding)
                 peer = Timing(f"Spark {reply['version']} {stage}", float(reply["seconds"]), error)
                 if speedup:
                     row.race([peer], speedup)
