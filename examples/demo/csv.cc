@@ -112,9 +112,10 @@ std::string AsSurveyed(const Column& column, const Survey& survey) {
 }
 
 // The columns as DuckDB finds them from the whole file, and SQL for the rows below the header.
+// What it takes for booleans, such as yes or F, stays text.
 std::pair<std::vector<Column>, std::string> Sniff(Database& database, const Grid& grid) {
   const std::vector<Row> found = database.Query(std::format(
-      R"(SELECT HasHeader, SkipRows, field.name, field.type,
+      R"(SELECT HasHeader, SkipRows, field.name, replace(field.type, 'BOOLEAN', 'VARCHAR'),
                 CASE field.type WHEN 'DATE' THEN DateFormat
                                 WHEN 'TIMESTAMP' THEN TimestampFormat END
          FROM (SELECT *, unnest(Columns) AS field
@@ -127,6 +128,7 @@ std::pair<std::vector<Column>, std::string> Sniff(Database& database, const Grid
     Note("the first line looks like a row, not a header, so the columns have no names");
   }
   std::vector<Column> columns;
+  columns.reserve(found.size());
   for (const Row& row : found) {
     columns.push_back({std::format("c{}", columns.size()), row[2], row[3], row[4]});
   }
@@ -138,8 +140,10 @@ std::string TypedQuery(Database& database, const std::vector<Column>& columns,
                        const std::string& rows) {
   // Spreadsheets write a blank line as separators. With one column, it is a missing value.
   const std::string is_row = columns.size() > 1 ? "filled > 0" : "true";
+  const auto cells = std::views::transform(columns, &Column::cell) | std::ranges::to<std::vector>();
   std::vector<std::string> counts = {
       std::format("count(*) FILTER (NOT {})", is_row),
+      std::format("count(*) FILTER (regexp_full_match(concat({}), '--+'))", Joined(cells)),
       "excerpt(min(c0) FILTER (lower(c0) IN ['total', 'totals', 'grand total', 'sum']))"};
   const size_t first_survey = counts.size();
   for (const Column& column : columns) {
@@ -147,8 +151,9 @@ std::string TypedQuery(Database& database, const std::vector<Column>& columns,
   }
   const Row found = database.Query(std::format("SELECT {} FROM {}", Joined(counts), rows))[0];
   if (found[0] != "0") Note("rows that hold nothing but separators are left out: {}", found[0]);
-  if (!found[1].empty()) {
-    Note("a row starts with {}, but counts as data: delete it if it adds up the others", found[1]);
+  if (found[1] != "0") Note("a row of dashes counts as data: delete it if it is a row of units");
+  if (!found[2].empty()) {
+    Note("a row starts with {}, but counts as data: delete it if it adds up the others", found[2]);
   }
 
   std::vector<std::string> values;

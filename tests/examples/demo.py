@@ -141,6 +141,9 @@ class Csv(Case):
         shown = columns(run_on("a,b\n#1,1\n'x,2\ny',3\nNA,4\n"))
         self.assertEqual(labels(shown["a"]), ['"#1"', '"\'x"', '"NA"', '"y\'"'])
 
+    def test_a_letter_is_not_taken_for_a_boolean(self) -> None:
+        self.assertEqual(labels(columns(run_on("sex,age\nF,30\nF,31\n"))["sex"]), ['"F"'])
+
     def test_infinite_and_empty_columns(self) -> None:
         shown = columns(run_on("a,b\n" + "".join(f"{x},\n" for x in ["-inf", 1, 2, 3, "inf"])))
         self.assertEqual((shown["a"][:3], shown["b"]), ((5, 0, 5), (5, 5, 0, "")))
@@ -158,6 +161,7 @@ class Csv(Case):
             "a;b\n1;2,5\n": "b is read with a decimal comma",
             "a;b\n1;2,500\n": 'b is read as text because of "2,500"',
             "a,b\n-,kg\n1,2\n3,4\n": 'b is read as text because of "kg"',
+            "a,b\n-,-\n1,2\n": "a row of dashes counts as data",
             "a,b\n1,$5\n": 'b is read as text because of "$5"',
         }.items():
             with self.subTest(text):
