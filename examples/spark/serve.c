@@ -20,8 +20,8 @@ static gbt_scalar parse(const char* text, const gbt_feature_spec* spec) {
 }
 
 static void serve(const gbt_bucketizer* bucketizer, int64_t features, char** texts) {
-  gbt_feature_spec specs[MAX_FEATURES] = {0};
-  gbt_scalar values[MAX_FEATURES] = {0};
+  gbt_feature_spec specs[MAX_FEATURES] = {};
+  gbt_scalar values[MAX_FEATURES] = {};
   for (int64_t i = 0; i < features; ++i) {
     check(gbt_bucketizer_feature_spec(bucketizer, i, &specs[i], &error));
     values[i] = parse(texts[i], &specs[i]);
