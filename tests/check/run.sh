@@ -43,8 +43,8 @@ run_tests() {
 # Checks that the command saves the samples that the ordinary build does on this CPU.
 saves_same_bytes() {
   rm -rf "$work/samples" "$work/their-samples"
-  "$GBTKIT_BUILD/tests/reliability/save_samples" "$work/samples"
-  "$@" "$work/their-samples"
+  "$GBTKIT_BUILD/tests/reliability/save_samples" "$work"/samples/{small,large}
+  "$@" "$work"/their-samples/{small,large}
   diff --recursive --brief "$work/samples" "$work/their-samples"
 }
 
@@ -57,7 +57,7 @@ check_address() {
 check_fuzz() {
   with_clang address
   ninja -C "$build" fuzzers
-  "$GBTKIT_BUILD/tests/reliability/save_samples" "$work/samples"
+  "$GBTKIT_BUILD/tests/reliability/save_samples" "$work/samples/small"
   local name runs log
   while read -r name runs; do
     local corpus=$work/corpus/$name options=(-max_len=512)
@@ -75,6 +75,7 @@ check_fuzz() {
     echo "$name: ${log##*$'\n'}"
   done <<'END'
 calls 3000
+columns 20000
 load 100000
 load_sealed 30000
 slices 100000
@@ -103,7 +104,7 @@ check_aarch64() {
   QEMU_LD_PREFIX=$(dirname "$($prefix-g++ -print-file-name=ld-linux-aarch64.so.1)")/..
   QEMU_SET_ENV=LD_LIBRARY_PATH=$(dirname "$($prefix-g++ -print-file-name=libstdc++.so.6)")
   AR=$prefix-ar configure aarch64 $prefix-gcc $prefix-g++ --cross-file
-  run_tests {conformance,bucketize,copy,search,ties}' on neon' float_mode fixtures
+  run_tests {conformance,bucketize,copy,search,text_forms,ties}' on neon' float_mode fixtures
   ninja -C "$build" tests/reliability/save_samples
   saves_same_bytes qemu-aarch64 "$build/tests/reliability/save_samples"
 }

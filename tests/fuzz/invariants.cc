@@ -3,8 +3,10 @@
 #include <array>
 #include <cmath>
 
+#include "core/buckets/feature_buckets.h"
 #include "core/format/format.h"
 #include "core/schema/schema.h"
+#include "tests/support/table.h"
 
 namespace gbt::fuzz {
 namespace {
@@ -45,6 +47,41 @@ void CheckThresholds(const gbt_bucketizer* bucketizer, int64_t feature, Rounding
       EXPECT(value == -T{INFINITY} || id_of(std::nextafter(value, -T{INFINITY})) <= i);
     }
   }
+}
+
+void CheckDescription(const gbt_bucketizer* bucketizer, int64_t feature) {
+  const gbt_feature_buckets buckets = BucketsOf(bucketizer, feature);
+  EXPECT(!(buckets.missing_share < 0));
+  for (int32_t id = 0; id < buckets.num_buckets; id += 1 + buckets.num_buckets / 8) {
+    const gbt_bucket bucket = BucketOf(bucketizer, feature, id);
+    EXPECT(bucket.label[0] != '\0' && IsUtf8(bucket.label) && !(bucket.share < 0));
+  }
+}
+
+// Each category gets its own id, unless it is a missing value too.
+void CheckVocabulary(const gbt_bucketizer* bucketizer, int64_t feature) {
+  const Strings vocabulary = test::Vocabulary(bucketizer, feature);
+  const gbt_feature_buckets buckets = BucketsOf(bucketizer, feature);
+  EXPECT(std::ssize(vocabulary) == buckets.num_buckets - 1);
+  for (int32_t id = 0; id < std::ssize(vocabulary); ++id) {
+    const int32_t served = RowIds(bucketizer, {Scalar(vocabulary[id])}, &feature)[feature];
+    EXPECT(served == id ||
+           (served == buckets.missing_id && SpecOf(bucketizer, feature).num_missing_values > 0));
+  }
+}
+
+// A few rows of each feature's own kind and unit.
+test::Table RowsFor(const gbt_quantile_resource* resource) {
+  std::vector<test::Column> columns;
+  for (int64_t i = 0; i < gbt_quantile_resource_num_features(resource); ++i) {
+    const gbt_feature_spec spec = SpecOf(resource, i);
+    if (spec.kind == GBT_CATEGORICAL) {
+      columns.emplace_back(nullptr, Texts{"0", "", std::nullopt, "7", std::string(40, 'x')});
+    } else {
+      columns.emplace_back(nullptr, Bytes{0, 1, 7, 7, 255}, spec.unit);
+    }
+  }
+  return test::Table(columns);
 }
 
 void CheckQueries(const gbt_quantile_resource* resource, int64_t feature) {
@@ -98,13 +135,15 @@ std::vector<Rounding> RoundingsOf(const gbt_bucketizer* bucketizer) {
   const Bytes saved = Save(bucketizer);
   Reader reader(saved, SavedKind::kBucketizer);
   std::vector<Rounding> roundings(reader.Varint());
-  reader.Varint();  // The rule.
+  const auto rule = static_cast<gbt_rule>(reader.Varint());
   reader.Optional<int32_t>();
   Schema::Load(reader, std::ssize(roundings));
   for (Rounding& rounding : roundings) {
-    const int64_t size = tensor_dtype_size(static_cast<tensor_dtype>(reader.Varint()));
-    rounding = static_cast<Rounding>(reader.Varint());
-    reader.Bytes(size * reader.Count(size));
+    Reader ahead = reader;
+    FeatureBuckets::Load(reader, rule, 0);
+    if (gbt::Vocabulary::Load(ahead) != nullptr) continue;
+    ahead.Varint();  // The type.
+    rounding = static_cast<Rounding>(ahead.Varint());
   }
   return roundings;
 }
@@ -120,9 +159,11 @@ void CheckIds(const gbt_bucketizer* bucketizer, std::span<const tensor_view> col
   const std::vector<Rounding> roundings = RoundingsOf(bucketizer);
   for (int64_t i = 0; i < features; ++i) {
     const gbt_feature_buckets buckets = BucketsOf(bucketizer, i);
-    for (int64_t row = 0; row < rows; row += 1 + rows / 64) {
-      EXPECT(ids[row * features + i] ==
-             IdOf(NumberAt(columns[i], row), columns[i].dtype, buckets, roundings[i]));
+    const gbt_feature_spec spec = SpecOf(bucketizer, i);
+    for (int64_t row = 0; row < rows && spec.kind == GBT_NUMERIC; row += 1 + rows / 64) {
+      const int32_t id = ids[row * features + i];
+      if (spec.num_missing_values > 0 && id == buckets.missing_id) continue;
+      EXPECT(id == IdOf(NumberAt(columns[i], row), columns[i].dtype, buckets, roundings[i]));
     }
   }
 }
@@ -134,6 +175,11 @@ void CheckBucketizer(const gbt_bucketizer* bucketizer) {
 
   const int64_t features = gbt_bucketizer_num_features(bucketizer);
   for (int64_t i = 0; i < features; ++i) {
+    CheckDescription(bucketizer, i);
+    if (SpecOf(bucketizer, i).kind == GBT_CATEGORICAL) {
+      CheckVocabulary(bucketizer, i);
+      continue;
+    }
     const tensor_view list = BucketsOf(bucketizer, i).boundaries;
     for (int64_t j = 0; j < list.shape[0]; ++j) {
       EXPECT(NumberAt(list, std::max<int64_t>(j - 1, 0)) <= NumberAt(list, j));
@@ -141,6 +187,8 @@ void CheckBucketizer(const gbt_bucketizer* bucketizer) {
     CheckThresholds<float>(bucketizer, i, roundings[i]);
     CheckThresholds<int64_t>(bucketizer, i, roundings[i]);
   }
+  const std::string described = Described(bucketizer, 4);
+  EXPECT(!described.contains('\0') && IsUtf8(described.c_str()));
   const std::array<double, 17> values = {-INFINITY, -1e30, -3,   -0.0,     0.7,
                                          1,         2,     1e19, INFINITY, NAN};
   CheckIds(bucketizer, std::vector(features, VectorOf(values)));
@@ -163,9 +211,7 @@ void Exercise(const gbt_quantile_resource* resource) {
   }
 
   const Resource copy = Load(saved);
-  const int64_t features = gbt_quantile_resource_num_features(copy);
-  const std::vector columns(features, tensor_view_vector("\0\1\7\7\xff", TENSOR_UINT8, 5));
-  const gbt_batch batch = {.columns = columns.data(), .num_columns = features};
+  const test::Table batch = RowsFor(copy);
   Accepts(gbt_quantile_resource_add, copy, &batch);
   const Transaction transaction = Begin(copy);
   Accepts(gbt_transaction_add, transaction, &batch);
@@ -173,6 +219,10 @@ void Exercise(const gbt_quantile_resource* resource) {
   Accepts(gbt_quantile_resource_merge, copy, copy);
   Accepts(gbt_quantile_resource_merge, copy, resource);
   CheckResource(copy);
+  const int64_t last = gbt_quantile_resource_num_features(copy) - 1;
+  Resource selected;
+  if (Accepts(gbt_quantile_resource_select, copy, &last, 1, selected.out()))
+    CheckResource(selected);
   Summaries summaries;
   Accepts(gbt_quantile_resource_flush_summaries, copy, summaries.out());
   Call(gbt_quantile_resource_reset, copy);

@@ -1,5 +1,5 @@
 # Each NAME is a libFuzzer target, built from NAME.cc. `./dev check fuzz` runs them.
-fuzzers = ['calls', 'load', 'load_sealed', 'slices', 'sparse', 'summaries']
+fuzzers = ['calls', 'columns', 'load', 'load_sealed', 'slices', 'sparse', 'summaries']
 
 fuzz_arguments = {
   'dependencies': [core_dependency, gbtkit_static_dep],
@@ -14,7 +14,7 @@ foreach name : fuzzers
   fuzz_programs += executable(
     name,
     name + '.cc',
-    link_with: fuzz_support,
+    link_with: [fuzz_support, text_support],
     link_args: '-fsanitize=fuzzer',
     kwargs: fuzz_arguments,
   )

@@ -2,6 +2,8 @@
 
 import ctypes as c
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -61,7 +63,7 @@ class Batch(c.Structure):
         ("weights", c.POINTER(View)),
         ("weight_column", c.c_char_p),
         ("described_columns", c.c_void_p),
-        ("reserved", c.c_uint64 * 7),
+        ("unused", c.c_uint64 * 7),
     )
 
 
@@ -72,8 +74,18 @@ class Buckets(c.Structure):
         ("num_buckets", c.c_int32),
         ("missing_id", c.c_int32),
         ("name", c.c_char_p),
-        ("reserved", c.c_uint64 * 4),
+        ("missing_share", c.c_double),
+        ("reserved", c.c_uint64 * 3),
     )
+
+
+class Value(c.Structure):
+    _fields_ = (("dtype", c.c_int32), ("bits", c.c_int64))
+
+    def number(self) -> int | float:
+        """Of an int64 or a float."""
+        bits = np.int64(self.bits)
+        return int(bits) if self.dtype == DTYPES["int64"] else float(bits.view(np.float64))
 
 
 class Stats(c.Structure):
@@ -81,7 +93,8 @@ class Stats(c.Structure):
         ("rows", c.c_int64),
         ("missing_rows", c.c_int64),
         ("total_weight", c.c_double),
-        ("min_and_max", c.c_uint64 * 4),
+        ("min", Value),
+        ("max", Value),
         ("certified_error", c.c_double),
         ("summary_size", c.c_int64),
         ("is_exact", c.c_bool),
@@ -185,3 +198,19 @@ class Resource:
         assert stats.certified_error <= 0.0005
         bound = (stats.certified_error + 1e-12) * total
         np.testing.assert_allclose(self.ranks(feature, points), true_ranks, rtol=0, atol=bound)
+
+
+@contextmanager
+def borrowed(data: Any, weight_column: bytes | None = None) -> Iterator[Batch]:
+    schema, array = data.__arrow_c_array__()
+    yield Batch(
+        arrow_schema=pointer_in(schema, b"arrow_schema"),
+        arrow_array=pointer_in(array, b"arrow_array"),
+        weight_column=weight_column,
+    )
+
+
+def add_stream(resource: Resource, source: Any, weight_column: bytes | None = None) -> None:
+    capsule = source.__arrow_c_stream__()
+    stream = pointer_in(capsule, b"arrow_array_stream")
+    call("gbt_quantile_resource_add_arrow_stream", resource.handle, stream, weight_column)

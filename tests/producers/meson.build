@@ -1,5 +1,11 @@
 # Real producers of each input form feed the shared library, through ctypes.
-packages = {'numpy': 'numpy', 'pyarrow': 'pyarrow', 'scipy': 'scipy', 'merged_summaries': 'numpy'}
+packages = {
+  'decimals': 'pyarrow',
+  'merged_summaries': 'numpy',
+  'numpy': 'numpy',
+  'pyarrow': 'pyarrow',
+  'scipy': 'scipy',
+}
 foreach name, package : packages
   args = ['-B', files('run_or_skip.py'), name, package]
   if get_option('b_sanitize') not in ['none', '', []]

@@ -1,17 +1,17 @@
 """A Parquet file, read in batches by pyarrow."""
 
-import decimal
 import tempfile
 import unittest
+import uuid
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from library import Array, Batch, RefusedError, Resource, call, pointer_in
+from library import Array, RefusedError, Resource, add_stream, borrowed
 
 ROWS = 20_000
 
@@ -27,22 +27,6 @@ def random_columns(random: np.random.Generator) -> dict[str, tuple[Array, Any]]:
     columns["date"] = random.integers(0, 30_000, ROWS, np.int32), pa.date32()
     columns["time"] = 2**60 + random.integers(0, 10**6, ROWS), pa.timestamp("ns", "UTC")
     return columns
-
-
-@contextmanager
-def borrowed(data: Any, weight_column: bytes | None = None) -> Iterator[Batch]:
-    schema, array = data.__arrow_c_array__()
-    yield Batch(
-        arrow_schema=pointer_in(schema, b"arrow_schema"),
-        arrow_array=pointer_in(array, b"arrow_array"),
-        weight_column=weight_column,
-    )
-
-
-def add_stream(resource: Resource, source: Any, weight_column: bytes | None = None) -> None:
-    capsule = source.__arrow_c_stream__()
-    stream = pointer_in(capsule, b"arrow_array_stream")
-    call("gbt_quantile_resource_add_arrow_stream", resource.handle, stream, weight_column)
 
 
 class Parquet(unittest.TestCase):
@@ -106,6 +90,28 @@ class Parquet(unittest.TestCase):
         self.assertEqual((stats.rows, stats.name), (0, None))
 
 
+def fitted(table: Any, buckets: int) -> Resource:
+    resource = Resource(table.num_columns)
+    add_stream(resource, table)
+    resource.flush(buckets)
+    return resource
+
+
+def ids_of(resource: Resource, table: Any) -> Any:
+    """A list for each feature."""
+    ids = []
+    for piece in table.to_batches():
+        with borrowed(piece) as batch:
+            ids.append(resource.bucketize(batch, len(piece)))
+    return np.concatenate(ids).T.tolist()
+
+
+def through_parquet(table: Any) -> Any:
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, row_group_size=301)
+    return pq.read_table(pa.BufferReader(sink.getvalue()))
+
+
 class Types(unittest.TestCase):
     def test_a_sliced_struct_with_null_rows(self) -> None:
         children = [pa.array([9, 9, 1, None, 2, 3])[1:], pa.nulls(5)]
@@ -116,22 +122,73 @@ class Types(unittest.TestCase):
             resource.flush(8)
             self.assertEqual(resource.bucketize(batch, 4).T.tolist(), [[0, 2, 2, 1], [1] * 4])
 
-    def test_unsupported_columns(self) -> None:
-        codes, texts = pa.array([0], pa.int8()), pa.array(["a"])
-        for kind, array in {
-            "string": texts,
-            "dictionary": pa.DictionaryArray.from_arrays(codes, texts),
-            "decimal": pa.array([decimal.Decimal("1.5")]),
-            "duration": pa.array([1], pa.duration("s")),
-            "list": pa.array([[1]]),
-            'extension "arrow.bool8"': pa.ExtensionArray.from_storage(pa.bool8(), codes),
-        }.items():
-            with self.assertRaisesRegex(RefusedError, f'"größe" has the type {kind}'):
-                add_stream(Resource(1), pa.table({"größe": array}))
+    def test_text_in_every_form(self) -> None:
+        draws = np.random.default_rng(2).zipf(1.3, 1000) % 40
+        texts = [None if draw == 3 else "ü" * int(draw) for draw in draws]
+        counts = Counter(text for text in texts if text is not None)
+        vocabulary = sorted(counts, key=lambda text: (-counts[text], text.encode()))[:19]
+        places = {text: place for place, text in enumerate([*vocabulary, "other", None])}
+        kinds = [pa.string(), pa.large_string(), pa.string_view()]
+        kinds += [pa.binary(), pa.large_binary(), pa.binary_view()]
+        arrays = [pa.array(["sliced off", *texts]).cast(kind)[1:] for kind in kinds]
+        arrays += [arrays[0].dictionary_encode(nulls) for nulls in ("mask", "encode")]
+        arrays.append(pa.ExtensionArray.from_storage(pa.json_(), arrays[0]))
+        table = pa.table({str(i): array for i, array in enumerate(arrays)})
+        # Parquet takes no nulls inside a dictionary, and gives each row group its own.
+        for given in (table, through_parquet(table.drop_columns("7"))):
+            expected = [[places.get(text, 19) for text in texts]] * given.num_columns
+            self.assertEqual(ids_of(fitted(given, 20), given), expected)
 
-    def test_another_unit(self) -> None:
+    def test_extension_types_and_dictionaries_of_numbers(self) -> None:
+        flags = pa.array([1, 0, None, 1], pa.int8())
+        uuids = [uuid.UUID(int=value).bytes for value in (5, 5, 2, 1)]
+        table = pa.table(
+            {
+                "flag": pa.ExtensionArray.from_storage(pa.bool8(), flags),
+                "id": pa.array(uuids, pa.uuid()),
+                "price": pa.array([9.5, 1.5, 9.5, None]).dictionary_encode(),
+            }
+        )
+        self.assertEqual(
+            ids_of(fitted(table, 8), table), [[1, 0, 2, 1], [0, 0, 2, 1], [1, 0, 1, 2]]
+        )
+
+    def test_a_parquet_round_trip_changes_ticks_and_no_id(self) -> None:
+        times = np.random.default_rng(3).integers(0, 86_400, 1000, np.int32)
+        wide = times.astype(np.int64)
+        table = pa.table(
+            {
+                "local": pa.array(wide, pa.timestamp("s")),
+                "zoned": pa.array(wide, pa.timestamp("s", "Europe/Oslo")),
+                "clock": pa.array(times, pa.time32("s")),
+                "day": pa.array(wide * 86_400_000, pa.date64()),
+                "wait": pa.array(wide, pa.duration("s")),
+            }
+        )
+        read = through_parquet(table)
+        self.assertEqual(read["local"].type, pa.timestamp("ms"))
+        self.assertEqual(read["clock"].type, pa.time32("ms"))
+        for source in (table, read):
+            resource = fitted(source, 50)
+            expected = resource.expected_ids(4, wide, np.zeros(1000, bool)).tolist()
+            for served in (table, read):
+                self.assertEqual(ids_of(resource, served), [expected] * 5)
+
+    def test_one_refusal_names_each_column_that_cannot_be_read(self) -> None:
+        table = pa.table(
+            {
+                "größe": pa.array([[1]]),
+                "fine": pa.array([1]),
+                "gap": pa.array([(1, 2, 3)], pa.month_day_nano_interval()),
+                "runs": pa.RunEndEncodedArray.from_arrays([1], [7]),
+            }
+        )
+        with self.assertRaisesRegex(RefusedError, '"größe".*list.*"gap".*interval.*"runs"'):
+            add_stream(Resource(4), table)
+
+    def test_another_kind_of_time(self) -> None:
         resource = Resource(1)
         add_stream(resource, pa.table({"t": pa.array([1], pa.timestamp("ms"))}))
-        for kind in (pa.timestamp("us"), pa.timestamp("ms", "UTC"), pa.date64(), pa.int64()):
+        for kind in (pa.duration("ms"), pa.timestamp("ms", "UTC"), pa.date64(), pa.int64()):
             with self.assertRaisesRegex(RefusedError, r'"t" holds timestamp\[ms\], but'):
                 add_stream(resource, pa.table({"t": pa.array([0], kind)}))

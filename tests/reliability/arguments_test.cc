@@ -56,7 +56,7 @@ struct Arguments {
   }
 
   void SpoilEnum(int32_t& value, Attempts attempts) {
-    Spoil(value, {-1, 17, INT32_MIN, INT32_MAX}, attempts);
+    Spoil(value, {-1, 20, INT32_MIN, INT32_MAX}, attempts);
   }
 
   void SpoilView(tensor_view& view, Attempts attempts) {
@@ -139,6 +139,10 @@ TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
   CheckPointers(gbt_bucketizer_feature_spec, bucketizer.get(), 0, &spec);
   CheckPointers(gbt_bucketizer_thresholds, bucketizer.get(), 0, &thresholds, &written);
   CheckPointers(gbt_bucketizer_view_feature, bucketizer.get(), 0, &buckets);
+  gbt_bucket bucket;
+  CheckPointers(gbt_bucketizer_view_bucket, bucketizer.get(), 0, 0, &bucket);
+  CheckPointers(gbt_bucketizer_describe, bucketizer.get(), 0, &saved);
+  gbt_buffer_free(&saved);
   CheckPointers(gbt_bucketizer_bucketize, bucketizer.get(), &batch, &ids, fixed(bucketize_options));
   CheckPointers(gbt_bucketizer_bucketize_sparse, bucketizer.get(), &sparse, &stored_ids,
                 &absent_ids, fixed(bucketize_options));
@@ -221,15 +225,17 @@ TEST_CASE_FIXTURE(Arguments, "columns") {
 
 TEST_CASE_FIXTURE(Arguments, "described columns") {
   const std::array flags = {true, false, true};
-  std::array<gbt_column, 2> described = {{{columns[0]}, {columns[1], VectorOf(flags)}}};
+  std::array<gbt_column, 2> described = {
+      {{.values = columns[0]}, {.values = columns[1], .valid = VectorOf(flags)}}};
   batch = {.num_columns = 2, .described_columns = described.data()};
   WithBatchCalls(false, [&](Attempts calls) {
     Spoil(batch.described_columns, {nullptr, Misaligned(described.data())}, calls);
     Spoil(batch.columns, {columns.data()}, calls);
     SpoilCount(batch.num_columns, calls);
-    auto& [column, valid, unit, reserved] = described[1];
-    SpoilView(column, calls);
-    SpoilEnum(unit, calls);
+    Spoil(described[1].name, {"alone"}, calls);
+    SpoilView(described[1].values, calls);
+    SpoilEnum(described[1].unit, calls);
+    tensor_view& valid = described[1].valid;
     SpoilReserved(described[1], calls);
     Spoil(valid.data, {nullptr}, calls);
     Spoil(valid.dtype, {0, -1, TENSOR_UINT8}, calls);
@@ -237,6 +243,158 @@ TEST_CASE_FIXTURE(Arguments, "described columns") {
     Spoil(valid.shape[0], {-1, 2, 4}, calls);
     Spoil(valid.strides[0], {INT64_MIN, INT64_MAX}, calls);
   });
+}
+
+// The second feature is categorical.
+struct TextArguments : Arguments {
+  TextArguments() {
+    resource = Create(2);
+    Add(resource, Table{number, text});
+    bucketizer = Flushed(resource, 4);
+  }
+
+  Attempt add = ATTEMPT(gbt_quantile_resource_add(resource, &batch, error));
+  Attempt bucketize = ATTEMPT(gbt_bucketizer_bucketize(bucketizer, &batch, &ids, nullptr, error));
+  const Texts texts = {"a", "a value that is not inline", ""};
+  const Column number{"n", std::vector<float>{1, 2, 3}};
+  const Column text{"s", texts};
+};
+
+TEST_CASE_FIXTURE(TextArguments, "columns of text, and a batch's units") {
+  const Attempts calls = {add, bucketize};
+  std::array<gbt_column, 2> described = {number, text};
+  std::array<gbt_unit, 2> units = {GBT_UNIT_NUMBER, 0};
+  batch = {.num_columns = 2,
+           .described_columns = described.data(),
+           .units = units.data(),
+           .num_units = 2};
+  Spoil(batch.units, {nullptr, Misaligned(units.data())}, calls);
+  Spoil(batch.num_units, {-1, 0, 1, 3, INT64_MAX}, calls);
+  SpoilEnum(units[0], calls);
+  Spoil(units[1], {GBT_UNIT_DATE_DAYS}, calls);
+
+  gbt_column& column = described[1];
+  const Column plain = PlainText("s", texts, TENSOR_INT32);
+  Spoil(column.name, {nullptr, "n"}, calls);
+  Spoil(column.texts, {nullptr, Misaligned(column.texts)}, calls);
+  Spoil(column.num_texts, {-1, 2, INT64_MIN, INT64_MAX}, calls);
+  Spoil(column.unit, {GBT_UNIT_DATE_DAYS}, calls);
+  Spoil(column.values, {number.values}, calls);
+  Spoil(column.offsets, {plain.offsets}, calls);
+
+  column = plain;
+  SpoilView(column.offsets, calls);
+  Spoil(column.offsets.dtype, {TENSOR_UINT32, TENSOR_FLOAT32}, calls);
+  Spoil(column.offsets.shape[0], {0, 3}, calls);
+  Spoil(column.values.data, {nullptr}, calls);
+  Spoil(column.values.dtype, {0, TENSOR_INT16}, calls);
+  for (tensor_view* view : {&column.offsets, &column.values}) {
+    Spoil(view->strides[0], {0, -1, 2}, calls);
+  }
+}
+
+TEST_CASE_FIXTURE(TextArguments, "Arrow's text and dictionaries") {
+  const Attempts calls = {add, bucketize};
+  for (const char* format : {"u", "vu"}) {
+    RecordBatch arrow(3);
+    arrow.Add("n", "f", cells).Add("s", DictionaryText('c', format, texts));
+    batch = *arrow.batch();
+    ArrowSchema*& field = arrow.fields[1].dictionary;
+    ArrowArray*& entries = arrow.columns[1].dictionary;
+    Spoil(field, {Misaligned(field)}, calls);
+    Spoil(field->format, {nullptr, "", "w:", "w:-1", "w:99999999999999999999", "d:", "d:9,2,7"},
+          calls);
+    Spoil(arrow.fields[1].format, {"f", "b", "u"}, calls);
+    Spoil(entries, {nullptr, Misaligned(entries)}, calls);
+    Spoil(entries->release, {nullptr}, calls);
+    Spoil(entries->buffers, {nullptr, Misaligned(entries->buffers)}, calls);
+    for (int64_t* count : {&entries->length, &entries->offset}) SpoilCount(*count, calls);
+    Spoil(entries->n_buffers, {-1, 2, INT64_MAX}, calls);
+    for (const void*& buffer : std::span(entries->buffers + 1, entries->n_buffers - 1)) {
+      if (buffer != nullptr) Spoil(buffer, {nullptr}, calls);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(TextArguments, "one row") {
+  std::array row = {Scalar(1), Scalar("a")};
+  std::array<int64_t, 2> features = {0, 1};
+  const gbt_bucketizer* handle = bucketizer;
+  const gbt_scalar* given = row.data();
+  const int64_t* listed = features.data();
+  int32_t* output = id_cells.data();
+  int64_t num_values = 2;
+  int64_t num_ids = 2;
+  const Attempts calls = {ATTEMPT(
+      gbt_bucketizer_bucketize_row(handle, given, listed, num_values, output, num_ids, error))};
+  Spoil(handle, {nullptr, Misaligned(handle)}, calls);
+  Spoil(given, {nullptr, Misaligned(given)}, calls);
+  Spoil(listed, {Misaligned(listed)}, calls);
+  Spoil(output, {nullptr, Misaligned(output)}, calls);
+  SpoilCount(num_values, calls);
+  Spoil(num_ids, {-1, 1, 3, INT64_MAX}, calls);
+  Spoil(features[1], {-2, 2, INT64_MIN, INT64_MAX}, calls);
+  for (int32_t* field : {&row[0].type, &row[0].unit, &row[1].type}) SpoilEnum(*field, calls);
+  Spoil(row[1].as.text.data, {nullptr}, calls);
+  Spoil(row[1].as.text.size, {-1, INT64_MIN}, calls);
+}
+
+TEST_CASE_FIXTURE(TextArguments, "selecting and describing") {
+  std::array<int64_t, 2> features = {1, 0};
+  std::array<const char*, 2> names = {"s", "n"};
+  CheckPointers(gbt_quantile_resource_select, resource.get(), features.data(), 2,
+                made_resource.out());
+  CheckPointers(gbt_quantile_resource_select_named, resource.get(), names.data(), 2,
+                made_resource.out());
+  int64_t count = 2;
+  const Attempt by_index = ATTEMPT(
+      gbt_quantile_resource_select(resource, features.data(), count, made_resource.out(), error));
+  const Attempt by_name = ATTEMPT(gbt_quantile_resource_select_named(resource, names.data(), count,
+                                                                     made_resource.out(), error));
+  Spoil(count, {-1, 0, INT64_MIN, INT64_MAX}, {by_index, by_name});
+  Spoil(features[1], {-1, 1, 2, INT64_MAX}, {by_index});
+  Spoil(names[1], {nullptr, "", "s"}, {by_name});
+
+  int32_t id = 0;
+  gbt_bucket bucket;
+  const Attempt view =
+      ATTEMPT(gbt_bucketizer_view_bucket(bucketizer, features[0], id, &bucket, error));
+  SpoilCount(features[0], {view});
+  SpoilEnum(id, {view});
+  gbt_buffer table{};
+  CHECK_REFUSED(gbt_bucketizer_describe(bucketizer, -1, &table, error), GBT_INVALID_ARGUMENT,
+                "max_buckets", "-1");
+}
+
+TEST_CASE_FIXTURE(Arguments, "a spec's rules") {
+  std::array scalars = {Scalar(1), Scalar("NA")};
+  gbt_text category = TextOf("a");
+  std::array<gbt_feature_spec, 2> specs = {
+      {{.missing_values = &scalars[0], .num_missing_values = 1},
+       {.missing_values = &scalars[1],
+        .num_missing_values = 1,
+        .categories = &category,
+        .num_categories = 1}}};
+  options = {.specs = specs.data(), .num_specs = 2};
+  bucketizer_options = {.specs = specs.data(), .num_specs = 2};
+  columns[1] = {};
+  const Attempts calls = {
+      ATTEMPT(gbt_quantile_resource_create(2, &options, made_resource.out(), error)),
+      ATTEMPT(gbt_bucketizer_create(columns.data(), 2, &bucketizer_options, made_bucketizer.out(),
+                                    error))};
+  Spoil(specs[0].missing_values, {nullptr, Misaligned(scalars.data())}, calls);
+  Spoil(specs[1].categories, {nullptr, Misaligned(&category)}, calls);
+  for (int64_t* count :
+       {&specs[0].num_missing_values, &specs[0].num_forced_cuts, &specs[1].num_categories}) {
+    SpoilCount(*count, calls);
+  }
+  Spoil(specs[0].min_bucket_weight, {-1, NAN, INFINITY}, calls);
+  for (int32_t* field : {&scalars[0].type, &scalars[0].unit}) SpoilEnum(*field, calls);
+  for (gbt_text* text : {&category, &scalars[1].as.text}) {
+    Spoil(text->data, {nullptr}, calls);
+    SpoilCount(text->size, calls);
+  }
+  Spoil(columns[1], {weights}, {calls.begin()[1]});
 }
 
 TEST_CASE_FIXTURE(Arguments, "specs") {
@@ -298,7 +456,7 @@ TEST_CASE_FIXTURE(Arguments, "an Arrow batch") {
     spoil_pointer(arrow.array.children);
     spoil_pointer(arrow.array.children[1]);
     SpoilCount(arrow.array.n_children, calls);
-    spoil_pointer(arrow.columns[1].buffers[1]);
+    Spoil(arrow.columns[1].buffers[1], {nullptr}, calls);
     for (ArrowArray* array : {&arrow.array, &arrow.columns[1]}) {
       spoil_pointer(array->buffers);
       for (int64_t* count : {&array->length, &array->offset, &array->n_buffers}) {

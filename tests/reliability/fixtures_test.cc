@@ -178,7 +178,7 @@ TEST_CASE("features that 0.1 took from Arrow keep their names and units") {
   CHECK((Ids(bucketizer, *arrow.batch(), 3) == std::vector{0, 2, 0, 1, 1, 1, 2, 0, 2}));
   Add(resource, *arrow.batch());
   CHECK(Stats(resource).rows == 6);
-  arrow.fields[1].format = "tsm:UTC";
+  arrow.fields[1].format = "tsu:";
   CHECK_REFUSED(gbt_quantile_resource_add(resource, arrow.batch(), error), GBT_TYPE_MISMATCH,
                 "seen", "timestamp[us]");
 }
@@ -196,6 +196,30 @@ TEST_CASE("features with a stated type, two widths, integers that turned float, 
   CHECK(SpecOf(resource, 3).unit == GBT_UNIT_DATE_DAYS);
   Call(gbt_quantile_resource_reset, resource);
   CHECK(SpecOf(resource, 0).dtype == TENSOR_INT64);
+}
+
+TEST_CASE("categories, rules, a duration and decimals") {
+  const MixedRows rows(0, kTableRows);
+  const Table table = TableOf(rows);
+  const Strings cities = Heaviest(CountsOf(CitiesOf(kTableRows, 12), rows.weights), 4);
+  const auto check = [&](const Bucketizer& loaded, bool exact) {
+    CHECK((Vocabulary(loaded, 0) == cities));
+    CHECK((Vocabulary(loaded, 2) == Strings{"7", "unseen", "0"}));
+    CHECK(BucketOf(loaded, 4, 0).upper.as.real == 0);
+    CHECK(SpecOf(loaded, 4).min_bucket_weight == 1);
+    const IdList ids = RowIds(loaded, {Scalar(cities[2]), Scalar(-1), Scalar(0),
+                                       Scalar(-1'000'000, GBT_UNIT_DURATION_MICROS), Scalar(99.0)});
+    CHECK((ids == IdList{2, 4, 2, 4, 3}));
+    const Bucketizer fitted = Fit(table, 4, TableOptions(exact));
+    CHECK((Ids(loaded, table) == Ids(fitted, table)));
+    CHECK(Described(loaded, 0) == Described(fitted, 0));
+  };
+  check(LoadBucketizer(Fixture(2, "table_bucketizer")), false);
+  check(Snapshot(Load(Fixture(2, "table"))), false);
+  check(Flushed(Load(Fixture(2, "table")), 4), false);
+  const Resource exact = Load(Fixture(2, "exact_table"));
+  for (Flush(exact, 4); gbt_quantile_resource_needs_pass(exact); Flush(exact, 4)) Add(exact, table);
+  check(Snapshot(exact), true);
 }
 
 }  // namespace

@@ -18,7 +18,12 @@ reliability_arguments = {
   # Tests spend longer in the compiler than running.
   'override_options': ['optimization=0'],
 }
-samples = static_library('samples', 'samples.cc', kwargs: reliability_arguments)
+samples = static_library(
+  'samples',
+  'samples.cc',
+  link_with: text_support,
+  kwargs: reliability_arguments,
+)
 
 foreach name, libraries : reliability_tests
   test(
@@ -40,7 +45,7 @@ foreach name, libraries : reliability_tests
 endforeach
 
 # `./dev check` runs these two.
-executable(
+save_samples = executable(
   'save_samples',
   'save_samples.cc',
   link_with: samples,
@@ -55,3 +60,6 @@ executable(
   cpp_args: test_args,
   build_by_default: false,
 )
+
+# Writes the fixtures of a format that is not yet released. Those of a released one never change.
+run_target('fixtures', command: [save_samples, meson.current_source_dir() / 'format2'])

@@ -189,6 +189,71 @@ TEST_CASE_FIXTURE(States, "a commit or a merge that changes types and brings nam
   }
 }
 
+TEST_CASE_FIXTURE(States, "a table with categories and rules") {
+  const Table table = TableOf(few_rows, 30);
+  const gbt_quantile_options options = TableOptions();
+  FAIL_EACH_ALLOCATION(
+      empty, kUnchanged,
+      gbt_bucketizer_fit(&table, 4, &options, nullptr, made.bucketizer.out(), error));
+  const std::array<int64_t, 2> features = {3, 0};
+  const std::array names = {"hub", "code"};
+  for (const Bytes& state : {samples.at("table"), samples.at("exact_table")}) {
+    const Resource other = Load(state);
+    Add(other, table);
+    FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
+                         gbt_quantile_resource_add(resource, &table, error));
+    FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
+                         gbt_quantile_resource_flush(resource, 5, nullptr, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged, Transact(resource, table, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged, gbt_quantile_resource_merge(resource, other, error));
+    FAIL_EACH_ALLOCATION(state, kUnchanged,
+                         gbt_quantile_resource_save(resource, &made.buffer, error));
+    FAIL_EACH_ALLOCATION(
+        empty, kUnchanged,
+        gbt_quantile_resource_load(state.data(), std::ssize(state), made.resource.out(), error));
+    FAIL_EACH_ALLOCATION(
+        state, kUnchanged,
+        gbt_quantile_resource_select(resource, features.data(), 2, made.resource.out(), error));
+    FAIL_EACH_ALLOCATION(
+        state, kUnchanged,
+        gbt_quantile_resource_select_named(resource, names.data(), 2, made.resource.out(), error));
+  }
+
+  const Bucketizer bucketizer = LoadBucketizer(samples.at("table_bucketizer"));
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_bucketizer_describe(bucketizer, 0, &made.buffer, error));
+  const Bucketizer long_labels = LoadBucketizer(samples.at("bucketizer"));
+  gbt_bucket bucket;
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_bucketizer_view_bucket(long_labels, 2, 1, &bucket, error));
+  const IdList expected = Ids(bucketizer, table);
+  IdList ids = expected;
+  const tensor_view output = MatrixOf(ids, options.num_specs);
+  FailEachAllocation(empty, kUnchanged, [&](auto*, Outputs&, gbt_error* error) {
+    std::ranges::fill(ids, -1);
+    const gbt_status status = gbt_bucketizer_bucketize(bucketizer, &table, &output, nullptr, error);
+    return status == GBT_OK && ids != expected ? gbt_status{GBT_INTERNAL} : status;
+  });
+}
+
+TEST_CASE("rows that bring a finer tick, and make a feature categorical") {
+  const Table later{{"t", std::vector<int64_t>{1500}, GBT_UNIT_LOCAL_MILLIS}, {"s", Texts{"a"}}};
+  for (const bool exact : {false, true}) {
+    const std::array names = {"t", "s"};
+    const Resource coarse = Create(2, {.exact = exact, .feature_names = names.data()});
+    const Resource fine = Clone(coarse);
+    Table early{{"t", std::vector<int64_t>{1, 2}, GBT_UNIT_LOCAL_SECONDS}};
+    early.absent_features_are_missing = true;
+    Add(coarse, early);
+    Add(fine, later);
+    FAIL_EACH_ALLOCATION(Save(coarse), kUnchangedOrClosed,
+                         gbt_quantile_resource_add(resource, &later, error));
+    FAIL_EACH_ALLOCATION(Save(coarse), kUnchanged, Transact(resource, later, error));
+    FAIL_EACH_ALLOCATION(Save(coarse), kUnchanged,
+                         gbt_quantile_resource_merge(resource, fine, error));
+  }
+}
+
 TEST_CASE_FIXTURE(States, "adding on several threads") {
   const MixedRows many(0, 17'000);
   const gbt_batch large = many.batch();

@@ -7,12 +7,6 @@ namespace {
 
 constexpr gbt_flush_options kQuantiles = {.mode = GBT_CUT_QUANTILES};
 
-template <class T>
-Bytes BytesOf(const std::vector<T>& items) {
-  const auto* first = reinterpret_cast<const uint8_t*>(items.data());
-  return {first, first + items.size() * sizeof(T)};
-}
-
 // Of the second feature, which has subnormals.
 Bytes AnswersOf(const gbt_quantile_resource* sketch, const MixedRows& rows) {
   const tensor_view points = VectorOf(std::span(rows.masses).first(100));
@@ -32,10 +26,11 @@ Resource WithChangedTypes() {
   Resource resource = Create(4, {.specs = specs.data(), .num_specs = 4});
   const auto add = [&](const auto& stated, const auto& widths, const auto& turned) {
     const std::array days = {20'000'000, 20'000'001};
-    const std::array<gbt_column, 4> columns = {{{VectorOf(stated)},
-                                                {VectorOf(widths)},
-                                                {VectorOf(turned)},
-                                                {VectorOf(days), {}, GBT_UNIT_DATE_DAYS}}};
+    const std::array<gbt_column, 4> columns = {
+        {{.values = VectorOf(stated)},
+         {.values = VectorOf(widths)},
+         {.values = VectorOf(turned)},
+         {.values = VectorOf(days), .unit = GBT_UNIT_DATE_DAYS}}};
     Add(resource, {.num_columns = 4, .described_columns = columns.data()});
   };
   add(std::array{1.0, 2.0}, std::array{0.25F, 0.7F}, std::array<int64_t, 2>{10, 20});
@@ -71,6 +66,50 @@ SparseRows::SparseRows(const MixedRows& rows) : weights_(rows.batch().weights) {
             .offsets = VectorOf(offsets_),
             .indices = VectorOf(indices_),
             .values = VectorOf(values_)};
+}
+
+Texts CitiesOf(int64_t rows, int64_t distinct) {
+  Texts cities(rows);
+  for (int64_t row = 0; row < rows; ++row) {
+    const int64_t city = row * 648'391 % 1'048'573 % (row % 4 == 0 ? row % 9 + 1 : distinct);
+    if (row % 50 != 0) cities[row] = std::string(city % 7 * 4, '\xfc') + std::to_string(city);
+  }
+  return cities;
+}
+
+Table TableOf(const MixedRows& rows, int64_t distinct_cities) {
+  const int64_t count = std::ssize(rows.weights);
+  std::vector<int64_t> codes(count);
+  std::vector<int64_t> waits(count);
+  for (int64_t row = 0; row < count; ++row) {
+    codes[row] = row * row % 11 - 1;
+    waits[row] = row * row % 23 * 500 - 1000;
+  }
+  const Texts cities = CitiesOf(count, distinct_cities);
+  return ArrowTable({{"city", ArrowText("u", cities)},
+                     {"code", Primitive("l", codes)},
+                     {"hub", DictionaryText('i', "vu", cities)},
+                     {"wait", Primitive("tDm", waits)},
+                     {"cost", Primitive("d:18,3,64", waits)}})
+      .SetWeights(rows.weights);
+}
+
+gbt_quantile_options TableOptions(bool exact) {
+  static constexpr gbt_scalar kNoCode = {GBT_INT64, 0, {.int64 = -1}};
+  static constexpr gbt_scalar kNoWait = {GBT_INT64, GBT_UNIT_DURATION_SECONDS, {.int64 = -1}};
+  static constexpr gbt_scalar kBreakEven = {GBT_FLOAT64, 0, {.real = 0}};
+  static constexpr std::array<gbt_text, 3> kHubs = {{{"7", 1}, {"unseen", 6}, {"0", 1}}};
+  static constexpr std::array<gbt_feature_spec, 5> kSpecs = {{
+      {.name = "city"},
+      {.name = "code",
+       .kind = GBT_CATEGORICAL,
+       .missing_values = &kNoCode,
+       .num_missing_values = 1},
+      {.name = "hub", .categories = kHubs.data(), .num_categories = kHubs.size()},
+      {.name = "wait", .missing_values = &kNoWait, .num_missing_values = 1},
+      {.name = "cost", .forced_cuts = &kBreakEven, .num_forced_cuts = 1, .min_bucket_weight = 1},
+  }};
+  return {.exact = exact, .specs = kSpecs.data(), .num_specs = kSpecs.size()};
 }
 
 std::vector<int32_t> IdsOf(const gbt_quantile_resource* resource, const gbt_batch& batch,
@@ -109,6 +148,15 @@ Samples SmallSamples() {
   Add(exact, MixedRows(kSampleRows / 2, kSampleRows).batch());
   samples["exact_at_end_of_second_pass"] = Save(exact);
   samples["changed_types"] = Save(WithChangedTypes());
+
+  const Table table = TableOf({0, kTableRows});
+  for (const bool is_exact : {false, true}) {
+    const Resource resource = Create(table.arrow_array->n_children, TableOptions(is_exact));
+    Add(resource, table);
+    if (!is_exact) Flush(resource, 4);
+    samples[is_exact ? "exact_table" : "table"] = Save(resource);
+  }
+  samples["table_bucketizer"] = Save(Fit(table, 4, TableOptions()));
   return samples;
 }
 
@@ -138,6 +186,16 @@ Samples ResultsFrom(const MixedRows& mixed) {
     Call(gbt_quantile_resource_fit, exact, &batch, 255, nullptr);
     samples[name + "_exact"] = Save(exact);
   }
+
+  const Table table = TableOf(mixed, 1'000'000);
+  const Resource counted = Create(table.arrow_array->n_children, TableOptions());
+  Add(counted, table);
+  Call(gbt_quantile_resource_merge, counted, Load(Save(counted)));
+  Flush(counted, 255);
+  samples["table_sketch"] = Save(counted);
+  samples["table_ids"] = BytesOf(Ids(Snapshot(counted), table));
+  samples["table_described"] = BytesOf(Described(Snapshot(counted), 0));
+  samples["table_exact"] = Save(Fit(table, 255, TableOptions(true)));
   return samples;
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/resource.h"
+#include "tests/support/text.h"
 
 namespace gbt::test {
 
@@ -55,6 +55,14 @@ class SparseRows {
   const tensor_view* weights_;
 };
 
+// Features that format 1 could not hold, with the weights of the same rows: text, whole numbers as
+// categories, a given vocabulary, a duration, and decimals. All but the first have rules.
+Table TableOf(const MixedRows& rows, int64_t distinct_cities = 12);
+gbt_quantile_options TableOptions(bool exact = false);
+
+// The values of that table's first and third features.
+Texts CitiesOf(int64_t rows, int64_t distinct);
+
 // Row-major.
 std::vector<int32_t> IdsOf(const gbt_quantile_resource* resource, const gbt_batch& batch,
                            int64_t rows);
@@ -63,6 +71,7 @@ using Samples = std::map<std::string, Bytes>;
 
 // Saved resources and a bucketizer, of a few kilobytes at most.
 constexpr int64_t kSampleRows = 5000;
+constexpr int64_t kTableRows = 40;
 Samples SmallSamples();
 
 // What each call that computes makes of the rows.

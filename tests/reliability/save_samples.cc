@@ -1,4 +1,5 @@
-// save_samples FOLDER writes the samples there, to compare between CPUs and to seed the fuzzers.
+// save_samples SMALL [LARGE] writes the samples to those folders: as fixtures, to seed the fuzzers
+// and to compare between CPUs.
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -22,11 +23,10 @@ void Write(const gbt::test::Samples& samples, const std::filesystem::path& folde
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 2) throw std::invalid_argument("usage: save_samples FOLDER");
+  if (argc != 2 && argc != 3) throw std::invalid_argument("usage: save_samples SMALL [LARGE]");
   gbt::test::SkipUnlessOnRequestedTarget();
-  const std::filesystem::path folder = argv[1];
-  Write(gbt::test::SmallSamples(), folder / "small");
-  Write(gbt::test::ResultsFrom({0, 200'000}), folder / "large");
+  Write(gbt::test::SmallSamples(), argv[1]);
+  if (argc == 3) Write(gbt::test::ResultsFrom({0, 200'000}), argv[2]);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

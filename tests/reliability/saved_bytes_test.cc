@@ -18,7 +18,7 @@ gbt_status TryLoad(const std::string& name, const Bytes& bytes, gbt_error* error
   Resource resource;
   Bucketizer bucketizer;
   return heap.Cap(4096 + kMemoryPerByte * std::ssize(bytes), [&] {
-    return name == "bucketizer"
+    return name.ends_with("bucketizer")
                ? gbt_bucketizer_load(bytes.data(), std::ssize(bytes), bucketizer.out(), error)
                : gbt_quantile_resource_load(bytes.data(), std::ssize(bytes), resource.out(), error);
   });

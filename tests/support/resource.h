@@ -11,6 +11,12 @@ namespace gbt::test {
 
 using Bytes = std::vector<uint8_t>;
 
+template <class Container>
+Bytes BytesOf(const Container& items) {
+  const auto* first = reinterpret_cast<const uint8_t*>(std::data(items));
+  return {first, first + std::size(items) * sizeof(items[0])};
+}
+
 // A matrix as itself, and a vector as one column. The batch points at the views.
 inline gbt_batch BatchOf(const tensor_view& values, const tensor_view* weights = nullptr) {
   if (values.rank == 2) return {.matrix = &values, .weights = weights};
@@ -166,6 +172,15 @@ std::vector<int32_t> Ids(const Owner& owner, const tensor_view& values) {
   } else {
     Call(gbt_bucketizer_bucketize, owner, &batch, &output, nullptr);
   }
+  return ids;
+}
+
+inline std::vector<int32_t> Ids(const gbt_bucketizer* bucketizer, const gbt_batch& batch,
+                                int64_t rows) {
+  const int64_t features = gbt_bucketizer_num_features(bucketizer);
+  std::vector<int32_t> ids(rows * features, -1);
+  const tensor_view output = MatrixOf(ids, features);
+  Call(gbt_bucketizer_bucketize, bucketizer, &batch, &output, nullptr);
   return ids;
 }
 

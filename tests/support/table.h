@@ -80,6 +80,8 @@ struct Table : gbt_batch {
     memory.Keep(std::move(list));
   }
   Table(std::initializer_list<Column> list) : Table(std::vector(list)) {}
+  // It points where `batch` does.
+  Table(const gbt_batch& batch, int64_t num_rows) : gbt_batch(batch), rows(num_rows) {}
 
   template <class T>
   Table& SetWeights(std::vector<T> list) {
@@ -103,15 +105,6 @@ inline Resource Select(const gbt_quantile_resource* resource,
   Call(gbt_quantile_resource_select_named, resource, names.data(), std::ssize(names),
        selected.out());
   return selected;
-}
-
-// Row-major.
-inline IdList Ids(const gbt_bucketizer* bucketizer, const gbt_batch& batch, int64_t rows) {
-  const int64_t features = gbt_bucketizer_num_features(bucketizer);
-  IdList ids(rows * features, -1);
-  const tensor_view output = MatrixOf(ids, features);
-  Call(gbt_bucketizer_bucketize, bucketizer, &batch, &output, nullptr);
-  return ids;
 }
 
 inline IdList Ids(const gbt_bucketizer* bucketizer, const Table& table) {
@@ -153,6 +146,13 @@ inline std::vector<double> Shares(const gbt_bucketizer* bucketizer, int64_t feat
   std::vector<double> shares(BucketsOf(bucketizer, feature).num_buckets);
   for (int32_t id = 0; double& share : shares) share = BucketOf(bucketizer, feature, id++).share;
   return shares;
+}
+
+inline std::string Described(const gbt_bucketizer* bucketizer, int32_t max_buckets) {
+  gbt_buffer buffer{};
+  Call(gbt_bucketizer_describe, bucketizer, max_buckets, &buffer);
+  const Bytes text = Take(buffer);
+  return {text.begin(), text.end()};
 }
 
 }  // namespace gbt::test

@@ -92,32 +92,16 @@ TEST_CASE("an unsupported column is refused by name and type") {
   RecordBatch arrow(3);
   arrow.Add("a", "f", kLow).Add("city", "l", kTicks);
   ArrowSchema& field = arrow.fields[1];
-  const auto check = [&](const char* type) {
+  for (const auto& [format, type] : {std::pair("+l", "list"),
+                                     {"+s", "struct"},
+                                     {"+m", "map"},
+                                     {"tiM", "interval"},
+                                     {"ll", "format \"ll\""},
+                                     {"", "format \"\""}}) {
+    field.format = format;
     CHECK_ADD_REFUSED(resource, arrow.batch(), GBT_TYPE_MISMATCH, "\"city\"", type);
     CHECK(Stats(resource, 0).name == nullptr);
-  };
-  for (const auto& [format, type] : {std::pair("u", "string"),
-                                     {"vu", "string view"},
-                                     {"Z", "binary"},
-                                     {"d:10,2", "decimal"},
-                                     {"tDs", "duration"},
-                                     {"ttn", "time of day"},
-                                     {"+l", "list"},
-                                     {"+s", "struct"},
-                                     {"ll", "unknown"},
-                                     {"", "unknown"}}) {
-    field.format = format;
-    check(type);
   }
-  field.format = "l";
-  field.dictionary = &arrow.fields[0];
-  check("dictionary");
-  field.dictionary = nullptr;
-  constexpr char kOther[] = "\1\0\0\0\1\0\0\0k\1\0\0\0v";
-  field.metadata = "\2\0\0\0\1\0\0\0k\1\0\0\0v\24\0\0\0ARROW:extension:name\5\0\0\0money";
-  check("extension \"money\"");
-  field.metadata = kOther;
-  Add(resource, *arrow.batch());
 }
 
 TEST_CASE("a malformed batch is refused") {
@@ -143,8 +127,6 @@ TEST_CASE("a malformed batch is refused") {
   check([](auto& a) { a.columns[0].n_buffers = 1; }, kInvalid, "1 buffers");
   check([](auto& a) { a.columns[0].null_count = 1; }, kInvalid, "no validity buffer");
   check([](auto& a) { a.columns[0].buffers[1] = nullptr; }, kInvalid, "no buffer of values");
-  check([](auto& a) { a.columns[0].buffers[1] = reinterpret_cast<const char*>(kLow.data()) + 1; },
-        kInvalid, "\"a\" is misaligned");
 
   RecordBatch arrow(3);
   gbt_batch batch = *arrow.Add("a", "f", kLow).batch();
@@ -204,7 +186,7 @@ TEST_CASE("boundaries that were cut before the features had names take them") {
   CHECK(Ids(Snapshot(resource), *backward.batch(), 3) == Ints{0, 0, 1, 1, 2, 2});
 }
 
-TEST_CASE("a missing, extra or repeated name is refused by name") {
+TEST_CASE("a missing or repeated name is refused by name") {
   const std::array names = {"a", "b"};
   const Resource resource = Create(2, {.feature_names = names.data()});
   const tensor_view edges = VectorOf(kLow);
@@ -221,16 +203,21 @@ TEST_CASE("a missing, extra or repeated name is refused by name") {
                   GBT_SHAPE_MISMATCH, fragment);
   };
   check({"b"}, "lacks the feature \"a\"");
-  check({"b", "c", "a"}, "has \"c\"");
-  check({"a", "c"}, "lacks the feature \"b\", and has \"c\"");
+  check({"a", "c"}, "lacks the feature \"b\"");
+  check({"a", nullptr}, "lacks the feature \"b\"");
   check({"a", "b", "a"}, "\"a\" is repeated");
-  check({"a", "b", nullptr}, "has \"\"");
-  check({"a", "b", "größe"}, "\"größe\"");
-  check({"a", "b", "\xff\n\xed\xa0\x80\xc0\x80\xe2\x82"},
-        R"("\xff\x0a\xed\xa0\x80\xc0\x80\xe2\x82")");
+
+  const auto check_quoted = [&](const char* name, const char* fragment) {
+    const std::array given = {"a", name};
+    RecordBatch arrow(3);
+    const Resource named = Create(2, {.feature_names = given.data()});
+    CHECK_ADD_REFUSED(named, arrow.Add("a", "f", kLow).batch(), GBT_SHAPE_MISMATCH, fragment);
+  };
+  check_quoted("größe", "\"größe\"");
+  check_quoted("\xff\n\xed\xa0\x80\xc0\x80\xe2\x82", R"("\xff\x0a\xed\xa0\x80\xc0\x80\xe2\x82")");
   std::string long_name = "x";
   while (long_name.size() < 2000) long_name += "€";
-  check({"a", "b", long_name.c_str()}, "€...\", which is not a feature");
+  check_quoted(long_name.c_str(), "€...\"");
 
   const std::array others = {"b", "c"};
   CHECK_REFUSED(
@@ -242,41 +229,6 @@ TEST_CASE("a missing, extra or repeated name is refused by name") {
   CHECK_ADD_REFUSED(unnamed, twins.batch(), GBT_SHAPE_MISMATCH, "\"a\" is repeated");
   RecordBatch narrow(3);
   CHECK_ADD_REFUSED(unnamed, narrow.Add("a", "f", kLow).batch(), GBT_SHAPE_MISMATCH, "1 features");
-}
-
-TEST_CASE("values in different units never meet") {
-  // The last is a plain column in place of an Arrow batch.
-  const std::array formats = {
-      "l", "tdD", "tdm", "tss:", "tsm:", "tsu:", "tsn:", "tsm:UTC", "tsn:UTC", ""};
-  const tensor_view column = VectorOf(kTicks);
-  const auto batch_of = [&](RecordBatch& arrow, const char* format) {
-    return *format == 0 ? BatchOf(column) : *arrow.Add("t", format, kTicks).batch();
-  };
-  const auto unit_of = [](std::string_view format) { return format.empty() ? "l" : format; };
-  Ints ids(3);
-  const tensor_view view = MatrixOf(ids, 1);
-  for (const char* first : formats) {
-    for (const char* second : formats) {
-      CAPTURE(std::string(first) + " then " + second);
-      RecordBatch ours(3);
-      RecordBatch theirs(3);
-      const gbt_batch batch = batch_of(theirs, second);
-      const Resource other = Create(1);
-      Add(other, batch);
-      Resource resource = Create(1);
-      Add(resource, batch_of(ours, first));
-      resource = Load(Save(resource));
-      const Bucketizer bucketizer = Flushed(resource, 8);
-      const auto before = Save(resource);
-      const gbt_status code = unit_of(first) == unit_of(second) ? GBT_OK : GBT_TYPE_MISMATCH;
-      const char* name = code == GBT_OK ? "" : "\"t\"";
-      CHECK_REFUSED(gbt_bucketizer_bucketize(bucketizer, &batch, &view, nullptr, error), code,
-                    name);
-      CHECK_REFUSED(gbt_quantile_resource_add(resource, &batch, error), code, name);
-      CHECK_REFUSED(gbt_quantile_resource_merge(resource, other, error), code, name);
-      CHECK_EQ(Save(resource) == before, code != GBT_OK);
-    }
-  }
 }
 
 TEST_CASE("time zones differ only in name, and plain lists are plain numbers") {
@@ -316,9 +268,9 @@ TEST_CASE("a weight column weighs the rows and is not a feature") {
   CHECK_ADD_REFUSED(resource, &batch, GBT_INVALID_ARGUMENT, "give one");
   batch = BatchOf(view);
   batch.weight_column = "w";
-  CHECK_ADD_REFUSED(resource, &batch, GBT_INVALID_ARGUMENT, "only an Arrow batch");
-  arrow.fields[0].format = "l";
-  CHECK_ADD_REFUSED(resource, arrow.batch("w"), GBT_TYPE_MISMATCH, "\"w\"", "int64");
+  CHECK_ADD_REFUSED(resource, &batch, GBT_INVALID_ARGUMENT, "no named columns");
+  arrow.fields[0].format = "tDs";
+  CHECK_ADD_REFUSED(resource, arrow.batch("w"), GBT_TYPE_MISMATCH, "\"w\"", "duration");
   arrow.fields[0].format = "g";
   arrow.SetValidRows({true, true, false});
   CHECK_ADD_REFUSED(resource, arrow.batch("w"), GBT_INVALID_ARGUMENT, "\"w\" is null in row 1");

@@ -1,7 +1,6 @@
 // Columns with validity flags and units, beside the same rows in Arrow and with NaN.
 #include <array>
 
-#include "tests/support/heap.h"
 #include "tests/unit/forms_support.h"
 
 namespace gbt::test {
@@ -38,7 +37,7 @@ void CheckType(const char* format, gbt_unit unit = 0) {
       INFO(std::string(format), ", rows: ", rows, ", stride: ", stride);
       const Nullable<T> given(rows, stride);
       const std::array<gbt_column, 2> columns = {
-          {{.values = given.column.values, .valid = given.column.valid, .unit = unit},
+          {{.values = given.column.values, .unit = unit, .valid = given.column.valid},
            {.values = given.column.values}}};
       const gbt_batch batch = {.num_columns = 2, .described_columns = columns.data()};
       RecordBatch arrow(rows);
@@ -90,8 +89,8 @@ TEST_CASE("a column in another unit is refused, as are ids that overlap its flag
   std::array<uint8_t, 2> bytes = {1, 1};
   const std::array<int64_t, 2> ticks = {5, 6};
   gbt_column column = {.values = VectorOf(ticks),
-                       .valid = tensor_view_vector(bytes.data(), TENSOR_BOOL, 2),
-                       .unit = GBT_UNIT_LOCAL_SECONDS};
+                       .unit = GBT_UNIT_LOCAL_SECONDS,
+                       .valid = tensor_view_vector(bytes.data(), TENSOR_BOOL, 2)};
   const gbt_batch batch = {.num_columns = 1, .described_columns = &column};
   const Resource resource = Create();
   Add(resource, batch);
@@ -107,26 +106,6 @@ TEST_CASE("a column in another unit is refused, as are ids that overlap its flag
     CHECK_REFUSED(gbt_quantile_resource_bucketize(resource, &batch, &ids, error), GBT_TYPE_MISMATCH,
                   "timestamp[s]");
   }
-}
-
-TEST_CASE("bucketizing one row allocates nothing") {
-  const std::array<int64_t, 3> list = {10, 20, 30};
-  const std::array flags = {true, false};
-  const tensor_view value = VectorOf(std::span(list).subspan(1, 1));
-  const std::array<gbt_column, 2> columns = {
-      {{.values = value, .valid = VectorOf(std::span(flags).first(1)), .unit = GBT_UNIT_DATE_DAYS},
-       {.values = value, .valid = VectorOf(std::span(flags).last(1))}}};
-  const gbt_batch batch = {.num_columns = 2, .described_columns = columns.data()};
-  const std::array<gbt_feature_spec, 2> specs = {{{.unit = GBT_UNIT_DATE_DAYS}, {}}};
-  const Bucketizer bucketizer =
-      CreateBucketizer({VectorOf(list), VectorOf(list)}, {.specs = specs.data(), .num_specs = 2});
-  std::array<int32_t, 2> ids{};
-  const tensor_view output = MatrixOf(ids, 2);
-  const int64_t before = heap.allocations;
-  Call(gbt_bucketizer_bucketize, bucketizer, &batch, &output, nullptr);
-  const int64_t allocations = heap.allocations - before;
-  CHECK(allocations == 0);
-  CHECK((ids == std::array{1, 3}));
 }
 
 }  // namespace

@@ -55,17 +55,19 @@ TEST_CASE_FIXTURE(Table, "the one-call fit needs the length of a list of bucket 
 }
 
 TEST_CASE_FIXTURE(Table, "a clone carries on as its original would, and leaves it alone") {
+  const gbt_flush_options cut = {.mode = GBT_CUT_QUANTILES};
   for (const bool exact : {false, true}) {
     Resource original = Create(kOrders, {.epsilon = 0.01, .exact = exact});
     Add(original, batch);
-    Flush(original, 20);
+    Flush(original, 20, cut);
+    REQUIRE(gbt_quantile_resource_needs_pass(original) == exact);
     const Bytes before = Save(original);
     const Resource clone = Clone(original);
     const Resource survivor = Clone(original);
     CHECK((Save(clone) == before));
-    RunPasses(clone, 20);
+    RunPasses(clone, 20, cut);
     CHECK((Save(original) == before));
-    RunPasses(original, 20);
+    RunPasses(original, 20, cut);
     CHECK((Save(original) == Save(clone)));
     original = Resource();
     CHECK((Save(survivor) == before));

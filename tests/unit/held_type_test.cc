@@ -86,7 +86,7 @@ TEST_CASE("random shards are held exactly, or refused" * doctest::skip(!kHasExac
   const std::vector<List> types = EveryType(true);
   int refusals = 0;
   int held_by_value = 0;
-  for (int seed = 0; seed < 3000; ++seed) {
+  for (int seed = 0; seed < 6000; ++seed) {
     CAPTURE(seed);
     std::mt19937_64 random(seed);
     const bool exact = seed % 2 == 1;
@@ -186,10 +186,12 @@ TEST_CASE("timestamps that turn float in exact mode are cut as if all had been f
         resource = Load(Save(resource));
       }
       CHECK(Stats(resource).min.as.real == std::ranges::min(std::span(all).first(39'999)));
-      Flush(resource, 64, {.mode = mode});
-      resource = Load(Save(resource));
-      for (const tensor_view& shard : shards) Add(resource, shard);
-      CHECK((Save(Finish(resource, shards, 64, mode)) == expected));
+      for (Flush(resource, 64, {.mode = mode}); gbt_quantile_resource_needs_pass(resource);
+           Flush(resource, 64, {.mode = mode})) {
+        resource = Load(Save(resource));
+        for (const tensor_view& shard : shards) Add(resource, shard);
+      }
+      CHECK((Save(Snapshot(resource)) == expected));
     }
   }
 }

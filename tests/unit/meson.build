@@ -43,6 +43,13 @@ plain_tests = [
   'variable',
 ]
 
+# Tests of whole tables, which compile far sooner unoptimized.
+table_kernel_tests = ['arrow_types', 'missing_values', 'rows', 'text_forms']
+table_plain_tests = ['bad_tables', 'categories', 'describe', 'picking', 'units']
+table_tests = table_kernel_tests + table_plain_tests
+kernel_tests += table_kernel_tests
+plain_tests += table_plain_tests
+
 if dlpack.found()
   plain_tests += 'dlpack'
 else
@@ -58,18 +65,26 @@ unit_dependencies = [doctest, dlpack, core_dependency, gbtkit_static_dep]
 unit_main = static_library('unit_main', 'main.cc', dependencies: unit_dependencies)
 
 # For the tests that count or fail allocations.
-heap_tests = ['described_columns', 'transaction', 'variable']
+heap_tests = ['categories', 'rows', 'transaction', 'variable']
 heap = static_library('heap', '../support/heap.cc', dependencies: unit_dependencies)
+
+text_support = static_library(
+  'text_support',
+  '../support/text.cc',
+  dependencies: unit_dependencies,
+  cpp_args: test_args,
+  override_options: ['optimization=1'],
+)
 
 foreach name : kernel_tests + plain_tests + slow_tests
   program = executable(
     name + '_test',
     name + '_test.cc',
-    link_with: [name in heap_tests ? heap : [], unit_main],
+    link_with: [name in heap_tests ? heap : [], text_support, unit_main],
     dependencies: unit_dependencies,
     cpp_args: test_args,
     # Tests spend longer in the compiler than running.
-    override_options: ['optimization=1'],
+    override_options: {'optimization': name in table_tests ? '0' : '1'},
   )
   if name in kernel_tests
     foreach target : simd_targets

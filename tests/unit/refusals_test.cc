@@ -105,7 +105,8 @@ TEST_CASE_FIXTURE(Fitted, "weights") {
                     GBT_INVALID_ARGUMENT, "weight", bad.second);
   }
   CHECK_UNCHANGED(TryWeights(VectorOf(Floats{1, 1}), error), GBT_SHAPE_MISMATCH, "[2]", "3 rows");
-  CHECK_UNCHANGED(TryWeights(VectorOf(std::vector{1, 1, 1}), error), GBT_TYPE_MISMATCH, "int32");
+  CHECK_UNCHANGED(TryWeights(tensor_view_vector(Floats(6).data(), TENSOR_COMPLEX64, 3), error),
+                  GBT_TYPE_MISMATCH, "complex64");
   CHECK_UNCHANGED(TryWeights(VectorOf(Doubles(3, DBL_MAX)), error), GBT_LIMIT_EXCEEDED,
                   "overflows");
 

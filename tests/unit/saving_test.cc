@@ -1,6 +1,7 @@
 // Saved bytes: the same everywhere, enough to carry on from, and small.
 #include "core/simd/target.h"
 #include "tests/unit/samples.h"
+#include "tests/unit/table_support.h"
 
 namespace gbt::test {
 namespace {
@@ -40,6 +41,28 @@ TEST_CASE_TEMPLATE("any thread count on this target matches one thread on the pl
       CHECK((Results(table, weights, threads) == wanted));
     }
   }
+}
+
+TEST_CASE("so do categories, which also carry on byte for byte after a load") {
+  constexpr int64_t kRows = 150'000;
+  Table table = ArrowTable({{"many", ArrowText("u", SkewedTexts(kRows, 10'000'000, 3))},
+                            {"few", DictionaryText('i', "u", SkewedTexts(kRows, 99, 4))}});
+  table.SetWeights(WideWeights(kRows));
+  const auto results = [&](int32_t threads, bool reloads) {
+    Resource resource = Create(2, {.max_threads = threads});
+    Add(resource, table);
+    if (reloads) resource = Load(Save(resource));
+    Add(resource, table);
+    Flush(resource, 100);
+    CHECK_FALSE(Stats(resource).is_exact);
+    return std::pair(Save(resource), Ids(Snapshot(resource), table));
+  };
+  const simd::Target target = simd::ActiveTarget();
+  simd::internal::active_target = simd::Target::kBaseline;
+  const auto wanted = results(1, false);
+  simd::internal::active_target = target;
+  CHECK((results(7, false) == wanted));
+  CHECK((results(2, true) == wanted));
 }
 
 TEST_CASE("cutting a batch at multiples of piece_rows changes no byte") {

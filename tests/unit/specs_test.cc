@@ -14,7 +14,7 @@ constexpr std::array<gbt_feature_spec, 2> kSpecs = {
 void CheckSpec(const gbt_feature_spec& spec, std::string_view name, tensor_dtype dtype,
                gbt_unit unit) {
   CHECK((spec.name != nullptr ? spec.name : "(none)") == name);
-  CHECK(spec.kind == GBT_NUMERIC);
+  CHECK(spec.kind == (dtype == 0 && unit == 0 ? 0 : GBT_NUMERIC));
   CHECK(spec.dtype == dtype);
   CHECK(spec.unit == unit);
 }
@@ -130,12 +130,18 @@ TEST_CASE("a call that counts the features of its batch never reads past a short
     options = {.feature_names = names.data()};
     CHECK_REFUSED(gbt_bucketizer_fit(&batch, 2, &options, nullptr, bucketizer.out(), error),
                   GBT_INVALID_ARGUMENT, "length", "options.specs");
-    options = {.specs = kSpecs.data(), .num_specs = 1};
-    CHECK_REFUSED(gbt_bucketizer_fit(&batch, 2, &options, nullptr, bucketizer.out(), error),
-                  GBT_SHAPE_MISMATCH);
-    CHECK_REFUSED(gbt_make_quantile_summaries(&batch, &options, summaries.out(), error),
-                  GBT_SHAPE_MISMATCH);
   }
+
+  // Specs are counted, so they pick from named columns, and are too few for a matrix.
+  options = {.specs = kSpecs.data(), .num_specs = 1};
+  CHECK(gbt_bucketizer_num_features(Fit(*arrow.batch(), 2, options)) == 1);
+  CHECK(ViewOf(Summarize(*arrow.batch(), options)).size() == 1);
+  const gbt_batch batch = BatchOf(matrix);
+  Bucketizer bucketizer;
+  CHECK_REFUSED(gbt_bucketizer_fit(&batch, 2, &options, nullptr, bucketizer.out(), error),
+                GBT_SHAPE_MISMATCH);
+  CHECK_REFUSED(gbt_make_quantile_summaries(&batch, &options, summaries.out(), error),
+                GBT_SHAPE_MISMATCH);
 }
 
 }  // namespace
