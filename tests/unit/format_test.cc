@@ -68,7 +68,7 @@ struct Forgery {
     };
     write({1});
     writer.Fixed(0.1);
-    write({0, 0, 0, 0, 1});
+    write({0, 0, 0, 0, 1, 0});
     write({lossless_types, lossless_types, input_kinds, 0});
     write({10, 0, 0, 0, 0, std::ssize(entries), key_width});
     writer.Fixed(int64_t{0});

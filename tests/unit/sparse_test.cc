@@ -61,7 +61,8 @@ TEST_CASE("the terms of an absent weight add up exactly") {
     }
   }
   const tensor_view view = VectorOf(weights);
-  AbsentWeights absent{Table(BatchOf(view, &view))};
+  const Schema schema(1);
+  AbsentWeights absent{Table(BatchOf(view, &view), schema, Purpose::kFirstPass)};
   absent.Remove(0, stored);
   std::vector<double> terms;
   absent.Terms(0, std::ssize(weights) - std::ssize(stored), terms);
