@@ -297,7 +297,7 @@ TEST_CASE_FIXTURE(TextArguments, "Arrow's text and dictionaries") {
   const Attempts calls = {add, bucketize};
   for (const char* format : {"u", "vu"}) {
     RecordBatch arrow(3);
-    arrow.Add("n", "f", cells).Add("s", DictionaryText('c', format, texts));
+    arrow.Add("n", "f", cells).Add("s", DictionaryText('i', format, texts));
     batch = *arrow.batch();
     ArrowSchema*& field = arrow.fields[1].dictionary;
     ArrowArray*& entries = arrow.columns[1].dictionary;
