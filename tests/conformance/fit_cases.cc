@@ -18,6 +18,7 @@ void CheckResource(const Json& test, const Resource& resource, bool exact) {
   Call(gbt_quantile_resource_quantiles, resource, 0, fractions.data(), std::ssize(fractions),
        values.data());
   std::vector<double> reals;
+  reals.reserve(values.size());
   for (const gbt_value& value : values) {
     reals.push_back(value.dtype == TENSOR_INT64    ? static_cast<double>(value.as.int64)
                     : value.dtype == TENSOR_UINT64 ? static_cast<double>(value.as.uint64)

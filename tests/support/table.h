@@ -29,7 +29,7 @@ class Arena {
   std::vector<std::shared_ptr<void>> kept_;
 };
 
-inline gbt_text TextOf(std::string_view text) { return {text.data(), std::ssize(text)}; }
+inline gbt_text TextOf(std::string_view text) { return {std::data(text), std::ssize(text)}; }
 inline std::string StringOf(const gbt_text& text) { return {text.data, text.data + text.size}; }
 
 // It points into `text`.

@@ -83,13 +83,14 @@ ArrowColumn DictionaryText(char index_format, const std::string& format, const T
   std::vector<bool> valid;
   for (size_t row = 0; row < texts.size(); ++row) {
     const bool is_odd = row % 2 == 1;
-    valid.push_back(texts[row] || is_odd);
-    if (!texts[row]) {
+    const auto& text = texts[row];
+    valid.push_back(text || is_odd);
+    if (!text) {
       indices.push_back(is_odd ? 1 : -1);
       continue;
     }
-    const auto [place, is_new] = places.emplace(*texts[row], std::ssize(entries));
-    if (is_new) entries.insert(entries.end(), 2, texts[row]);
+    const auto [place, is_new] = places.emplace(*text, std::ssize(entries));
+    if (is_new) entries.insert(entries.end(), 2, text);
     indices.push_back(place->second + is_odd);
   }
   ArrowColumn dictionary = ArrowText(format, After(3, "before", entries));
@@ -162,7 +163,7 @@ Counts CountsOf(const Texts& texts, const std::vector<double>& weights) {
   Counts counts;
   for (size_t row = 0; row < texts.size(); ++row) {
     const double weight = weights.empty() ? 1 : weights[row];
-    if (texts[row] && weight > 0) counts[*texts[row]] += weight;
+    if (const auto& text = texts[row]; text && weight > 0) counts[*text] += weight;
   }
   return counts;
 }

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int64_t kRows = 20'000;
 constexpr int64_t kBadRow = 17'001;
+constexpr std::string_view kCity = "a value that is not inline";
 
 template <class T>
 void Put(Bytes& buffer, int64_t index, T value) {
@@ -44,7 +45,7 @@ struct Fitted {
   Table With(const Column& city) const { return {city, {"price", prices}}; }
 
   const Doubles prices = Eighths(kRows, 1);
-  const Texts texts = Texts(kRows, "a value that is not inline");
+  const Texts texts = Texts(kRows, std::string(kCity));
   const Resource resource =
       CreateFrom({{.name = "price"}, {.name = "city", .kind = GBT_CATEGORICAL}});
 };
@@ -72,7 +73,7 @@ TEST_CASE_FIXTURE(Fitted, "offsets outside the bytes") {
 }
 
 TEST_CASE_FIXTURE(Fitted, "a view outside its buffers") {
-  const auto size = static_cast<int32_t>(texts[0]->size());
+  const auto size = static_cast<int32_t>(kCity.size());
   const int32_t last = size * (kRows / 2 - 1);
   for (const ArrowView& view : {ArrowView{-1},
                                 {size, {}, 2, 0},

@@ -13,7 +13,6 @@ constexpr int64_t kRows = 300;
 struct Mixed {
   explicit Mixed(uint64_t seed) : texts(SkewedTexts(kRows, 100, seed)), rows(kRows) {
     std::mt19937_64 random(seed);
-    std::vector<Column> columns;
     const auto add = [&]<class T>(const char* name, T first, T step, gbt_unit unit = 0) {
       std::vector<T> values;
       Bytes valid;
@@ -32,23 +31,24 @@ struct Mixed {
     add("code", -5, 1);
     columns.emplace_back("text", texts);
     for (int64_t i = 0; i < kRows; ++i) {
-      rows[i].push_back(texts[i] ? Scalar(*texts[i]) : gbt_scalar{});
+      const auto& text = texts[i];
+      rows[i].push_back(text ? Scalar(*text) : gbt_scalar{});
     }
     for (const Column& column : columns) specs.push_back({.name = column.name});
     specs[5].kind = GBT_CATEGORICAL;
-    table.emplace(columns);
   }
 
   Texts texts;
   std::vector<Scalars> rows;
   Specs specs;
-  std::optional<Table> table;
+  std::vector<Column> columns;
 };
 
 struct Model {
   const Mixed fitted{1};
   const Mixed served{2};
-  const Bucketizer bucketizer = LoadBucketizer(Save(FitWith(fitted.specs, *fitted.table, 16)));
+  const Bucketizer bucketizer =
+      LoadBucketizer(Save(FitWith(fitted.specs, Table(fitted.columns), 16)));
 };
 
 TEST_CASE_FIXTURE(Model, "by position and by name, with no allocation") {
@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(Model, "by position and by name, with no allocation") {
   }
   const int64_t allocations = heap.allocations - before;
   CHECK(allocations == 0);
-  CHECK((by_position == Ids(bucketizer, *served.table)));
+  CHECK((by_position == Ids(bucketizer, Table(served.columns))));
   CHECK((by_name == by_position));
 }
 

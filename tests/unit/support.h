@@ -24,7 +24,7 @@ inline std::string Mismatch(gbt_status status, const gbt_error& error, gbt_statu
   std::string wanted;
   if (status != code || error.code != code) wanted = std::string(" ") + gbt_status_name(code);
   for (const std::string_view fragment : fragments) {
-    if (message.find(fragment) == std::string_view::npos) ((wanted += " \"") += fragment) += '"';
+    if (!message.contains(fragment)) ((wanted += " \"") += fragment) += '"';
   }
   if (wanted.empty()) return {};
   return "wanted" + wanted + ", got " + gbt_status_name(status) + ": " + error.message;

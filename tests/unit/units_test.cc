@@ -94,8 +94,8 @@ TEST_CASE("a time in another tick gets the id of its instant, in a batch and in 
       for (const int64_t tick : ticks) {
         // Each product is below 2^64, so a long double holds it.
         const auto id = std::ranges::count_if(cuts, [&](int64_t cut) {
-          const auto order = cut * (1.0L * served.ticks) <=> tick * (1.0L * fitted.ticks);
-          return rule == GBT_UPPER_EDGE ? order < 0 : order <= 0;
+          const long double lead = tick * (1.0L * fitted.ticks) - cut * (1.0L * served.ticks);
+          return rule == GBT_UPPER_EDGE ? lead > 0 : lead >= 0;
         });
         expected.push_back(rule == GBT_UPPER_EDGE ? std::min<int32_t>(id, 3) : id);
         by_rows.push_back(RowIds(bucketizer, {Scalar(tick, served.unit)})[0]);
