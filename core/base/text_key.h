@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -16,26 +17,41 @@ inline std::string_view ViewOf(gbt_text text) {
 }
 inline gbt_text TextOf(std::string_view view) { return {view.data(), std::ssize(view)}; }
 
-// A short text is its bytes, then zeros, and its size in the last byte. A long one is a hash of its
-// bytes, its size, and a last byte that says so: equal keys then mean only that the texts may be.
+// A short text is its size in one byte, then its bytes, then zeros. So the first few words stand
+// for all of a text that fits in them. A long one is a first byte that says so, its size, and a
+// hash of its bytes: equal keys then mean only that the texts may be.
 struct alignas(16) TextKey {
-  static constexpr int64_t kSize = 32;
+  static constexpr int kWords = 4;
+  static constexpr int64_t kSize = 8 * kWords;
 
   static TextKey Of(std::string_view text) {
     const int64_t size = std::ssize(text);
     if (size >= kSize) return OfLong(text);
     TextKey key{};
     if (size >= 8) {
-      for (int64_t i = 0; i < size / 8; ++i) key.words[i] = Load<uint64_t>(&text[8 * i]);
-      key.words[size / 8] = Load<uint64_t>(&text[size - 8]) >> 8 >> (56 - size % 8 * 8);
+      key.words[0] = Load<uint64_t>(text.data());
+      for (int64_t i = 1; i < size / 8; ++i) key.words[i] = Load<uint64_t>(&text[8 * i - 1]);
+      key.words[size / 8] = Load<uint64_t>(&text[size - 8]) >> (56 - size % 8 * 8);
     } else if (size >= 4) {
-      key.words[0] = Load<uint32_t>(text.data()) | Load<uint32_t>(&text[size - 4])
-                                                       << (size - 4) * 8;
+      const uint64_t last = Load<uint32_t>(&text[size - 4]);
+      key.words[0] = Load<uint32_t>(text.data()) | last << (size - 4) * 8;
     } else if (size > 0) {
-      for (const int64_t i : {int64_t{0}, size / 2, size - 1})
+      for (const int64_t i : {int64_t{0}, size / 2, size - 1}) {
         key.words[0] |= Load<uint8_t>(&text[i]) << i * 8;
+      }
     }
-    key.words[3] |= static_cast<uint64_t>(size) << 56;
+    key.words[0] = key.words[0] << 8 | size;
+    return key;
+  }
+
+  // The same with no branch, for a text of under 8 x kUsed bytes where that many may be read. A
+  // size of kSize gives a key that no text has.
+  template <int kUsed>
+  static TextKey OfPadded(const char* text, uint64_t size) {
+    const std::array<uint64_t, kWords>& masks = kMasks[size];
+    TextKey key{{(Load<uint64_t>(text) << 8 & masks[0]) | size}};
+#pragma GCC unroll 4
+    for (int i = 1; i < kUsed; ++i) key.words[i] = Load<uint64_t>(text + 8 * i - 1) & masks[i];
     return key;
   }
 
@@ -47,33 +63,54 @@ struct alignas(16) TextKey {
     };
     for (size_t i = 0; i + 16 < text.size(); i += 16) take(&text[i]);
     take(&text[text.size() - 16]);
-    return {{hash, text.size(), 0, kLong << 56}};
+    return {{text.size() << 8 | kLong, hash, 0, 0}};
   }
 
-  bool is_long() const { return words[3] >> 56 == kLong; }
-  size_t size() const { return is_long() ? words[1] : words[3] >> 56; }
+  bool is_long() const { return (words[0] & 0xFF) == kLong; }
+  size_t size() const { return is_long() ? words[0] >> 8 : words[0] & 0xFF; }
 
   // Of a key that is not long. It points into the key.
   std::string_view short_text() const {
-    return {reinterpret_cast<const char*>(words.data()), words[3] >> 56};
+    return {reinterpret_cast<const char*>(words.data()) + 1, words[0] & 0xFF};
   }
 
-  uint64_t Hash() const {
-    return Fold(words[0] ^ kOdd[0], words[1] ^ kOdd[1]) +
-           Fold(words[2] ^ kOdd[2], words[3] ^ kOdd[3]);
+  // The key in one word, which is not yet mixed. A word of zeros adds nothing, and so costs nothing
+  // where the compiler can see it.
+  uint64_t Digest() const {
+    return words[0] + std::rotl(words[1] * kOdd[1], 29) + std::rotl(words[2] * kOdd[2], 37) +
+           std::rotl(words[3] * kOdd[3], 45);
   }
 
-  bool operator==(const TextKey& other) const {
-    return ((words[0] ^ other.words[0]) | (words[1] ^ other.words[1]) |
-            (words[2] ^ other.words[2]) | (words[3] ^ other.words[3])) == 0;
+  // A well-mixed hash of the key and one more word.
+  uint64_t HashWith(uint64_t other) const {
+    return Fold(Fold(Digest() ^ kOdd[0], kOdd[1]) ^ other, kOdd[2]);
   }
 
-  std::array<uint64_t, kSize / 8> words;
+  // For a key whose text fits in so many words.
+  template <int kUsed = kWords>
+  bool Equals(const TextKey& other) const {
+    uint64_t difference = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < kUsed; ++i) difference |= words[i] ^ other.words[i];
+    return difference == 0;
+  }
+
+  std::array<uint64_t, kWords> words;
 
  private:
   static constexpr uint64_t kLong = 0xFF;
   static constexpr std::array<uint64_t, 4> kOdd = {0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93,
                                                    0xC2B2AE3D27D4EB4F, 0xB492B66FBE98F273};
+
+  // For each size, the bytes of a key that it fills.
+  static constexpr auto kMasks = [] {
+    std::array<std::array<uint64_t, kWords>, kSize + 1> masks{};
+    for (int size = 0; size <= kSize; ++size) {
+      for (int i = 0; i <= size && i < kSize; ++i)
+        masks[size][i / 8] |= uint64_t{0xFF} << i % 8 * 8;
+    }
+    return masks;
+  }();
 
   template <class T>
   static uint64_t Load(const char* bytes) {

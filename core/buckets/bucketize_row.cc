@@ -1,4 +1,5 @@
 // Bucketizing one row of typed values.
+#include <algorithm>
 #include <array>
 
 #include "core/buckets/bucketizer.h"
@@ -20,7 +21,7 @@ namespace gbt {
   for (int64_t i = 0; i < count; ++i) {
     const int64_t feature = feature_of(i);
     if (feature == -1) continue;
-    if (feature < 0 || feature >= this->features()) {
+    if (feature < 0 || feature >= std::ssize(ids)) {
       Fail(GBT_OUT_OF_RANGE, "features[", i, "] is ", feature, ", but there are ", this->features(),
            " features");
     }
@@ -34,7 +35,7 @@ namespace gbt {
            error.what());
     }
   }
-  for (int64_t i = 0; features != nullptr && i < std::ssize(ids); ++i) ids[i] = MissingId(i);
+  if (features != nullptr) std::ranges::copy(missing_ids_, ids.begin());
   for (int64_t i = 0; i < count; ++i) {
     if (const int64_t feature = feature_of(i); feature >= 0)
       ids[feature] = i < std::ssize(found) ? found[i] : IdOf(feature, values[i]);
@@ -48,13 +49,13 @@ int32_t Bucketizer::IdOf(int64_t feature, const gbt_scalar& value) const {
     if (!schema_.is_categorical(feature)) schema_.UnitAfter(feature, kTextUnit, "the row");
     return IdOfText(feature, ViewOf(value.as.text));
   }
-  const std::optional<Number> number = NumberOf(value);
   const gbt_unit unit = UnitOrNumber(value.unit);
-  if (number && unit == schema_.unit(feature) && !IsCategorical(unit) &&
+  if (unit == schema_.unit(feature) && !IsCategorical(unit) &&
       schema_.missing_rules(feature) == nullptr) [[likely]] {
-    return IdOfNumber(feature, *number);
+    if (std::optional<Number> number = NumberOf(value)) return IdOfNumber(feature, *number);
   }
   CheckScalar(value);
+  const std::optional<Number> number = NumberOf(value);
   return number ? IdOfAdapted(feature, *number, unit) : MissingId(feature);
 }
 
@@ -67,7 +68,7 @@ int32_t Bucketizer::IdOfText(int64_t feature, std::string_view text) const {
 }
 
 int32_t Bucketizer::IdOfNumber(int64_t feature, Number number) const {
-  const Comparison comparison = buckets_[feature].boundaries.ComparisonWith(DtypeOf(number.domain));
+  Comparison comparison = buckets_[feature].boundaries.ComparisonWith(DtypeOf(number.domain));
   const bool is_rounded = comparison.domain() != number.domain;
   return IdOfKey(
       feature, comparison,

@@ -1,6 +1,7 @@
 #include "core/buckets/bucketizer.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "core/tensor/view.h"
@@ -43,6 +44,10 @@ Bucketizer::Bucketizer(std::vector<FeatureBuckets> buckets, gbt_rule rule,
     : buckets_(std::move(buckets)),
       rule_(Checked(rule)),
       missing_id_(missing_id),
+      missing_ids_(std::from_range,
+                   buckets_ | std::views::transform([=](const FeatureBuckets& own) {
+                     return missing_id.value_or(own.Count(rule));
+                   })),
       schema_(schema.WithNumbers()),
       thresholds_(buckets_, rule,
                   [&](int64_t feature) { return DtypeOf(buckets_[feature].boundaries.domain()); }),

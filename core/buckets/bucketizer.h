@@ -72,7 +72,7 @@ class Bucketizer {
 
  private:
   int32_t NumBuckets(int64_t feature) const { return buckets_[feature].Count(rule_); }
-  int32_t MissingId(int64_t feature) const { return missing_id_.value_or(NumBuckets(feature)); }
+  int32_t MissingId(int64_t feature) const { return missing_ids_[feature]; }
 
   // Refuses an output that is malformed, or whose type cannot hold every id.
   void CheckIds(const tensor_view& ids, int rank, std::string_view name) const;
@@ -109,7 +109,8 @@ class Bucketizer {
 
   std::vector<FeatureBuckets> buckets_;
   gbt_rule rule_;
-  std::optional<int32_t> missing_id_;
+  std::optional<int32_t> missing_id_;  // For every feature, if the caller gave one.
+  std::vector<int32_t> missing_ids_;
   Schema schema_;
   ThresholdSet thresholds_;  // For input that compares in each list's own domain.
   int64_t widest_feature_;   // The one with the most buckets.

@@ -25,10 +25,10 @@ void CategoryIds::Write(int64_t first, int64_t count, int64_t id_size, std::byte
       chunk.Find(vocabulary_.index(), vocabulary_.size(), ids.data());
       present = chunk.present();
     } else {
-      column_.ReadIndices(first + done, size, ids.data());
+      const int32_t* const indices = column_.ReadIndices(first + done, size, ids.data());
       const int32_t* const entry_ids = entry_ids_.data();
 #pragma GCC unroll 8
-      for (int64_t i = 0; i < size; ++i) ids[i] = entry_ids[ids[i]];
+      for (int64_t i = 0; i < size; ++i) ids[i] = entry_ids[indices[i]];
     }
     simd::MakeIds(ids.data(), size, 0, present, missing_id_, id_size, out + done * id_size);
   }

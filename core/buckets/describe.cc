@@ -39,18 +39,39 @@ std::string BoundaryText(const gbt_scalar& end, gbt_rule rule) {
                     : Formatted(real, std::chars_format::general, 15);
 }
 
+// One end of a range, for people.
+struct Edge {
+  std::string text;
+  bool is_in_lower_bucket;
+};
+
+Edge EdgeOf(const gbt_scalar& boundary, gbt_rule rule) {
+  // A cut that lies one float32 below a whole number reads better as "< 25" than as "<= 24.999998".
+  if (rule == GBT_UPPER_EDGE && !IsTime(boundary.unit) &&
+      (boundary.type == GBT_FLOAT32 || boundary.type == GBT_FLOAT64)) {
+    const double whole = std::ceil(boundary.as.real);
+    if (std::abs(whole) < 0x1p20 &&
+        std::nextafter(static_cast<float>(whole), -INFINITY) == boundary.as.real) {
+      return {Text(static_cast<int64_t>(whole)), false};
+    }
+  }
+  return {BoundaryText(boundary, rule), rule == GBT_UPPER_EDGE};
+}
+
 std::string LabelOf(const gbt_bucket& bucket, bool is_categorical, gbt_rule rule) {
-  if (is_categorical)
+  if (is_categorical) {
     return bucket.category.type == GBT_TEXT ? Quoted(ViewOf(bucket.category.as.text)) : "other";
-  const bool upper_edge = rule == GBT_UPPER_EDGE;
+  }
   const bool has_lower = bucket.lower.type != GBT_MISSING;
   const bool has_upper = bucket.upper.type != GBT_MISSING;
+  const Edge lower = EdgeOf(bucket.lower, rule);
+  const Edge upper = EdgeOf(bucket.upper, rule);
   if (has_lower && has_upper) {
-    return Text(upper_edge ? "(" : "[", BoundaryText(bucket.lower, rule), ", ",
-                BoundaryText(bucket.upper, rule), upper_edge ? "]" : ")");
+    return Text(lower.is_in_lower_bucket ? "(" : "[", lower.text, ", ", upper.text,
+                upper.is_in_lower_bucket ? "]" : ")");
   }
-  if (has_lower) return (upper_edge ? "> " : ">= ") + BoundaryText(bucket.lower, rule);
-  return has_upper ? (upper_edge ? "<= " : "< ") + BoundaryText(bucket.upper, rule) : "all";
+  if (has_lower) return (lower.is_in_lower_bucket ? "> " : ">= ") + lower.text;
+  return has_upper ? (upper.is_in_lower_bucket ? "<= " : "< ") + upper.text : "all";
 }
 
 std::string Percent(double share) {

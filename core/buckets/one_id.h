@@ -1,4 +1,5 @@
 // The id of one number. It is inline, since the loops over a few rows spend all of their time here.
+// Its structs are not const, as GCC would then keep them in memory.
 #pragma once
 
 #include <algorithm>
@@ -13,9 +14,9 @@ inline int32_t Bucketizer::IdOfKey(int64_t feature, const Comparison& comparison
                                    int64_t key) const {
   const Thresholds& thresholds = thresholds_[feature];
   // A value that the boundaries' own domain holds can search their tree, unless they are rounded.
-  const Place own = comparison.domain() == thresholds.domain
-                        ? Place{key, 0}
-                        : PlaceIn(thresholds.domain, comparison.domain(), key);
+  Place own = comparison.domain() == thresholds.domain
+                  ? Place{key, 0}
+                  : PlaceIn(thresholds.domain, comparison.domain(), key);
   if (own.side == 0 && (comparison.domain() == thresholds.domain || !comparison.rounds_held())) {
     const auto position = [&]<class Key>(const simd::SearchTree<Key>& tree) {
       return simd::Position(tree, static_cast<Key>(own.key));
@@ -31,8 +32,8 @@ inline int32_t Bucketizer::IdOfKey(int64_t feature, const Comparison& comparison
 
 inline int32_t Bucketizer::IdOf(int64_t feature, const void* values, tensor_dtype dtype,
                                 int64_t index) const {
-  const Comparison comparison = buckets_[feature].boundaries.ComparisonWith(dtype);
-  const std::optional<int64_t> key = ReadKey(values, dtype, index, comparison.domain());
+  Comparison comparison = buckets_[feature].boundaries.ComparisonWith(dtype);
+  std::optional<int64_t> key = ReadKey(values, dtype, index, comparison.domain());
   return key ? IdOfKey(feature, comparison, *key) : MissingId(feature);
 }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 
 #include "core/base/reserve.h"
+#include "core/categories/tally.h"
 #include "core/simd/sort.h"
 #include "core/simd/sums.h"
 
@@ -19,13 +21,18 @@ constexpr int64_t kExactBytes = 64 << 20;
 void CategoryCounts::Add(const TextChunk& chunk, const double* weights) {
   std::array<int32_t, TextChunk::kMaxSize> numbers;
   const int64_t size = chunk.size();
-  if (chunk.FindQuickly(texts_, numbers.data()) && chunk.present() == nullptr &&
-      weights == nullptr) {
-    Count* const counts = counts_.data();
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < size; ++i) ++counts[numbers[i]].rows;
-    total_weight_ += static_cast<double>(size);
-    return;
+  chunk.Find(texts_, TextIndex::kAbsent, numbers.data());
+  if (weights == nullptr && !texts_.empty()) {
+    // Missing rows are counted as the first category, and taken off again.
+    chunk.ForEachMissing([&](int64_t i) { numbers[i] = 0; });
+    const std::span found = std::span(numbers).first(size);
+    if (std::ranges::fold_left(found, 0, std::bit_or()) >= 0) {
+      Tally(found, texts_.size(),
+            [counts = counts_.data()](int64_t i) -> auto& { return counts[i].rows; });
+      counts_[0].rows -= chunk.CountMissing();
+      total_weight_ += static_cast<double>(size - chunk.CountMissing());
+      return;
+    }
   }
   double sum = 0;
   for (int64_t i = 0; i < size; ++i) {
@@ -34,7 +41,7 @@ void CategoryCounts::Add(const TextChunk& chunk, const double* weights) {
     sum += weight;
     int32_t number = numbers[i];
     if (number < 0) {
-      const TextKey& key = chunk.key(i);
+      const TextKey key = chunk.key(i);
       if (key.is_long()) longest_ = std::max(longest_, static_cast<int64_t>(key.size()));
       if (key.size() > GBT_MAX_CATEGORY_SIZE) continue;
       number = texts_.Insert(key, chunk.LongText(i));

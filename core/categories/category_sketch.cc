@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/scratch.h"
+#include "core/categories/tally.h"
 
 namespace gbt {
 namespace {
@@ -33,12 +34,11 @@ void CategorySketch::AddByEntry(const CategoryRows& rows, Workspace& workspace) 
   auto* const weights = buffers.weights.Reserve<double>(entries + 1);
   std::fill_n(counts, entries + 1, 0);
   std::fill_n(weights, entries + 1, 0);
-  std::array<int32_t, TextChunk::kMaxSize> indices;
-  for (int64_t done = 0; done < rows.size; done += std::ssize(indices)) {
-    const int64_t size = std::min(rows.size - done, std::ssize(indices));
-    rows.column.ReadIndices(rows.first + done, size, indices.data());
-#pragma GCC unroll 8
-    for (int64_t i = 0; i < size; ++i) ++counts[indices[i]];
+  std::array<int32_t, TextChunk::kMaxSize> buffer;
+  for (int64_t done = 0; done < rows.size; done += std::ssize(buffer)) {
+    const int64_t size = std::min(rows.size - done, std::ssize(buffer));
+    const std::span indices(rows.column.ReadIndices(rows.first + done, size, buffer.data()), size);
+    Tally(indices, entries + 1, [=](int64_t i) -> auto& { return counts[i]; });
     for (int64_t i = 0; i < size && rows.weights != nullptr; ++i)
       weights[indices[i]] += rows.weights[done + i];
   }

@@ -18,8 +18,8 @@ uint64_t FingerprintOf(const TextChunk& chunk, const double* weights) {
   uint64_t sum = 0;
   for (int64_t i = 0; i < chunk.size(); ++i) {
     const double weight = weights != nullptr ? weights[i] : 1;
-    const TextKey row{{chunk.key(i).Hash(), std::bit_cast<uint64_t>(weight), 0, 0}};
-    sum += chunk.is_present(i) && weight > 0 ? row.Hash() : 0;
+    if (!chunk.is_present(i) || weight == 0) continue;
+    sum += chunk.key(i).HashWith(std::bit_cast<uint64_t>(weight));
   }
   return sum;
 }

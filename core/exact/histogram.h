@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -33,7 +34,7 @@ class Histogram {
   // Whether Count may be given a chunk, with or without weights, in a pass of this scale.
   bool Takes(bool weighted, SumScale scale) const;
 
-  // CountedCells up to kChunk rows. Lists those that it has no room for, and returns how many they
+  // Counts up to kChunk rows. Lists those that it has no room for, and returns how many they
   // are.
   template <class Key>
   int64_t Count(RankedRows<Key> rows, int32_t* refused);
@@ -45,9 +46,14 @@ class Histogram {
   static constexpr int32_t kPageSize = 1 << kPageBits;
   static constexpr int32_t kNoPage = -kPageSize;
 
+  using SmallCell = simd::SmallCell;  // For rows with no weights, at a shift of up to 16.
+
+  static void Widen(SmallCell* cell, int64_t key);
+  static void Widen(Word* cell, int64_t key);
+
   template <class Unit>
-  int64_t StrideOf(const std::vector<Unit>& /*table*/) const {
-    return sizeof(Unit) == 4 ? simd::kSlotWords : scale_.words + kKeyWords;
+  int64_t StrideOf() const {
+    return std::is_same_v<Unit, Word> ? scale_.words + kKeyWords : 1;
   }
 
   // Makes the key's page if need be. Negative if there is no room for it.
@@ -63,8 +69,8 @@ class Histogram {
   int64_t origin_;
   std::vector<int32_t> starts_;  // With origin_, a simd::Directory.
 
-  // For each slot, a cell as Cells lays it out.
-  std::variant<std::vector<Word>, std::vector<uint32_t>> table_;
+  // For each slot, a cell as Cells lays it out, or a small one.
+  std::variant<std::vector<Word>, std::vector<SmallCell>> table_;
   Word plain_rows_ = 0;  // No 32-bit weight is more.
 };
 

@@ -112,16 +112,17 @@ DomainSet DomainsHolding(std::span<const Key> keys, Domain domain, DomainSet can
 // The key in `domain` of values[index], or nothing for NaN.
 inline std::optional<int64_t> ReadKey(const void* values, tensor_dtype dtype, int64_t index,
                                       Domain domain) {
-  return simd::VisitDomain(domain, [&]<class T>(T) -> std::optional<int64_t> {
-    bool is_nan = false;
-    const int64_t key = simd::VisitRealType(dtype, [&]<class From>(From) {
+  // An optional that came out of the visits would be copied through memory, which stalls the CPU.
+  bool is_nan = false;
+  const int64_t key = simd::VisitDomain(domain, [&]<class T>(T) {
+    return simd::VisitRealType(dtype, [&]<class From>(From) -> int64_t {
       const From value = static_cast<const From*>(values)[index];
       is_nan = simd::IsNan(value);
       return simd::KeyOf(simd::ConvertValue<T>(value));
     });
-    if (is_nan) return std::nullopt;
-    return key;
   });
+  if (is_nan) return std::nullopt;
+  return key;
 }
 
 // False for the keys of NaN, and for anything else that no value has.

@@ -56,6 +56,15 @@ std::vector<gbt_scalar> LoadScalars(Reader& reader) {
   return scalars;
 }
 
+std::string_view CheckedCategory(gbt_text text) {
+  CheckText(text);
+  if (text.size > GBT_MAX_CATEGORY_SIZE) {
+    Fail(GBT_LIMIT_EXCEEDED, " has ", text.size, " bytes, past the limit of ",
+         GBT_MAX_CATEGORY_SIZE);
+  }
+  return ViewOf(text);
+}
+
 // Runs check(item) on each, and starts a refusal with the item's name.
 template <class Items, class Check>
 void CheckEach(Items& items, const char* list, const Check& check) {
@@ -93,7 +102,7 @@ Rules::Rules(const gbt_feature_spec& spec)
   CheckEach(missing_values_, "missing_values", [&](gbt_scalar& value) {
     CheckScalar(value);
     if (value.type == GBT_TEXT) {
-      missing_texts_.Insert(ViewOf(value.as.text));
+      missing_texts_.Insert(CheckedCategory(value.as.text));
     } else if (const std::optional<Digits> digits = Digits::Of(TakeNumber(value))) {
       missing_texts_.Insert(digits->view());
     }
@@ -132,8 +141,7 @@ void Rules::TakeCategories(std::span<const gbt_text> given) {
   if (given.empty()) return;
   std::vector<std::string_view> categories;
   CheckEach(given, "categories", [&](gbt_text text) {
-    CheckText(text);
-    if (missing_texts_.Find(categories.emplace_back(ViewOf(text))) != TextIndex::kAbsent) {
+    if (missing_texts_.Find(categories.emplace_back(CheckedCategory(text))) != TextIndex::kAbsent) {
       Fail(GBT_INVALID_ARGUMENT, " is ", Quoted(categories.back()),
            ", which is among the missing values too");
     }

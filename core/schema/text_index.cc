@@ -8,23 +8,6 @@
 
 namespace gbt {
 
-bool TextIndex::FindQuickly(std::span<const TextKey> keys, int32_t* numbers) const {
-  if (empty()) {
-    std::fill_n(numbers, keys.size(), kAbsent);
-    return false;
-  }
-  const size_t mask = slots_.size() - 1;
-  const int32_t* const slots = slots_.data();
-  const TextKey* const known = keys_.data();
-  int32_t any = 0;
-  for (const TextKey& key : keys) {
-    const int32_t number = slots[key.Hash() & mask];
-    const bool found = known[std::max(number, 0)] == key && !key.is_long();
-    any |= * numbers++ = number | (int32_t{found} - 1);
-  }
-  return any >= 0;
-}
-
 void TextIndex::ReserveFor(const TextIndex& other) {
   const int64_t most = int64_t{size()} + other.size();
   ReserveAtLeast(keys_, most);
@@ -52,11 +35,20 @@ void TextIndex::Keep(std::span<const int32_t> numbers) {
 
 void TextIndex::Rehash(int64_t room) {
   const size_t count = std::max(slots_.size(), std::bit_ceil(static_cast<size_t>(SlotsFor(room))));
-  slots_.assign(count, kAbsent);
-  for (int32_t number = 0; number < size(); ++number) {
-    size_t slot = keys_[number].Hash() & (count - 1);
-    while (slots_[slot] != kAbsent) slot = (slot + 1) & (count - 1);
-    slots_[slot] = number;
+  slots_.resize(count);
+  constexpr int kTries = 12;
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  homes_ = {1, 64 - std::countr_zero(count)};
+  for (int i = 0; i < kTries; ++i) {
+    homes_.factor *= kGoldenRatio;
+    std::ranges::fill(slots_, kAbsent);
+    bool all_at_home = true;
+    for (int32_t number = 0; number < size(); ++number) {
+      size_t slot = homes_(keys_[number]);
+      for (; slots_[slot] != kAbsent; slot = (slot + 1) & (count - 1)) all_at_home = false;
+      slots_[slot] = number;
+    }
+    if (all_at_home || size() > kFew) return;
   }
 }
 

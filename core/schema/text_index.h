@@ -12,6 +12,14 @@
 namespace gbt {
 
 class TextIndex {
+  // The first slot to try for each key: the top bits of a product.
+  struct Homes {
+    size_t operator()(const TextKey& key) const { return key.Digest() * factor >> shift; }
+
+    uint64_t factor = 0;
+    int shift = 0;
+  };
+
  public:
   static constexpr int32_t kAbsent = -1;
 
@@ -42,23 +50,44 @@ class TextIndex {
   template <class Text>
   int32_t Insert(const TextKey& key, const Text& text) {
     if (std::ssize(slots_) < SlotsFor(size() + 1)) Rehash(size() + 1);
-    int32_t& slot = slots_[SlotOf(key, text)];
-    if (slot != kAbsent) return slot;
+    const size_t slot = SlotOf(key, text);
+    if (slots_[slot] != kAbsent) return slots_[slot];
     starts_.push_back(long_bytes());
     if (key.is_long()) {
       const std::string_view whole = text();
       long_texts_.insert(long_texts_.end(), whole.begin(), whole.end());
     }
     keys_.push_back(key);
-    return slot = size() - 1;
+    slots_[slot] = size() - 1;
+    if (size() <= kFew && slot != homes_(key)) Rehash(size());
+    return size() - 1;
   }
   int32_t Insert(std::string_view text) {
     return Insert(TextKey::Of(text), [=] { return text; });
   }
 
-  // Writes each key's number, or kAbsent, by one probe and no branch. Returns whether that found
-  // them all. Those that it missed, long texts among them, may yet be found by Find.
-  bool FindQuickly(std::span<const TextKey> keys, int32_t* numbers) const;
+  // Looks for short texts by one probe and no branch, in an index that is not empty.
+  class Prober {
+   public:
+    explicit Prober(const TextIndex& index)
+        : slots_(index.slots_.data()), keys_(index.keys_.data()), homes_(index.homes_) {}
+
+    size_t HomeOf(const TextKey& key) const { return homes_(key); }
+
+    // A number or kAbsent. Anything lower means that another text has the slot, and only Find can
+    // tell. The key's text fits in kUsed words.
+    template <int kUsed>
+    int32_t Probe(size_t home, const TextKey& key) const {
+      const int64_t number = slots_[home];
+      const bool is_same = key.Equals<kUsed>(keys_[number - (number >> 63)]);  // Key 0 for none.
+      return static_cast<int32_t>(number) | int32_t{!is_same} << 31;
+    }
+
+   private:
+    const int32_t* slots_;
+    const TextKey* keys_;
+    Homes homes_;
+  };
 
   // Makes room, so that inserting all of `other` cannot fail.
   void ReserveFor(const TextIndex& other);
@@ -67,25 +96,28 @@ class TextIndex {
   void Keep(std::span<const int32_t> numbers);
 
  private:
+  // Any of so few texts may fill much of a column, so it pays to try for no collision at all.
+  static constexpr int32_t kFew = 128;
+
   // A quarter full at most. A small table is far emptier, so that its texts seldom collide.
   static int64_t SlotsFor(int64_t size) {
-    return std::max(4 * size, std::min<int64_t>(4 * size * size, 8192));
+    return std::max(4 * size, std::min({16 * size * size, 32 * size, int64_t{1} << 15}));
   }
 
   // The slot that has the text, or the empty one where it belongs.
   template <class Text>
   size_t SlotOf(const TextKey& key, const Text& text) const {
-    const size_t mask = slots_.size() - 1;
-    for (size_t slot = key.Hash() & mask;; slot = (slot + 1) & mask) {
+    for (size_t slot = homes_(key);; slot = (slot + 1) & (slots_.size() - 1)) {
       const int32_t number = slots_[slot];
       if (number == kAbsent) return slot;
-      if (keys_[number] == key && (!key.is_long() || (*this)[number] == text())) return slot;
+      if (key.Equals(keys_[number]) && (!key.is_long() || (*this)[number] == text())) return slot;
     }
   }
 
   void Rehash(int64_t room);
 
   std::vector<int32_t> slots_;  // A power of two of them.
+  Homes homes_;
   std::vector<TextKey> keys_;
   std::vector<int64_t> starts_;  // Of each long text.
   std::vector<char> long_texts_;

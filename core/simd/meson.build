@@ -16,6 +16,6 @@ core_sources += files(
   'sums.cc',
   'survey.cc',
   'target.cc',
-  'text_keys.cc',
+  'texts.cc',
   'ties.cc',
 )

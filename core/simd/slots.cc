@@ -2,6 +2,8 @@
 
 #include "core/simd/slots.h"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/slots.cc"
 #include <hwy/foreach_target.h>
@@ -42,18 +44,27 @@ bool Slots(const Directory& directory, const Key* HWY_RESTRICT keys, int64_t cou
   return hn::ReduceMin(d32, any) >= 0;
 }
 
+// A cell is one small vector, and so takes one load and one store.
 void CountInSlots(const int32_t* HWY_RESTRICT keys, const int32_t* HWY_RESTRICT slots,
-                  int64_t count, uint32_t* table) {
-  const hn::FixedTag<int32_t, kSlotWords> d;
-  const auto one_row = hn::Dup128VecFromValues(d, 0, 0, 1, 0);
-  const auto add = [=](int32_t* slot, int32_t key) HWY_ATTR {
-    const auto words = hn::LoadU(d, slot);
-    const auto ends = hn::OddEven(hn::Min(words, hn::Set(d, key)), hn::Max(words, hn::Set(d, key)));
-    hn::StoreU(hn::ConcatUpperLower(d, hn::Add(words, one_row), ends), d, slot);
-  };
-  auto* const words = reinterpret_cast<int32_t*>(table);
+                  int64_t count, SmallCell* table) {
+  const hn::FixedTag<uint16_t, 4> d;
+  const hn::Repartition<uint32_t, decltype(d)> halves;
+  const auto is_not_greatest = hn::Dup128VecFromValues(d, 0, 0xFFFF, 0xFFFF, 0xFFFF, 0, 0, 0, 0);
+  const auto is_not_least = hn::Dup128VecFromValues(d, 0xFFFF, 0, 0xFFFF, 0xFFFF, 0, 0, 0, 0);
+  const auto one_row = hn::Dup128VecFromValues(halves, 0, 1, 0, 0);
+  for (int64_t first = 0; first < count; first += kSlotGroup) {
+    std::array<uint16_t*, kSlotGroup> cells;
 #pragma GCC unroll 8
-  for (int64_t i = 0; i < count; ++i) add(words + int64_t{slots[i]} * kSlotWords, keys[i]);
+    for (int i = 0; i < kSlotGroup; ++i) cells[i] = &table[slots[first + i]].greatest;
+    asm volatile("" : : : "memory");  // Or the compiler moves those loads among the stores.
+#pragma GCC unroll 8
+    for (int i = 0; i < kSlotGroup; ++i) {
+      const auto key = hn::Set(d, static_cast<uint16_t>(keys[first + i]));
+      const auto raised = hn::Max(hn::LoadU(d, cells[i]), hn::AndNot(is_not_greatest, key));
+      const auto widened = hn::BitCast(halves, hn::Min(raised, hn::Or(is_not_least, key)));
+      hn::StoreU(hn::BitCast(d, hn::Add(widened, one_row)), d, cells[i]);
+    }
+  }
 }
 
 }  // namespace
@@ -68,7 +79,7 @@ bool Slots(const Directory& directory, const Key* keys, int64_t count, int32_t* 
   return GBT_DISPATCH(Slots<Key>)(directory, keys, count, slots);
 }
 
-void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, uint32_t* table) {
+void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, SmallCell* table) {
   GBT_DISPATCH(CountInSlots)(keys, slots, count, table);
 }
 

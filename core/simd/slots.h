@@ -21,10 +21,16 @@ struct Directory {
 template <class Key>
 bool Slots(const Directory& directory, const Key* keys, int64_t count, int32_t* slots);
 
-// A slot of 32-bit words: its greatest key, its least, its count of rows, and one that is unused.
-inline constexpr int kSlotWords = 4;
+// It keeps only the lowest bits of its extreme keys, as its place in the table says the rest.
+struct SmallCell {
+  uint16_t greatest = 0;
+  uint16_t least = UINT16_MAX;
+  uint32_t rows = 0;
+};
 
-// Counts each key in its slot, which is not negative. The arrays need no padding.
-void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, uint32_t* table);
+inline constexpr int kSlotGroup = 8;
+
+// Counts each key in its slot, which is not negative. `count` is a multiple of kSlotGroup.
+void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, SmallCell* table);
 
 }  // namespace gbt::simd

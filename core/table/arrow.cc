@@ -16,6 +16,7 @@ namespace gbt {
 namespace {
 
 using enum ArrowType::Layout;
+using simd::TextView;
 
 // Far past any array, and small enough that sums of positions and their sizes in bytes fit.
 constexpr int64_t kMaxPosition = int64_t{1} << 56;
@@ -54,7 +55,7 @@ void CheckArray(const ArrowArray* given, int64_t buffers, bool may_have_more = f
   }
   if (buffers == 0) return;  // Producers differ on whether the null type lists a buffer.
   if (array.buffers == nullptr || array.n_buffers < buffers ||
-      (array.n_buffers > buffers && !may_have_more)) {
+      array.n_buffers - buffers > (may_have_more ? INT32_MAX : 0)) {
     Fail(GBT_INVALID_ARGUMENT, " has ", array.buffers == nullptr ? 0 : array.n_buffers,
          " buffers, but its type has ", buffers);
   }
@@ -182,13 +183,12 @@ class ArrayReader {
     return texts;
   }
 
-  simd::TextViews ReadViews() {
+  TextViews ReadViews() {
     static constexpr const char* kNoBuffer = "";
     static constexpr int64_t kNoBytes = 0;
-    simd::TextViews views{
-        static_cast<const simd::TextView*>(Aligned(1, sizeof(simd::TextView), rows_)), rows_,
-        &kNoBuffer, &kNoBytes};
     const int64_t buffers = array_->n_buffers - kViewBuffers;
+    TextViews views{static_cast<const TextView*>(Aligned(1, sizeof(TextView), rows_)), rows_,
+                    buffers, &kNoBuffer, &kNoBytes};
     if (buffers > 0) {
       const void* sizes = array_->buffers[array_->n_buffers - 1];
       if (sizes == nullptr) Fail(GBT_INVALID_ARGUMENT, " has buffers of text, but not their sizes");
@@ -197,19 +197,24 @@ class ArrayReader {
     }
     for (int64_t i = 0; i < buffers; ++i) Note(views.buffers[i], views.buffer_sizes[i]);
     // A view in place is taken to refer to no bytes of buffer 0, which spares a branch.
-    const auto is_bad = [&](simd::TextView view) {
-      const int32_t apart = view.size > simd::TextView::kMostInPlace ? -1 : 0;
+    const auto is_bad = [&](TextView view) {
+      const int32_t apart = view.size > TextView::kMostInPlace ? -1 : 0;
       const bool has_buffer = static_cast<uint32_t>(view.buffer) < buffers;
       const int64_t room = views.buffer_sizes[has_buffer ? view.buffer : 0] - view.offset;
       return (view.size |
               (apart & (view.offset | -int32_t{!has_buffer} | -int32_t{view.size > room}))) < 0;
     };
-    for (int64_t row = 0; row < rows_; ++row) {
-      const simd::TextView view = views.views[row];
-      if (is_bad(view) && column_.validity[row]) [[unlikely]] {
-        Fail(GBT_OUT_OF_RANGE, Culprit{.row = row}, " has a view in row ", row,
-             " that lies outside its buffers: ", view.size, " bytes at ", view.offset,
-             " in buffer ", view.buffer);
+    constexpr int64_t kBlock = 128;
+    for (int64_t first = 0; first < rows_; first += kBlock) {
+      const int64_t end = std::min(first + kBlock, rows_);
+      if (views.HasRoomFor(simd::SurveyViews(views.views + first, end - first), 0)) continue;
+      for (int64_t row = first; row < end; ++row) {
+        const TextView view = views.views[row];
+        if (is_bad(view) && column_.validity[row]) [[unlikely]] {
+          Fail(GBT_OUT_OF_RANGE, Culprit{.row = row}, " has a view in row ", row,
+               " that lies outside its buffers: ", view.size, " bytes at ", view.offset,
+               " in buffer ", view.buffer);
+        }
       }
     }
     return views;

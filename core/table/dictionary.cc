@@ -35,10 +35,10 @@ void CheckIndices(const InputColumn& column, int64_t rows, int32_t size) {
 template <class T>
 void Gather(const TextColumn& encoded, Column entries, int64_t rows, uint8_t* valid, void* out) {
   const TextColumn::Dictionary& dictionary = encoded.dictionary;
-  std::array<int32_t, TextChunk::kMaxSize> indices;
-  for (int64_t first = 0; first < rows; first += std::ssize(indices)) {
-    const int64_t count = std::min(rows - first, std::ssize(indices));
-    encoded.ReadIndices(first, count, indices.data());
+  std::array<int32_t, TextChunk::kMaxSize> buffer;
+  for (int64_t first = 0; first < rows; first += std::ssize(buffer)) {
+    const int64_t count = std::min(rows - first, std::ssize(buffer));
+    const int32_t* const indices = encoded.ReadIndices(first, count, buffer.data());
     for (int64_t i = 0; i < count; ++i) {
       const int32_t index = indices[i];
       const bool has_value =

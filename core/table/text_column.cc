@@ -7,6 +7,8 @@
 namespace gbt {
 namespace {
 
+using simd::TextView;
+
 template <class Form>
 TextKey KeyAt(const Form& texts, int64_t place) {
   return TextKey::Of(texts[place]);
@@ -17,9 +19,126 @@ TextKey KeyAt(const WholeNumbers& numbers, int64_t place) {
   return TextKey::Of(digits ? digits->view() : "");
 }
 
+// Writes TextIndex::Prober's answer for the rows of a chunk, with no branch. It reads as few words
+// of each text as the chunk's longest needs.
+class FirstProbes {
+ public:
+  FirstProbes(const TextIndex& index, int32_t* numbers)
+      : prober_(index), has_long_texts_(index.long_bytes() > 0), numbers_(numbers) {}
+
+  // Each takes a chunk that starts at row `first`, and returns how many of its rows it has probed.
+
+  // Nothing may be read past the end of a text in the other forms.
+  template <class Form>
+  int64_t Run(const Form& /*texts*/, const TextChunk& /*chunk*/, int64_t /*first*/) {
+    return 0;
+  }
+
+  template <class Offset>
+  int64_t Run(const OffsetTexts<Offset>& texts, const TextChunk& chunk, int64_t first) {
+    const Offset* const offsets = texts.offsets + first;
+    int64_t rows = chunk.size();
+    while (rows > 0 && texts.end - offsets[rows - 1] < TextKey::kSize) --rows;
+    const int64_t longest = simd::LongestText(offsets, rows);
+    return ProbeAll(rows, longest, [offsets, bytes = texts.bytes](int64_t i) {
+      return Padded{bytes + offsets[i], static_cast<uint64_t>(offsets[i + 1] - offsets[i])};
+    });
+  }
+
+  int64_t Run(const TextViews& texts, const TextChunk& chunk, int64_t first) {
+    const TextView* const views = texts.views + first;
+    const simd::ViewSurvey survey = simd::SurveyViews(views, chunk.size());
+    if (survey.longest < 8) {
+      return ProbeAll<1>(chunk.size(), [views](int64_t i) {
+        return Padded{views[i].in_place(), static_cast<uint32_t>(views[i].size)};
+      });
+    }
+    // The next two views pad a text that is in place.
+    const int64_t rows = std::clamp<int64_t>(texts.size - first - 2, 0, chunk.size());
+    // Where the bytes are may be a toss-up, so this chooses with a mask.
+    const auto choose = [](const TextView& view, const char* buffer) {
+      const auto in_place = reinterpret_cast<uintptr_t>(view.in_place());
+      const uintptr_t apart = reinterpret_cast<uintptr_t>(buffer) + view.offset;
+      const uintptr_t mask = -uintptr_t{view.size > TextView::kMostInPlace};
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      return Padded{reinterpret_cast<const char*>(in_place ^ ((in_place ^ apart) & mask)),
+                    static_cast<uint32_t>(view.size)};
+    };
+    if (texts.HasRoomFor(survey, TextKey::kSize)) {
+      return ProbeAll(rows, survey.longest,
+                      [=, buffer = texts.buffers[survey.first_buffer]](int64_t i) {
+                        return choose(views[i], buffer);
+                      });
+    }
+    // Texts near the end of their buffer are copied, and the view of a null row may hold anything.
+    std::array<Padded, TextChunk::kMaxSize> padded;
+    std::array<TextKey, TextChunk::kMaxSize + 1> copies;
+    for (int64_t i = 0; i < rows; ++i) {
+      const TextView view = chunk.is_present(i) ? views[i] : TextView{};
+      const int32_t apart = -int32_t{view.size > TextView::kMostInPlace};
+      const int32_t buffer = view.buffer & apart;  // There is always a buffer 0.
+      padded[i] = chunk.is_present(i) ? choose(views[i], texts.buffers[buffer])
+                                      : Padded{views[i].in_place(), 0};
+      if ((apart & (texts.buffer_sizes[buffer] - (view.offset & apart) - TextKey::kSize)) < 0)
+          [[unlikely]] {
+        copies[i] = TextKey::Of(texts[first + i]);
+        padded[i].bytes = copies[i].short_text().data();
+      }
+    }
+    return ProbeAll(rows, survey.longest, [&](int64_t i) { return padded[i]; });
+  }
+
+ private:
+  // A text from whose start a whole key may be read.
+  struct Padded {
+    const char* bytes;
+    uint64_t size;
+  };
+
+  template <class TextAt>
+  int64_t ProbeAll(int64_t rows, int64_t longest, const TextAt& text_at) {
+    return longest < 8    ? ProbeAll<1>(rows, text_at)
+           : longest < 16 ? ProbeAll<2>(rows, text_at)
+           : longest < 24 ? ProbeAll<3>(rows, text_at)
+                          : ProbeAll<TextKey::kWords>(rows, text_at);
+  }
+
+  template <int kUsed, class TextAt>
+  [[gnu::flatten, gnu::noinline]] int64_t ProbeAll(int64_t rows, const TextAt text_at) {
+    const TextIndex::Prober prober = prober_;
+    int32_t* __restrict const numbers = numbers_;
+    // Two short chains of dependent steps keep the CPU busier than one long one.
+    std::array<TextKey, TextChunk::kMaxSize> keys;
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < rows; ++i) {
+      const auto [bytes, size] = text_at(i);
+      const bool may_be_long = kUsed == TextKey::kWords;
+      const TextKey key = TextKey::OfPadded<kUsed>(
+          bytes, may_be_long ? std::min<uint64_t>(size, TextKey::kSize) : size);
+      for (int word = 0; word < kUsed; ++word) keys[i].words[word] = key.words[word];
+      numbers[i] = static_cast<int32_t>(prober.HomeOf(key));
+    }
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < rows; ++i) numbers[i] = prober.Probe<kUsed>(numbers[i], keys[i]);
+    // A long text has matched nothing, which is sure only if the index has none. Otherwise its
+    // answer is lowered past kAbsent.
+    for (int64_t i = 0; kUsed == TextKey::kWords && has_long_texts_ && i < rows; ++i) {
+      numbers[i] &= ~int32_t{text_at(i).size >= TextKey::kSize};
+    }
+    return rows;
+  }
+
+  TextIndex::Prober prober_;
+  bool has_long_texts_;
+  int32_t* numbers_;
+};
+
 }  // namespace
 
-void TextColumn::ReadIndices(int64_t first, int64_t count, int32_t* indices) const {
+const int32_t* TextColumn::ReadIndices(int64_t first, int64_t count, int32_t* indices) const {
+  if (dictionary.indices.dtype == TENSOR_INT32 && !validity.may_have_nulls()) {
+    return static_cast<const int32_t*>(dictionary.indices.data) + first;
+  }
   simd::VisitRealType(dictionary.indices.dtype, [&]<class T>(T) {
     if constexpr (std::is_integral_v<T>) {
       const T* given = static_cast<const T*>(dictionary.indices.data) + first;
@@ -28,6 +147,7 @@ void TextColumn::ReadIndices(int64_t first, int64_t count, int32_t* indices) con
     }
   });
   validity.ForEachNull(first, count, [&](int64_t row) { indices[row - first] = dictionary.size; });
+  return indices;
 }
 
 void TextChunk::Read(const TextColumn& column, int64_t first, int64_t count) {
@@ -38,12 +158,11 @@ void TextChunk::Read(const TextColumn& column, int64_t first, int64_t count) {
   present_.fill(~uint64_t{0});
   column.validity.ForEachNull(first, count, [&](int64_t row) { DropRow(row - first); });
   if (column.has_dictionary()) {
-    column.ReadIndices(first, count, indices_.data());
+    indices_ = column.ReadIndices(first, count, index_buffer_.data());
     for (int64_t i = 0; i < count && column.dictionary.validity.may_have_nulls(); ++i) {
       if (is_present(i) && !column.dictionary.validity[indices_[i]]) DropRow(i);
     }
   }
-  MakeKeys();
   if (column.missing == nullptr) return;
   std::array<int32_t, kMaxSize> numbers;
   Find(*column.missing, TextIndex::kAbsent, numbers.data());
@@ -52,26 +171,8 @@ void TextChunk::Read(const TextColumn& column, int64_t first, int64_t count) {
   }
 }
 
-void TextChunk::MakeKeys() {
-  const auto make = [&]<class Form>(const Form& texts) {
-    if (!column_->has_dictionary()) {
-      if constexpr (requires { texts.offsets; }) {
-        return simd::MakeTextKeys(texts.bytes, texts.end, texts.offsets + first_, size_,
-                                  keys_.data());
-      } else if constexpr (std::is_same_v<Form, simd::TextViews>) {
-        // The view of a null row may hold anything, so only the stretches between them are read.
-        for (int64_t start = 0, end = 0; start < size_; start = end + 1) {
-          for (end = has_missing_ ? start : size_; end < size_ && is_present(end);) ++end;
-          simd::MakeTextKeys(texts, first_ + start, end - start, &keys_[start]);
-          if (end < size_) keys_[end] = {};
-        }
-        return;
-      }
-    }
-    for (int64_t i = 0; i < size_; ++i)
-      keys_[i] = is_present(i) ? KeyAt(texts, PlaceOf(i)) : TextKey{};
-  };
-  std::visit(make, column_->texts);
+TextKey TextChunk::key(int64_t i) const {
+  return std::visit([&](const auto& texts) { return KeyAt(texts, PlaceOf(i)); }, column_->texts);
 }
 
 void TextChunk::DropRow(int64_t i) {
@@ -82,7 +183,7 @@ void TextChunk::DropRow(int64_t i) {
 std::string_view TextChunk::TextAt(int64_t i) const {
   const auto text = [&]<class Form>(const Form& texts) {
     if constexpr (std::is_same_v<Form, WholeNumbers>) {
-      return keys_[i].short_text();
+      return std::string_view();  // No number is long.
     } else {
       return texts[PlaceOf(i)];
     }
@@ -91,11 +192,22 @@ std::string_view TextChunk::TextAt(int64_t i) const {
 }
 
 void TextChunk::Find(const TextIndex& index, int32_t absent, int32_t* numbers) const {
-  if (FindQuickly(index, numbers)) return;
-  for (int64_t i = 0; i < size_; ++i) {
-    if (numbers[i] < 0) numbers[i] = index.Find(keys_[i], LongText(i));
-    if (numbers[i] < 0) numbers[i] = absent;
-  }
+  if (index.empty()) return void(std::fill_n(numbers, size_, absent));
+  const auto find = [&]<class Form>(const Form& texts) {
+    const int64_t probed =
+        column_->has_dictionary() ? 0 : FirstProbes(index, numbers).Run(texts, *this, first_);
+    std::fill(numbers + probed, numbers + kMaxSize, TextIndex::kAbsent);
+    Marks unsure;
+    simd::SettleAbsent(numbers, kMaxSize, absent, unsure.data());
+    const auto find_slowly = [&](int64_t i) {
+      if (!is_present(i)) return;
+      const int32_t number = index.Find(KeyAt(texts, PlaceOf(i)), LongText(i));
+      numbers[i] = number >= 0 ? number : absent;
+    };
+    ForEachMark(unsure, 0, find_slowly);
+    for (int64_t i = probed; i < size_; ++i) find_slowly(i);
+  };
+  std::visit(find, column_->texts);
 }
 
 }  // namespace gbt

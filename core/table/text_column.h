@@ -11,7 +11,7 @@
 
 #include "core/schema/domain.h"
 #include "core/schema/text_index.h"
-#include "core/simd/text_keys.h"
+#include "core/simd/texts.h"
 #include "core/table/validity.h"
 
 namespace gbt {
@@ -26,6 +26,30 @@ struct OffsetTexts {
   const char* bytes;
   int64_t end;
   const Offset* offsets;
+};
+
+struct TextViews {
+  std::string_view operator[](int64_t i) const {
+    const simd::TextView& view = views[i];
+    return {view.size <= simd::TextView::kMostInPlace ? view.in_place()
+                                                      : buffers[view.buffer] + view.offset,
+            static_cast<size_t>(view.size)};
+  }
+
+  // Whether the surveyed texts lie in place or in one buffer, which has `spare` bytes after them.
+  bool HasRoomFor(const simd::ViewSurvey& survey, int64_t spare) const {
+    return survey.longest <= simd::TextView::kMostInPlace ||
+           (survey.longest <= INT32_MAX && survey.first_buffer == survey.last_buffer &&
+            survey.last_buffer < buffer_count && survey.last_offset <= INT32_MAX &&
+            int64_t{survey.last_offset} + survey.longest + spare <=
+                buffer_sizes[survey.last_buffer]);
+  }
+
+  const simd::TextView* views;
+  int64_t size;
+  int64_t buffer_count;
+  const char* const* buffers;  // At least one, even where the count is 0.
+  const int64_t* buffer_sizes;
 };
 
 struct FixedSizeTexts {
@@ -49,8 +73,8 @@ struct WholeNumbers {
   Domain domain;  // Of integers.
 };
 
-using Texts = std::variant<FixedSizeTexts, OffsetTexts<int32_t>, OffsetTexts<int64_t>,
-                           simd::TextViews, ListedTexts, WholeNumbers>;
+using Texts = std::variant<FixedSizeTexts, OffsetTexts<int32_t>, OffsetTexts<int64_t>, TextViews,
+                           ListedTexts, WholeNumbers>;
 
 // All that it points to is checked, but for the views and indices of null rows.
 struct TextColumn {
@@ -72,8 +96,9 @@ struct TextColumn {
     return has_dictionary() && dictionary.size <= rows;
   }
 
-  // Writes the dictionary's index for some rows, and its size for a null row.
-  void ReadIndices(int64_t first, int64_t count, int32_t* indices) const;
+  // The dictionary's index for some rows, and its size for a null row. They are written to
+  // `indices` unless they can be read where they lie.
+  const int32_t* ReadIndices(int64_t first, int64_t count, int32_t* indices) const;
 
   Texts texts;
   Validity validity;
@@ -81,7 +106,7 @@ struct TextColumn {
   const TextIndex* missing = nullptr;  // Texts that count as missing.
 };
 
-// The keys of some rows of a column.
+// Some rows of a column.
 class TextChunk {
  public:
   static constexpr int64_t kMaxSize = 256;
@@ -90,8 +115,8 @@ class TextChunk {
 
   int64_t size() const { return size_; }
 
-  // That of a missing row is that of some text.
-  const TextKey& key(int64_t i) const { return keys_[i]; }
+  // Of a row that has a value.
+  TextKey key(int64_t i) const;
 
   // A bit for each row, set where it has a value. Null if all have.
   const uint64_t* present() const { return has_missing_ ? present_.data() : nullptr; }
@@ -108,16 +133,29 @@ class TextChunk {
     return [this, i] { return TextAt(i); };
   }
 
-  // As TextIndex::FindQuickly.
-  bool FindQuickly(const TextIndex& index, int32_t* numbers) const {
-    return index.FindQuickly({keys_.data(), static_cast<size_t>(size_)}, numbers);
-  }
-
-  // Writes each row's number in the index, or else `absent`.
+  // Writes each row's number in the index, or else `absent`, which is kAbsent or past them all. A
+  // missing row gets one of those. `numbers` has room for kMaxSize.
   void Find(const TextIndex& index, int32_t absent, int32_t* numbers) const;
 
+  // Calls take(i) for each row that is missing.
+  template <class Take>
+  void ForEachMissing(const Take& take) const {
+    if (has_missing_) ForEachMark(present_, ~uint64_t{0}, take);
+  }
+
  private:
-  void MakeKeys();
+  using Marks = std::array<uint64_t, kMaxSize / 64>;
+
+  // Calls take(i) for each bit that differs from those of `unmarked`.
+  template <class Take>
+  static void ForEachMark(const Marks& marks, uint64_t unmarked, const Take& take) {
+    for (int64_t word = 0; word < std::ssize(marks); ++word) {
+      for (uint64_t bits = marks[word] ^ unmarked; bits != 0; bits &= bits - 1) {
+        take(64 * word + std::countr_zero(bits));
+      }
+    }
+  }
+
   void DropRow(int64_t i);
   std::string_view TextAt(int64_t i) const;
   int64_t PlaceOf(int64_t i) const { return column_->has_dictionary() ? indices_[i] : first_ + i; }
@@ -126,9 +164,9 @@ class TextChunk {
   int64_t first_ = 0;
   int64_t size_ = 0;
   bool has_missing_ = false;
-  std::array<uint64_t, kMaxSize / 64> present_;
-  std::array<int32_t, kMaxSize> indices_;
-  alignas(64) std::array<TextKey, kMaxSize> keys_;
+  Marks present_;
+  const int32_t* indices_ = nullptr;  // In the dictionary, if there is one.
+  std::array<int32_t, kMaxSize> index_buffer_;
 };
 
 // Some rows of a categorical feature.
