@@ -95,7 +95,7 @@ class FromPackages(unittest.TestCase):
 
     def test_go(self) -> None:
         folder = new_folder("examples/go/main.go")
-        # The Go that ./dev may install defaults to no cgo, and to a compiler that it lacks.
+        # conda-forge's Go defaults to no cgo, and to a compiler that it lacks.
         printed = self.with_library(step("go", self.route), folder, CGO_ENABLED=1, CC="cc")
         self.assertEqual(printed, "[0 0]\n[1 1]\n[0 2]\n[1 0]\n")
 
