@@ -98,7 +98,7 @@ TEST_CASE_TEMPLATE("256 buckets keep the promise among heavy ties, in any order"
 
 TEST_CASE("a count that is known in advance keeps the promise, and any other its bound") {
   constexpr int kBuckets = 1024;
-  for (const auto [top, share] : {std::pair{90, 0.7}, {400, 0.9}, {1500, 0.7}}) {
+  for (const auto& [top, share] : {std::pair{90, 0.7}, {400, 0.9}, {1500, 0.7}}) {
     CAPTURE(top);
     const std::vector<double> values = PartlyFloored(top, share);
     const tensor_view column = VectorOf(values);
