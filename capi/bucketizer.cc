@@ -24,7 +24,7 @@ gbt_status gbt_bucketizer_create(const tensor_view* boundaries, int64_t num_feat
       if (!specs.types[i].is_decided() || specs.types[i].domain() == buckets[i].boundaries.domain())
         continue;
       Fail(GBT_TYPE_MISMATCH, Culprit{.feature = i}, "options.specs[", i, "].dtype is ",
-           NameOf(given.specs[i].dtype), ", but its boundaries are held as ",
+           NameOf(DtypeOf(specs.types[i].domain())), ", but its boundaries are held as ",
            NameOf(DtypeOf(buckets[i].boundaries.domain())));
     }
     created = new gbt_bucketizer{std::make_shared<const Bucketizer>(

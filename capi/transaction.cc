@@ -1,7 +1,9 @@
 // Transactions, and the two calls that feed one from a producer of batches.
 #include "core/resource/transaction.h"
 
-#include <cstring>
+#include <algorithm>
+#include <cstddef>
+#include <span>
 #include <string>
 #include <system_error>
 
@@ -99,8 +101,14 @@ gbt_status gbt_quantile_resource_add_all(gbt_quantile_resource* resource, gbt_ba
         Fail(GBT_SOURCE_FAILED, "the source failed with ", gbt_status_name(status), ": ",
              Printable(failure.message));
       }
-      constexpr gbt_batch kEnd{};
-      return std::memcmp(&batch, &kEnd, sizeof batch) == 0 ? nullptr : &CheckedBatch(&batch);
+      // Only padding and the reserved words follow the flag, and padding may hold anything.
+      const auto fields =
+          std::as_bytes(std::span(&batch, 1))
+              .first(offsetof(gbt_batch, absent_features_are_missing) + sizeof(bool));
+      const bool is_end =
+          std::ranges::all_of(fields, [](std::byte byte) { return byte == std::byte{0}; });
+      CheckedBatch(&batch);
+      return is_end ? nullptr : &batch;
     });
   });
 }

@@ -15,7 +15,9 @@ namespace gbt {
 inline std::string_view ViewOf(gbt_text text) {
   return {text.data, static_cast<size_t>(text.size)};
 }
-inline gbt_text TextOf(std::string_view view) { return {view.data(), std::ssize(view)}; }
+inline gbt_text TextOf(std::string_view view) {
+  return {view.data(), static_cast<int64_t>(view.size())};
+}
 
 // A short text is its size in one byte, then its bytes, then zeros. So the first few words stand
 // for all of a text that fits in them. A long one is a first byte that says so, its size, and a
@@ -25,19 +27,20 @@ struct alignas(16) TextKey {
   static constexpr int64_t kSize = 8 * kWords;
 
   static TextKey Of(std::string_view text) {
+    const char* const bytes = text.data();
     const int64_t size = std::ssize(text);
     if (size >= kSize) return OfLong(text);
     TextKey key{};
     if (size >= 8) {
-      key.words[0] = Load<uint64_t>(text.data());
-      for (int64_t i = 1; i < size / 8; ++i) key.words[i] = Load<uint64_t>(&text[8 * i - 1]);
-      key.words[size / 8] = Load<uint64_t>(&text[size - 8]) >> (56 - size % 8 * 8);
+      key.words[0] = Load<uint64_t>(bytes);
+      for (int64_t i = 1; i < size / 8; ++i) key.words[i] = Load<uint64_t>(&bytes[8 * i - 1]);
+      key.words[size / 8] = Load<uint64_t>(&bytes[size - 8]) >> (56 - size % 8 * 8);
     } else if (size >= 4) {
-      const uint64_t last = Load<uint32_t>(&text[size - 4]);
-      key.words[0] = Load<uint32_t>(text.data()) | last << (size - 4) * 8;
+      const uint64_t last = Load<uint32_t>(&bytes[size - 4]);
+      key.words[0] = Load<uint32_t>(bytes) | last << (size - 4) * 8;
     } else if (size > 0) {
       for (const int64_t i : {int64_t{0}, size / 2, size - 1}) {
-        key.words[0] |= Load<uint8_t>(&text[i]) << i * 8;
+        key.words[0] |= Load<uint8_t>(&bytes[i]) << i * 8;
       }
     }
     key.words[0] = key.words[0] << 8 | size;

@@ -19,7 +19,7 @@ std::string Formatted(double number, std::chars_format format, int precision) {
 }
 
 std::string BoundaryText(const gbt_scalar& end, gbt_rule rule) {
-  const Number number = NumberOf(end).value_or(Number{});
+  const Number number = NumberOf(end).value_or(Number{Domain::kInt64, 0});
   if (IsTime(end.unit)) {
     // A boundary between two ticks is shown as the one that divides whole ticks alike.
     const Place place = PlaceIn(Domain::kInt64, number.domain, number.key);
@@ -129,7 +129,8 @@ std::string Bucketizer::Describe(int32_t max_buckets) const {
     for (int32_t id = 0; id < count; ++id) {
       if (hidden > 0 && id == max_buckets - max_buckets / 2) {
         text += Line("...", "", Text(hidden, " more"));
-        if ((id += hidden) == count) break;
+        id += hidden;
+        if (id == count) break;
       }
       const gbt_bucket bucket = Bucket(feature, id);
       text += Line(Text(id), Percent(bucket.share), bucket.label);

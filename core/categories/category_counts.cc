@@ -145,8 +145,11 @@ void CategoryCounts::PruneIfOverfull() {
   kept.reserve(kept_);
   for (int32_t i = 0; i < size; ++i) {
     const int64_t rank = rank_of(i);
-    if (rank > border || (rank == border && (--room < 0 || (byte_room -= bytes_of(i)) < 0)))
-      continue;
+    if (rank == border) {
+      --room;
+      byte_room -= bytes_of(i);
+    }
+    if (rank > border || (rank == border && (room < 0 || byte_room < 0))) continue;
     counts_[kept.size()] = counts_[i];
     kept.push_back(i);
   }

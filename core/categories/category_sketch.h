@@ -23,7 +23,7 @@ class CategorySketch final : public CategoryAccumulator {
   void Add(const CategoryRows& rows, Workspace& workspace) override;
   void AddMissing(int64_t rows) override { rows_ = {rows_.rows + rows, rows_.missing + rows}; }
   bool ReserveFor(const Accumulator& other) override;
-  void Merge(const Accumulator& other, Workspace& workspace) override;
+  void Merge(const Accumulator& accumulator, Workspace& workspace) override;
   int64_t size() const override { return counts_.texts().size(); }
   RowCounts row_counts() const override { return rows_; }
   gbt_feature_stats Stats(Workspace& workspace) const override;

@@ -27,9 +27,9 @@ class CategoryPasses final : public CategoryAccumulator {
   void Prepare(Domain domain, SumScale scale, Workspace& workspace) override;
   void Add(const CategoryRows& rows, Workspace& workspace) override;
   void AddMissing(int64_t rows) override { check_ += {rows, rows, 0}; }
-  void CheckMergeable(const Accumulator& other) const override;
+  void CheckMergeable(const Accumulator& accumulator) const override;
   bool ReserveFor(const Accumulator& other) override;
-  void Merge(const Accumulator& other, Workspace& workspace) override;
+  void Merge(const Accumulator& accumulator, Workspace& workspace) override;
   int64_t size() const override { return counts_.texts().size() + std::ssize(sums_); }
   RowCounts row_counts() const override;
   gbt_feature_stats Stats(Workspace& workspace) const override;

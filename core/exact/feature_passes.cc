@@ -129,7 +129,7 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request
   }
   CellLimit limit = CellLimit::FirstPass();
   if (counted.shift != kMaxShift) {
-    next->plan_ = final_plan() ? plan_ : Plan::Next(plan_.get(), std::move(counted), request);
+    next->plan_ = final_plan() ? plan_ : Plan::Next(plan_.get(), counted, request);
     if (next->plan_ == nullptr) RefuseOtherValues(index);
     limit = next->plan_->LimitFor(request);
   }

@@ -27,9 +27,9 @@ class FeaturePasses final : public NumberAccumulator {
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                  Workspace& workspace) override;
   void Multiply(int64_t factor, Workspace& workspace) override;
-  void CheckMergeable(const Accumulator& other) const override;
+  void CheckMergeable(const Accumulator& accumulator) const override;
   bool ReserveFor(const Accumulator& other) override;
-  void Merge(const Accumulator& other, Workspace& workspace) override;
+  void Merge(const Accumulator& accumulator, Workspace& workspace) override;
   int64_t size() const override { return counter_.size(); }
   std::vector<int64_t> Keys(Workspace& workspace) const override;
 

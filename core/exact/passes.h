@@ -32,7 +32,7 @@ class Passes final : public Method {
   SumScale scale() const override { return current_.weight.scale(); }
   int64_t ShardRows(const Table& table, int max_threads) const override;
   void Admit(const Table& table, double weight) override;
-  void Admit(const Method& other) override;
+  void Admit(const Method& method) override;
   std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
                                                    const Schema& schema, const CutRequest& request,
                                                    int max_threads) override;

@@ -148,7 +148,7 @@ void Resource::Deserialize(std::span<const tensor_view> lists, gbt_rule rule) {
   Install(NewBucketizer(CopyBuckets(lists, driver_.schema()), rule, driver_.schema()));
 }
 
-void Resource::FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>)> take) {
+void Resource::FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>&&)> take) {
   CheckSketching("summaries");
   const auto lock = Lock();
   CheckAllNumeric("summaries");

@@ -65,7 +65,7 @@ class Resource {
   void Deserialize(std::span<const tensor_view> lists, gbt_rule rule);
 
   // Passes the summaries to `take`, and empties the streams unless that throws.
-  void FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>)> take);
+  void FlushSummaries(FunctionRef<void(std::vector<ExportedSummary>&&)> take);
 
   // Neither of these waits for the streams. The second refuses if the first is false.
   bool IsReady() const;

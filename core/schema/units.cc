@@ -81,9 +81,9 @@ std::string TimeText(int64_t ticks, gbt_unit unit) {
   if (!has_spelling) return Text(ticks);
   if (clock == Clock::kTimeOfDay) return TimeOfDayText(nanos);
   const std::chrono::year_month_day date(std::chrono::sys_days(std::chrono::days{day}));
-  const std::string date_text = Text(Padded(static_cast<int>(date.year()), 4), "-",
-                                     Padded(static_cast<unsigned>(date.month()), 2), "-",
-                                     Padded(static_cast<unsigned>(date.day()), 2));
+  std::string date_text = Text(Padded(static_cast<int>(date.year()), 4), "-",
+                               Padded(static_cast<unsigned>(date.month()), 2), "-",
+                               Padded(static_cast<unsigned>(date.day()), 2));
   if (clock == Clock::kDate && nanos == 0) return date_text;
   return Text(date_text, " ", TimeOfDayText(nanos), clock == Clock::kZoned ? "Z" : "");
 }

@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "core/base/checked.h"
 #include "core/simd/copy_blocks.h"
@@ -107,7 +108,7 @@ int64_t TransposeColumns(const LoopNest& nest) {
   const int64_t size = nest.block;
   Plan plan = {size, nest[0], nest[1], 1, {}};
   const int64_t row_bytes = plan.columns.count * size;
-  HWY_ASSUME(row_bytes > 0);
+  if (size <= 0 || row_bytes <= 0) std::unreachable();
   const bool dense = row_bytes < kGroupBytes && plan.rows.out_step == row_bytes;
   const auto width = static_cast<size_t>(std::min(plan.columns.count, kGroupBytes / size));
   const auto ways = static_cast<int64_t>(dense ? std::bit_ceil(width) : std::bit_floor(width));

@@ -34,8 +34,8 @@ class Stream final : public NumberAccumulator {
                  Workspace& workspace) override;
   void Multiply(int64_t factor, Workspace& workspace) override;
   void ExpectMergeInto(const Accumulator& target) override;
-  bool ReserveFor(const Accumulator& other) override;
-  void Merge(const Accumulator& other, Workspace& workspace) override;
+  bool ReserveFor(const Accumulator& accumulator) override;
+  void Merge(const Accumulator& accumulator, Workspace& workspace) override;
   int64_t size() const override { return std::ssize(summary_) + waiting_.size(); }
   std::vector<int64_t> Keys(Workspace& workspace) const override;
   RowCounts row_counts() const override { return {rows_, missing_rows_}; }

@@ -39,8 +39,10 @@ Texts ReadListedTexts(const gbt_column& given, InputColumn& column) {
   const std::span texts(given.texts, given.num_texts);
   uint8_t* valid = nullptr;
   for (int64_t row = 0; row < given.num_texts; ++row) {
-    if (texts[row].data == nullptr && valid == nullptr) valid = column.OwnValidity(given.num_texts);
-    if (texts[row].data == nullptr) valid[row] = 0;
+    if (texts[row].data == nullptr) {
+      if (valid == nullptr) valid = column.OwnValidity(given.num_texts);
+      valid[row] = 0;
+    }
     if (texts[row].size < 0 && column.validity[row]) {
       Fail(GBT_INVALID_ARGUMENT, Culprit{.row = row}, " has a text of the negative size ",
            texts[row].size, " in row ", row);

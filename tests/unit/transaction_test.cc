@@ -10,14 +10,21 @@ constexpr int64_t kRows = 30'000;
 // Rows [begin, end) of one weighted table.
 struct Rows {
   Rows(int64_t begin, int64_t end)
-      : matrix(
-            MatrixOf(std::span(table).subspan(begin * kOrders, (end - begin) * kOrders), kOrders)),
-        weight_view(VectorOf(std::span(weights).subspan(begin, end - begin))) {}
+      : matrix(MatrixOf(std::span(Values()).subspan(begin * kOrders, (end - begin) * kOrders),
+                        kOrders)),
+        weight_view(VectorOf(std::span(Weights()).subspan(begin, end - begin))) {}
 
   operator gbt_batch() const { return BatchOf(matrix, &weight_view); }
 
-  static inline const std::vector<float> table = SampleTable<float>(kRows);
-  static inline const std::vector<double> weights = WideWeights(kRows);
+  static const std::vector<float>& Values() {
+    static const std::vector<float> kValues = SampleTable<float>(kRows);
+    return kValues;
+  }
+  static const std::vector<double>& Weights() {
+    static const std::vector<double> kWeights = WideWeights(kRows);
+    return kWeights;
+  }
+
   tensor_view matrix;
   tensor_view weight_view;
 };
@@ -64,7 +71,7 @@ TEST_CASE("a commit keeps the guarantee, with whatever was added or flushed mean
   Commit(large);
   CHECK(Stats(resource).rows == kRows);
   CHECK((Save(Snapshot(resource)) == boundaries));
-  CheckGuarantee(resource, TruthsOf(Rows::table, Rows::weights));
+  CheckGuarantee(resource, TruthsOf(Rows::Values(), Rows::Weights()));
 }
 
 TEST_CASE("a transaction outlasts a reset, and its resource") {
