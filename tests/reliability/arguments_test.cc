@@ -398,7 +398,8 @@ TEST_CASE_FIXTURE(Arguments, "a spec's rules") {
 }
 
 TEST_CASE_FIXTURE(Arguments, "specs") {
-  std::array<gbt_feature_spec, 2> specs = {{{.name = "a"}, {.name = "b"}}};
+  // Where the specs give the count of features, a count of 3 is believed until it meets the batch.
+  std::array<gbt_feature_spec, 3> specs = {{{.name = "a"}, {.name = "b"}, {.name = "c"}}};
   options = {.specs = specs.data(), .num_specs = 2};
   bucketizer_options = {.specs = specs.data(), .num_specs = 2};
   const auto spoil = [&](auto& given, Attempts calls) {
