@@ -82,6 +82,12 @@ typedef struct gbt_feature_buckets {
 GBT_API gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t feature,
                                                gbt_feature_buckets* buckets, gbt_error* error);
 
+/* The least and the greatest value that a numeric feature was fitted on, in its unit. Both are
+ * missing if it had none. Boundaries that were given, or saved in format 1, have no `min`, and have
+ * as `max` their last upper edge, if that is their rule. */
+GBT_API gbt_status gbt_bucketizer_fitted_range(const gbt_bucketizer* bucketizer, int64_t feature,
+                                               gbt_scalar* min, gbt_scalar* max, gbt_error* error);
+
 /* One bucket. Text lives as long as the bucketizer. */
 typedef struct gbt_bucket {
   /* The ends of a range, in the feature's unit, or missing where it has none. The rule says which
@@ -90,6 +96,10 @@ typedef struct gbt_bucket {
   gbt_scalar upper;
   /* Its category, or missing for "other" and for a range. */
   gbt_scalar category;
+  /* A value to stand for it: its category, or the middle of its range, where the fitted range
+   * closes the outer ones. That has this id, if any value does. It is missing for "other", and
+   * where the feature has no boundaries. */
+  gbt_scalar representative;
   /* Its share of the feature's fitted weight, of which missing rows have none. It is as exact as
    * the sketch was. NaN if the bucketizer was not fitted, or was saved in format 1. */
   double share;

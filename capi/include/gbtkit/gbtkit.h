@@ -9,6 +9,8 @@
  *   batch.h       the forms that a batch of rows can take
  *   quantile.h    streaming rows into sketches and cutting them into buckets
  *   bucketizer.h  turning values into bucket ids
+ *   export.h      a bucketizer as JSON, SQL and trainers' files
+ *   drift.h       weights in buckets, and the distance between two resources
  */
 #ifndef GBTKIT_GBTKIT_H
 #define GBTKIT_GBTKIT_H
@@ -16,6 +18,8 @@
 #include "gbtkit/base.h"
 #include "gbtkit/batch.h"
 #include "gbtkit/bucketizer.h"
+#include "gbtkit/drift.h"
+#include "gbtkit/export.h"
 #include "gbtkit/feature.h"
 #include "gbtkit/quantile.h"
 #include "gbtkit/tensor.h"

@@ -127,9 +127,38 @@ GBT_API gbt_status tensor_view_strided_slice_assign(const tensor_view* target,
                                                     const tensor_copy_options* options,
                                                     gbt_error* error);
 
+/* target[slice] += value, for any type but bool. Integers wrap, and half types round once. */
+GBT_API gbt_status tensor_view_strided_slice_add(const tensor_view* target,
+                                                 const tensor_slice* slice,
+                                                 const tensor_view* value,
+                                                 const tensor_copy_options* options,
+                                                 gbt_error* error);
+
+/* ---- Reading and writing rows of views ----
+ *
+ * A row is a place along the first axis. `indices` is int32 or int64, of any shape. The other side
+ * has that shape followed by the shape of a row, and follows the rules for slices above. Repeated
+ * indices act in row-major order. One that is negative or too large is refused before anything is
+ * written. */
+
+/* result[i, ...] = source[indices[i], ...] */
+GBT_API gbt_status tensor_view_gather(const tensor_view* source, const tensor_view* indices,
+                                      const tensor_view* result, const tensor_copy_options* options,
+                                      gbt_error* error);
+
+/* target[indices[i], ...] = updates[i, ...] */
+GBT_API gbt_status tensor_view_scatter(const tensor_view* target, const tensor_view* indices,
+                                       const tensor_view* updates,
+                                       const tensor_copy_options* options, gbt_error* error);
+
+/* target[indices[i], ...] += updates[i, ...] */
+GBT_API gbt_status tensor_view_scatter_add(const tensor_view* target, const tensor_view* indices,
+                                           const tensor_view* updates,
+                                           const tensor_copy_options* options, gbt_error* error);
+
 /* ---- Variables ---- */
 
-/* A tensor whose reads and assignments are atomic to one another. */
+/* A tensor whose reads and writes are atomic to one another. */
 typedef struct tensor_variable tensor_variable;
 
 /* A row-major variable that owns its memory, filled with zeros. */
@@ -157,6 +186,22 @@ GBT_API gbt_status tensor_strided_slice_assign(tensor_variable* variable, const 
                                                const tensor_view* value,
                                                const tensor_copy_options* options,
                                                gbt_error* error);
+
+/* variable[slice] += value */
+GBT_API gbt_status tensor_strided_slice_add(tensor_variable* variable, const tensor_slice* slice,
+                                            const tensor_view* value,
+                                            const tensor_copy_options* options, gbt_error* error);
+
+/* TensorFlow's ResourceGather, ResourceScatterUpdate and ResourceScatterAdd. */
+GBT_API gbt_status tensor_gather(const tensor_variable* variable, const tensor_view* indices,
+                                 const tensor_view* result, const tensor_copy_options* options,
+                                 gbt_error* error);
+GBT_API gbt_status tensor_scatter(tensor_variable* variable, const tensor_view* indices,
+                                  const tensor_view* updates, const tensor_copy_options* options,
+                                  gbt_error* error);
+GBT_API gbt_status tensor_scatter_add(tensor_variable* variable, const tensor_view* indices,
+                                      const tensor_view* updates,
+                                      const tensor_copy_options* options, gbt_error* error);
 
 #ifdef __cplusplus
 }
