@@ -8,6 +8,7 @@ dependencies:
   - doctest=2
   - nlohmann_json=3
   - libduckdb=1.5  # The demo reads CSV and Parquet with it.
+  - postgresql>=18  # The tests run exported SQL on it.
   - cmake>=4.4  # The install test builds a CMake project.
   - meson>=1.4
   - ninja

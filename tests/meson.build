@@ -1,5 +1,5 @@
 doctest = dependency('doctest', include_type: 'system')
-python = find_program('python3', version: '>=3.15')
+python = find_program('python3', version: '>=3.14')
 
 # The API's structs are meant to be filled in part.
 test_args = cpp.get_supported_arguments('-Wno-missing-field-initializers')

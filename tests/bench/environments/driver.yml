@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.15
+  - python=3.14
   - pip
   - pip:
       - matplotlib
