@@ -46,6 +46,7 @@ if import('fs').is_dir('bindings')
   subdir('bindings/spark')
   subdir('bindings/go')
   subdir('bindings/rust')
+  subdir('bindings/python')
 endif
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()

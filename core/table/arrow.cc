@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "core/base/checked.h"
@@ -252,6 +253,11 @@ ArrowBatch::ArrowBatch(const gbt_batch& batch)
               CheckField(schema_->children[i]->dictionary);
           });
   }
+}
+
+bool ArrowBatch::is_named() const {
+  return columns() == 0 || std::ranges::any_of(std::span(schema_->children, columns()),
+                                               [](auto* field) { return field->name != nullptr; });
 }
 
 std::string_view ArrowBatch::name(int64_t column) const {

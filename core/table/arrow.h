@@ -19,7 +19,8 @@ class ArrowBatch {
 
   int64_t rows() const { return array_->length; }
   int64_t columns() const { return array_->n_children; }
-  static bool is_named() { return true; }
+  // False if every field's name is null: the columns then go by position.
+  bool is_named() const;
   std::string_view name(int64_t column) const;
 
   // The column's type, if no feature can hold it.

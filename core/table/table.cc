@@ -158,7 +158,7 @@ void Table::TakeSparse() {
 template <class Columns>
 void Table::TakeColumns(const Columns& columns) {
   Matching matching;
-  if (columns.is_named()) {
+  if (columns.is_named() || batch_.weight_column != nullptr) {
     std::vector<std::string_view> names(columns.columns());
     for (int64_t i = 0; i < columns.columns(); ++i) names[i] = columns.name(i);
     matching = MatchByName(names, schema_, batch_.weight_column);

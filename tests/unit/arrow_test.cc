@@ -104,6 +104,14 @@ TEST_CASE("an unsupported column is refused by name and type") {
   }
 }
 
+TEST_CASE("fields that have no names go by position") {
+  const Resource resource = Create(2);
+  RecordBatch arrow(3);
+  Add(resource, *arrow.Add(nullptr, "f", kLow).Add(nullptr, "l", kTicks).batch());
+  CHECK(Stats(resource, 1).rows == 3);
+  CHECK(Stats(resource, 1).name == nullptr);
+}
+
 TEST_CASE("a malformed batch is refused") {
   using Break = std::function<void(RecordBatch&)>;
   const auto check = [](const Break& damage, gbt_status code, const char* fragment) {
