@@ -8,6 +8,7 @@
 #include "capi/call.h"
 #include "capi/variable.h"
 #include "core/tensor/assign.h"
+#include "core/tensor/rows.h"
 #include "core/tensor/slice.h"
 #include "core/tensor/slice_text.h"
 #include "core/tensor/view.h"
@@ -124,6 +125,43 @@ gbt_status tensor_view_strided_slice_assign(const tensor_view* target, const ten
   });
 }
 
+gbt_status tensor_view_strided_slice_add(const tensor_view* target, const tensor_slice* slice,
+                                         const tensor_view* value,
+                                         const tensor_copy_options* options, gbt_error* error) {
+  return Call(error, [&] {
+    const Operand whole = Writable(target, "target");
+    const tensor_view part = gbt::SliceView(whole.view, Required(slice, "slice"));
+    gbt::Add({part, whole.within, "the slice"}, Readable(value, "value"), CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_view_gather(const tensor_view* source, const tensor_view* indices,
+                              const tensor_view* result, const tensor_copy_options* options,
+                              gbt_error* error) {
+  return Call(error, [&] {
+    gbt::Gather(Readable(source, "source"), Readable(indices, "indices"),
+                Writable(result, "result"), CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_view_scatter(const tensor_view* target, const tensor_view* indices,
+                               const tensor_view* updates, const tensor_copy_options* options,
+                               gbt_error* error) {
+  return Call(error, [&] {
+    gbt::Scatter(Writable(target, "target"), Readable(indices, "indices"),
+                 Readable(updates, "updates"), CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_view_scatter_add(const tensor_view* target, const tensor_view* indices,
+                                   const tensor_view* updates, const tensor_copy_options* options,
+                                   gbt_error* error) {
+  return Call(error, [&] {
+    gbt::ScatterAdd(Writable(target, "target"), Readable(indices, "indices"),
+                    Readable(updates, "updates"), CheckedOptions(options));
+  });
+}
+
 gbt_status tensor_variable_create(tensor_dtype dtype, int32_t rank, const int64_t* shape,
                                   tensor_variable** variable, gbt_error* error) {
   return Call(error, [&] {
@@ -162,5 +200,43 @@ gbt_status tensor_strided_slice_assign(tensor_variable* variable, const tensor_s
   return Call(error, [&] {
     Required(variable, "variable")
         .Write(Required(slice, "slice"), Readable(value, "value"), CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_strided_slice_add(tensor_variable* variable, const tensor_slice* slice,
+                                    const tensor_view* value, const tensor_copy_options* options,
+                                    gbt_error* error) {
+  return Call(error, [&] {
+    Required(variable, "variable")
+        .Add(Required(slice, "slice"), Readable(value, "value"), CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_gather(const tensor_variable* variable, const tensor_view* indices,
+                         const tensor_view* result, const tensor_copy_options* options,
+                         gbt_error* error) {
+  return Call(error, [&] {
+    Required(variable, "variable")
+        .Gather(Readable(indices, "indices"), Writable(result, "result"), CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_scatter(tensor_variable* variable, const tensor_view* indices,
+                          const tensor_view* updates, const tensor_copy_options* options,
+                          gbt_error* error) {
+  return Call(error, [&] {
+    Required(variable, "variable")
+        .Scatter(Readable(indices, "indices"), Readable(updates, "updates"),
+                 CheckedOptions(options));
+  });
+}
+
+gbt_status tensor_scatter_add(tensor_variable* variable, const tensor_view* indices,
+                              const tensor_view* updates, const tensor_copy_options* options,
+                              gbt_error* error) {
+  return Call(error, [&] {
+    Required(variable, "variable")
+        .ScatterAdd(Readable(indices, "indices"), Readable(updates, "updates"),
+                    CheckedOptions(options));
   });
 }

@@ -10,9 +10,7 @@ void CopyBlocks(const LoopNest& nest);
 // The same, after dropping the first `done` turns of the innermost loop from the nest.
 inline void CopyRemainder(LoopNest& nest, int64_t done) {
   if (done == nest[0].count) return;
-  nest.out += done * nest[0].out_step;
-  nest.in += done * nest[0].in_step;
-  nest.loops[0].count -= done;
+  nest.Skip(0, done);
   CopyBlocks(nest);
 }
 

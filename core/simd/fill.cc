@@ -10,31 +10,16 @@
 
 #include <hwy/highway.h>
 
+#include "core/simd/repeated-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace gbt::simd::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 using Bytes = hn::ScalableTag<uint8_t>;
 
 // From this on, memset is faster where the bytes are all alike.
 constexpr int64_t kLibraryBytes = int64_t{32} << 10;
-
-template <class Lane>
-HWY_INLINE hn::Vec<Bytes> RepeatedLane(const std::byte* in) {
-  Lane lane = 0;
-  std::memcpy(&lane, in, sizeof lane);
-  return hn::BitCast(Bytes(), hn::Set(hn::ScalableTag<Lane>(), lane));
-}
-
-HWY_INLINE hn::Vec<Bytes> Repeated(const std::byte* in, int64_t block) {
-  if (block == 1) return RepeatedLane<uint8_t>(in);
-  if (block == 2) return RepeatedLane<uint16_t>(in);
-  if (block == 4) return RepeatedLane<uint32_t>(in);
-  if (block == 8) return RepeatedLane<uint64_t>(in);
-  return hn::LoadDup128(Bytes(), reinterpret_cast<const uint8_t*>(in));
-}
 
 void FillRows(const LoopNest& nest, std::byte* out, const std::byte* in) {
   constexpr int64_t kVector = HWY_MAX_BYTES;
@@ -42,7 +27,7 @@ void FillRows(const LoopNest& nest, std::byte* out, const std::byte* in) {
   const int64_t last = nest[0].count * block - kVector;
   const Loop rows = nest[1];
   for (int64_t row = 0; row < rows.count; ++row) {
-    const auto blocks = Repeated(in + row * rows.in_step, block);
+    const auto blocks = Repeated(Bytes(), in + row * rows.in_step, block);
     auto* const to = reinterpret_cast<uint8_t*>(out + row * rows.out_step);
     if (last >= kLibraryBytes && hn::AllTrue(Bytes(), hn::Eq(blocks, hn::Broadcast<0>(blocks)))) {
       std::memset(to, hn::GetLane(blocks), last + kVector);

@@ -15,7 +15,8 @@ struct Loop {
   int64_t in_step;
 };
 
-// Copies `block` contiguous bytes at each turn of its loops. No byte is both read and written.
+// Copies or adds `block` contiguous bytes at each turn of its loops. Unless a kernel allows it, the
+// two sides share no byte.
 struct LoopNest {
   // A tensor's axes, and one more for tiling.
   static constexpr int kMaxDepth = 17;
@@ -36,6 +37,14 @@ struct LoopNest {
     out += (loop.count - 1) * loop.out_step;
     in += (loop.count - 1) * loop.in_step;
     loop = {loop.count, -loop.out_step, -loop.in_step};
+  }
+
+  // Drops the first turns of one loop, but not all of them.
+  void Skip(int level, int64_t turns) {
+    Loop& loop = loops[level];
+    out += turns * loop.out_step;
+    in += turns * loop.in_step;
+    loop.count -= turns;
   }
 
   // Calls body(out, in) at each turn of the loops outside the `inner` that it runs itself.

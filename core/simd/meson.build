@@ -6,6 +6,8 @@ core_sources += files(
   'fill.cc',
   'fingerprint.cc',
   'ids.cc',
+  'indexed_blocks.cc',
+  'indices.cc',
   'keys.cc',
   'rows_to_columns.cc',
   'search.cc',
@@ -18,4 +20,5 @@ core_sources += files(
   'target.cc',
   'texts.cc',
   'ties.cc',
+  'update_blocks.cc',
 )

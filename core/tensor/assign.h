@@ -1,25 +1,11 @@
-// Assignment as callers see it: checked, broadcast, safe under overlap, and on threads.
+// Assignment and addition as callers see them: checked, broadcast, safe under overlap, on threads.
 #pragma once
 
-#include <string_view>
-
 #include "core/tensor/copy.h"
+#include "core/tensor/operand.h"
 #include "core/tensor/view.h"
-#include "gbtkit/tensor.h"
 
 namespace gbt {
-
-// One side of a copy.
-struct Operand {
-  const tensor_view& view;  // Checked.
-  AddressRange within;      // Its own addresses, or those of the view that it is a slice of.
-  std::string_view name;    // For messages.
-};
-
-struct CopyOptions {
-  int max_threads;  // 0 for no limit.
-  bool broadcast;
-};
 
 namespace internal {
 void AssignAnyViews(Operand to, Operand from, CopyOptions options);
@@ -34,5 +20,8 @@ inline void Assign(const Operand& to, const Operand& from, CopyOptions options) 
   }
   internal::AssignAnyViews(to, from, options);
 }
+
+// to[...] += from[...], by the same rules.
+void Add(const Operand& to, const Operand& from, CopyOptions options);
 
 }  // namespace gbt

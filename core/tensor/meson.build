@@ -1,9 +1,16 @@
 core_sources += files(
   'assign.cc',
   'copy.cc',
+  'indices.cc',
+  'move_rows.cc',
+  'operand.cc',
   'overlap.cc',
+  'plan.cc',
+  'rows.cc',
   'slice.cc',
   'slice_text.cc',
+  'temporary.cc',
+  'update.cc',
   'variable.cc',
   'view.cc',
 )

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/base/error.h"
+#include "core/tensor/rows.h"
 #include "core/tensor/slice.h"
 
 namespace gbt {
@@ -23,23 +24,47 @@ Variable::Variable(tensor_dtype dtype, std::span<const int64_t> shape)
   addresses_ = AddressesOf(view_);
 }
 
-void Variable::Read(const tensor_slice& slice, const Operand& result, CopyOptions options) const {
-  const tensor_view part = SliceView(view_, slice);
-  const auto copy = [&] { Assign(result, {part, addresses_, "the slice"}, options); };
+template <class Reader>
+void Variable::ReadInto(const Operand& result, const Reader& read) const {
   // A read into the variable's own memory is also a write.
-  if (result.within.Meets(addresses_) && MayOverlap(result.view, view_)) {
+  if (MayOverlap(result, Whole())) {
     const std::scoped_lock lock(mutex_);
-    copy();
+    read();
   } else {
     const std::shared_lock lock(mutex_);
-    copy();
+    read();
   }
+}
+
+void Variable::Read(const tensor_slice& slice, const Operand& result, CopyOptions options) const {
+  const tensor_view part = SliceView(view_, slice);
+  ReadInto(result, [&] { Assign(result, {part, addresses_, "the slice"}, options); });
 }
 
 void Variable::Write(const tensor_slice& slice, const Operand& value, CopyOptions options) {
   const tensor_view part = SliceView(view_, slice);
   const std::scoped_lock lock(mutex_);
   Assign({part, addresses_, "the slice"}, value, options);
+}
+
+void Variable::Add(const tensor_slice& slice, const Operand& value, CopyOptions options) {
+  const tensor_view part = SliceView(view_, slice);
+  const std::scoped_lock lock(mutex_);
+  gbt::Add({part, addresses_, "the slice"}, value, options);
+}
+
+void Variable::Gather(const Operand& indices, const Operand& result, CopyOptions options) const {
+  ReadInto(result, [&] { gbt::Gather(Whole(), indices, result, options); });
+}
+
+void Variable::Scatter(const Operand& indices, const Operand& updates, CopyOptions options) {
+  const std::scoped_lock lock(mutex_);
+  gbt::Scatter(Whole(), indices, updates, options);
+}
+
+void Variable::ScatterAdd(const Operand& indices, const Operand& updates, CopyOptions options) {
+  const std::scoped_lock lock(mutex_);
+  gbt::ScatterAdd(Whole(), indices, updates, options);
 }
 
 }  // namespace gbt

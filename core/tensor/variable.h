@@ -11,7 +11,7 @@
 
 namespace gbt {
 
-// A tensor whose reads and assignments are atomic to one another. Reads run side by side.
+// A tensor whose reads and writes are atomic to one another. Reads run side by side.
 class Variable {
  public:
   // Owns row-major memory, filled with zeros.
@@ -31,7 +31,21 @@ class Variable {
   // variable[slice] = value
   void Write(const tensor_slice& slice, const Operand& value, CopyOptions options);
 
+  // variable[slice] += value
+  void Add(const tensor_slice& slice, const Operand& value, CopyOptions options);
+
+  // As the functions of these names in rows.h.
+  void Gather(const Operand& indices, const Operand& result, CopyOptions options) const;
+  void Scatter(const Operand& indices, const Operand& updates, CopyOptions options);
+  void ScatterAdd(const Operand& indices, const Operand& updates, CopyOptions options);
+
  private:
+  Operand Whole() const { return {view_, addresses_, "the variable"}; }
+
+  // Calls read() under the lock that reading into `result` needs.
+  template <class Reader>
+  void ReadInto(const Operand& result, const Reader& read) const;
+
   tensor_view view_;
   AddressRange addresses_{};
   std::shared_ptr<void> memory_;

@@ -104,7 +104,7 @@ check_aarch64() {
   QEMU_LD_PREFIX=$(dirname "$($prefix-g++ -print-file-name=ld-linux-aarch64.so.1)")/..
   QEMU_SET_ENV=LD_LIBRARY_PATH=$(dirname "$($prefix-g++ -print-file-name=libstdc++.so.6)")
   AR=$prefix-ar configure aarch64 $prefix-gcc $prefix-g++ --cross-file
-  run_tests {conformance,bucketize,copy,search,text_forms,ties}' on neon' float_mode fixtures
+  run_tests {conformance,add,bucketize,copy,search,text_forms,ties}' on neon' float_mode fixtures
   ninja -C "$build" tests/reliability/save_samples
   saves_same_bytes qemu-aarch64 "$build/tests/reliability/save_samples"
 }

@@ -1,11 +1,13 @@
-// Slice text, and slices of any view, against Python's rules and a copy of one element at a time.
+// Slice text, and slices and rows of any view, against Python's rules and one element at a time.
 #include <bit>
 #include <cstring>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "tests/fuzz/expect.h"
 #include "tests/fuzz/input.h"
+#include "tests/support/sum.h"
 
 namespace gbt::fuzz {
 namespace {
@@ -146,11 +148,60 @@ std::optional<Offsets> OffsetsOf(const tensor_view& view, const tensor_slice& sl
   return rank <= TENSOR_MAX_RANK ? std::optional(offsets) : std::nullopt;
 }
 
+// The indices, the table and the other side all lie in the same memory.
+void RunRows(Input& input, std::vector<uint8_t>& bytes, const tensor_view& table) {
+  uint8_t* const memory = bytes.data();
+  const auto offsets = [&](const tensor_view& view) -> std::optional<Offsets> {
+    if (!Accepts(tensor_view_check_bounds, &view, memory, kMemory) || !IsSmall(view)) return {};
+    return OffsetsOf(view, {}, memory);
+  };
+  tensor_view indices = ReadView(input, memory);
+  if (!input.OneIn(16)) indices.dtype = input.Pick<tensor_dtype>({TENSOR_INT32, TENSOR_INT64});
+  const std::optional<Offsets> in_table = offsets(table);
+  const std::optional<Offsets> in_indices = offsets(indices);
+  if (!in_table || !in_indices || indices.rank + table.rank - 1 > TENSOR_MAX_RANK) return;
+
+  tensor_view list = indices;
+  list.dtype = table.dtype;
+  for (int axis = 1; axis < table.rank; ++axis) list.shape[list.rank++] = table.shape[axis];
+  ReadStrides(input, memory, list);
+  const std::optional<Offsets> in_list = offsets(list);
+  if (!in_list) return;
+
+  const int64_t rows = table.shape[0];
+  const int64_t index_size = std::min<int64_t>(tensor_dtype_size(indices.dtype), 8);
+  for (const int64_t at : *in_indices) {
+    const int64_t index = input.Mostly(0, std::clamp<int64_t>(rows - 1, 0, kMostElements));
+    std::memcpy(memory + at, &index, index_size);
+  }
+  const std::vector<uint8_t> before = bytes;
+  std::vector<uint8_t> expected = bytes;
+  const auto call = input.Pick({tensor_view_gather, tensor_view_scatter, tensor_view_scatter_add});
+  if (Accepts(call, &table, &indices, &list, nullptr)) {
+    for (size_t i = 0; i < in_indices->size(); ++i) {
+      uint64_t index = 0;
+      std::memcpy(&index, &before[(*in_indices)[i]], index_size);
+      EXPECT(std::cmp_less(index, rows));
+      const size_t width = in_table->size() / rows;
+      for (size_t j = 0; j < width; ++j) {
+        int64_t to = (*in_table)[index * width + j];
+        int64_t from = (*in_list)[i * width + j];
+        if (call == tensor_view_gather) std::swap(to, from);
+        test::UpdateElement(call == tensor_view_scatter_add, table.dtype, &expected[to],
+                            &before[from]);
+      }
+    }
+  }
+  EXPECT(bytes == expected);
+}
+
 void Run(Input input) {
   std::vector<uint8_t> bytes(kMemory);
   uint8_t* const memory = bytes.data();
   for (int64_t i = 0; i < kMemory; ++i) bytes[i] = i % 251;
   const tensor_view view = ReadView(input, memory);
+  if (input.OneIn(3)) return RunRows(input, bytes, view);
+  const bool adds = input.OneIn(2);
   const std::optional<tensor_slice> slice = input.OneIn(2) ? ParseSlice(input) : ReadSlice(input);
   if (!slice) return;
 
@@ -167,13 +218,15 @@ void Run(Input input) {
   // The value lies in the same memory, so the two may overlap in any way.
   tensor_view value = part;
   ReadStrides(input, memory, value);
+  if (input.OneIn(3)) std::ranges::copy(part.strides, value.strides);
   if (!Accepts(tensor_view_check_bounds, &value, memory, kMemory)) return;
   const Offsets from = OffsetsOf(value, {}, memory).value_or(Offsets{});
   std::vector<uint8_t> expected = bytes;
   const std::vector<uint8_t> before = bytes;
-  if (Accepts(tensor_view_strided_slice_assign, &view, &*slice, &value, nullptr)) {
+  const auto call = adds ? tensor_view_strided_slice_add : tensor_view_strided_slice_assign;
+  if (Accepts(call, &view, &*slice, &value, nullptr)) {
     for (size_t i = 0; i < from.size(); ++i) {
-      std::memcpy(&expected[(*to)[i]], &before[from[i]], tensor_dtype_size(view.dtype));
+      test::UpdateElement(adds, view.dtype, &expected[(*to)[i]], &before[from[i]]);
     }
   }
   EXPECT(bytes == expected);

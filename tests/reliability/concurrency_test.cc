@@ -165,5 +165,38 @@ TEST_CASE("assignments and reads that use the pool see each other whole") {
   RunTogether({fill(100), fill(200)}, {read, read});
 }
 
+TEST_CASE("additions and scatters that use the pool lose nothing") {
+  constexpr int64_t kRows = 1 << 12;
+  constexpr int64_t kWidth = 64;
+  std::vector<int64_t> items(kRows * kWidth);
+  const tensor_view own = MatrixOf(items, kWidth);
+  Variable variable;
+  REQUIRE_OK(tensor_variable_wrap(&own, variable.out(), error));
+  const std::vector<int64_t> ones(items.size(), 1);
+  const tensor_view value = MatrixOf(ones, kWidth);
+  std::vector<int32_t> rows(kRows);
+  for (int32_t i = 0; i < kRows; ++i) rows[i] = i * 7 % kRows;
+  const tensor_view indices = VectorOf(rows);
+  const tensor_slice all{};
+
+  std::atomic<int64_t> calls = 0;
+  const auto add = [&](int /*round*/) {
+    Call(tensor_strided_slice_add, variable, &all, &value, nullptr);
+    ++calls;
+  };
+  const auto scatter = [&](int /*round*/) {
+    Call(tensor_scatter_add, variable, &indices, &value, nullptr);
+    ++calls;
+  };
+  const auto gather = [&] {
+    const std::vector<int64_t> copy(items.size(), -1);
+    const tensor_view result = MatrixOf(copy, kWidth);
+    Call(tensor_gather, variable, &indices, &result, nullptr);
+    CHECK((copy[0] >= 0 && copy == std::vector(copy.size(), copy[0])));
+  };
+  RunTogether({add, scatter}, {gather});
+  CHECK((items == std::vector(items.size(), calls.load())));
+}
+
 }  // namespace
 }  // namespace gbt::test

@@ -45,6 +45,23 @@ TEST_CASE("results are the same in every mode") {
   CHECK((InMode(FE_TOWARDZERO, 0, results) == expected));
 }
 
+TEST_CASE("sums are the same in every mode") {
+  const auto sums = [] {
+    std::vector<float> items = {1, 1e-40F, INFINITY, 3e38F};
+    const std::vector<float> terms = {1e-10F, 1e-40F, -INFINITY, 3e38F};
+    const std::vector<int32_t> rows = {0, 1, 2, 3};
+    const tensor_view target = VectorOf(items);
+    const tensor_view value = VectorOf(terms);
+    const tensor_view indices = VectorOf(rows);
+    const tensor_slice all{};
+    Call(tensor_view_strided_slice_add, &target, &all, &value, nullptr);
+    Call(tensor_view_scatter_add, &target, &indices, &value, nullptr);
+    return std::string(static_cast<const char*>(target.data), items.size() * sizeof(float));
+  };
+  CHECK((InMode(FE_UPWARD, kFlushToZero, sums) == sums()));
+  CHECK((InMode(FE_TOWARDZERO, kTraps, sums) == sums()));
+}
+
 TEST_CASE("a source runs in the caller's mode, and may change it") {
   const MixedRows rows(0, kSampleRows);
   const Resource expected = Create(4);

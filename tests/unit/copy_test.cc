@@ -1,24 +1,11 @@
 // The copy engine against the naive element loop, with both sides up against guard pages.
 #include <barrier>
-#include <numeric>
-#include <string>
 #include <thread>
 
 #include "tests/unit/tensor_support.h"
 
 namespace gbt::test {
 namespace {
-
-// Around the number of elements in a vector, for each width and element size.
-constexpr std::array<int64_t, 26> kLengths = {1,  2,   3,   4,   5,   7,   8,   9,  15,
-                                              16, 17,  31,  32,  33,  63,  64,  65, 66,
-                                              79, 127, 128, 129, 191, 256, 257, 300};
-
-std::string Describe(const Dims& dims) {
-  std::string text;
-  for (const int64_t dim : dims) text += " " + std::to_string(dim);
-  return "[" + text + " ]";
-}
 
 class CopyChecker {
  public:
@@ -44,36 +31,9 @@ class CopyChecker {
   std::mt19937_64 random{2027};
 
  private:
-  // Points the view at one end of the memory. Returns its span, with a margin at the other end.
-  static std::span<std::byte> Place(tensor_view& view, std::span<std::byte> memory, bool at_end) {
-    constexpr size_t kMargin = 64;
-    const auto [lowest, highest] = std::ranges::minmax(ByteOffsets(view));
-    const size_t span = highest - lowest + tensor_dtype_size(view.dtype);
-    REQUIRE(span + kMargin <= memory.size());
-    view.data = (at_end ? memory.last(span) : memory).data() - lowest;
-    return at_end ? memory.last(span + kMargin) : memory.first(span + kMargin);
-  }
-
   GuardedMemory target_{16384};
   GuardedMemory source_{16384};
 };
-
-// Strides of a slice of a tensor whose axes may be permuted.
-Dims RandomStrides(const Dims& shape, std::mt19937_64& random) {
-  std::vector<size_t> finest_first(shape.size());
-  std::iota(finest_first.rbegin(), finest_first.rend(), 0);
-  if (Between(random, 0, 2) == 0) std::ranges::shuffle(finest_first, random);
-  Dims strides(shape.size());
-  int64_t stride = 1;
-  const int64_t rarity = 1 + std::ssize(shape);
-  for (const size_t axis : finest_first) {
-    if (Between(random, 0, rarity) == 0) stride *= Between(random, 2, 3);
-    if (Between(random, 0, rarity) == 0) stride += Between(random, 1, 3);
-    strides[axis] = Between(random, 0, 3) == 0 ? -stride : stride;
-    stride *= shape[axis];
-  }
-  return strides;
-}
 
 TEST_CASE_FIXTURE(CopyChecker, "runs of every length, stride and direction") {
   for (const tensor_dtype dtype : kDtypeOfEachSize) {
@@ -147,17 +107,8 @@ TEST_CASE_FIXTURE(CopyChecker, "sources whose rows slide over one another") {
 
 TEST_CASE_FIXTURE(CopyChecker, "random layouts of ranks 0 to 16") {
   for (int trial = 0; trial < 6000; ++trial) {
-    Dims shape(trial % 10 == 0 ? Between(random, 0, TENSOR_MAX_RANK) : Between(random, 1, 4));
-    int64_t room = 6000;
-    for (int64_t& extent : shape) {
-      const bool small = shape.size() > 4 || Between(random, 0, 1) == 0;
-      extent = small ? Between(random, 1, 4) : kLengths[random() % kLengths.size()];
-      extent = std::min(extent, room);
-      room /= extent;
-    }
-    std::ranges::shuffle(shape, random);
-    Dims from = RandomStrides(shape, random);
-    for (int64_t& stride : from) stride = Between(random, 0, 9) == 0 ? 0 : stride;
+    const Dims shape = RandomShape(trial % 10 == 0 ? TENSOR_MAX_RANK : 4, 6000, random);
+    const Dims from = RandomSourceStrides(shape, random);
     Check(kDtypeOfEachSize[random() % 5], shape, RandomStrides(shape, random), from);
   }
 }

@@ -3,12 +3,14 @@
 
 # Run once on every SIMD target.
 kernel_tests = [
+  'add',
   'search',
   'bucketize',
   'copy',
   'described_columns',
   'exact',
   'forms',
+  'gather_scatter',
   'guarantee',
   'held_type',
   'resource',

@@ -16,6 +16,8 @@ struct Arguments {
   Dims shape = {2, 3};
   tensor_view view = MatrixOf(items, 3);
   tensor_view other = MatrixOf(other_items, 3);
+  Dims index_items = {1, 0};
+  tensor_view indices = VectorOf(index_items);
   tensor_slice slice{};
   tensor_copy_options options{};
   Variable variable;
@@ -41,6 +43,14 @@ TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
   CheckPointers(tensor_variable_view, variable.get(), &made_view);
   CheckPointers(tensor_strided_slice, variable.get(), &slice, &other, optional);
   CheckPointers(tensor_strided_slice_assign, variable.get(), &slice, &other, optional);
+  CheckPointers(tensor_view_strided_slice_add, &view, &slice, &other, optional);
+  CheckPointers(tensor_strided_slice_add, variable.get(), &slice, &other, optional);
+  for (const auto call : {tensor_view_gather, tensor_view_scatter, tensor_view_scatter_add}) {
+    CheckPointers(call, &view, &indices, &other, optional);
+  }
+  CheckPointers(tensor_gather, variable.get(), &indices, &other, optional);
+  CheckPointers(tensor_scatter, variable.get(), &indices, &other, optional);
+  CheckPointers(tensor_scatter_add, variable.get(), &indices, &other, optional);
   tensor_variable_destroy(nullptr);
 }
 
@@ -49,6 +59,12 @@ TEST_CASE_FIXTURE(Arguments, "malformed views") {
     CAPTURE(std::string(cause));
     CHECK_REFUSED(tensor_variable_wrap(&bad, made_variable.out(), error), code, "view", cause);
     CHECK_REFUSED(Copy(bad, view, error), code, "target", cause);
+    CHECK_REFUSED(AddTo(bad, view, error), code, "target", cause);
+    CHECK_REFUSED(tensor_view_gather(&view, &indices, &bad, nullptr, error), code, "result", cause);
+    CHECK_REFUSED(tensor_gather(variable, &indices, &bad, nullptr, error), code, "result", cause);
+    for (const auto scatter : {tensor_view_scatter, tensor_view_scatter_add}) {
+      CHECK_REFUSED(scatter(&bad, &indices, &view, nullptr, error), code, "target", cause);
+    }
     CHECK_REFUSED(tensor_view_strided_slice(&view, &slice, &bad, nullptr, error), code, "result",
                   cause);
     CHECK_REFUSED(tensor_strided_slice(variable, &slice, &bad, nullptr, error), code, "result",
@@ -63,6 +79,18 @@ TEST_CASE_FIXTURE(Arguments, "malformed views") {
     CHECK_REFUSED(Copy(view, bad, error), code, "value", cause);
     CHECK_REFUSED(tensor_strided_slice_assign(variable, &slice, &bad, nullptr, error), code,
                   "value", cause);
+    CHECK_REFUSED(AddTo(view, bad, error), code, "value", cause);
+    CHECK_REFUSED(tensor_strided_slice_add(variable, &slice, &bad, nullptr, error), code, "value",
+                  cause);
+    CHECK_REFUSED(tensor_view_gather(&bad, &indices, &view, nullptr, error), code, "source", cause);
+    CHECK_REFUSED(tensor_gather(variable, &bad, &other, nullptr, error), code, "indices", cause);
+    for (const auto call : {tensor_view_gather, tensor_view_scatter, tensor_view_scatter_add}) {
+      CHECK_REFUSED(call(&view, &bad, &other, nullptr, error), code, "indices", cause);
+    }
+    for (const auto scatter : {tensor_scatter, tensor_scatter_add}) {
+      CHECK_REFUSED(scatter(variable, &bad, &other, nullptr, error), code, "indices", cause);
+      CHECK_REFUSED(scatter(variable, &indices, &bad, nullptr, error), code, "updates", cause);
+    }
   };
   void* const data = other.data;
   const auto floats = [&](const Dims& extents, const Dims& strides) {
@@ -144,6 +172,44 @@ TEST_CASE_FIXTURE(Arguments, "values and options that do not fit") {
   CHECK_REFUSED(Copy(view, row, error, {-2, true, {}}), GBT_INVALID_ARGUMENT, "max_threads", "-2");
   CHECK_REFUSED(Copy(view, row, error, {0, true, {0, 0, 0, 1}}), GBT_INVALID_ARGUMENT, "reserved");
   CHECK(items == other_items);
+}
+
+TEST_CASE_FIXTURE(Arguments, "additions that do not fit") {
+  const tensor_view flags = View(items.data(), TENSOR_BOOL, {2, 3});
+  CHECK_REFUSED(AddTo(flags, flags, error), GBT_TYPE_MISMATCH, "bool", "added");
+  CHECK_REFUSED(tensor_view_scatter_add(&flags, &indices, &flags, nullptr, error),
+                GBT_TYPE_MISMATCH, "bool", "added");
+  CHECK_REFUSED(AddTo(view, View(other.data, TENSOR_INT32, {2, 3}), error), GBT_TYPE_MISMATCH,
+                "int32", "float32");
+  CHECK_REFUSED(AddTo(view, Sliced(other, "0"), error), GBT_SHAPE_MISMATCH, "[3]", "broadcast");
+  CHECK(items == other_items);
+}
+
+TEST_CASE_FIXTURE(Arguments, "indices and rows that do not fit") {
+  const std::vector<float> before = items;
+  const auto check = [&](const tensor_view& table, const tensor_view& at, const tensor_view& rows,
+                         gbt_status code, const char* cause) {
+    for (const auto call : {tensor_view_gather, tensor_view_scatter, tensor_view_scatter_add}) {
+      CHECK_REFUSED(call(&table, &at, &rows, nullptr, error), code, cause);
+    }
+  };
+  check(view, View(indices.data, TENSOR_UINT64, {2}), other, GBT_TYPE_MISMATCH,
+        "indices must be int32 or int64, not uint64");
+  check(view, indices, View(other.data, TENSOR_INT32, {2, 3}), GBT_TYPE_MISMATCH, "int32");
+  check(view, indices, Sliced(other, ":, :2"), GBT_SHAPE_MISMATCH, "[2, 2]");
+  check(view, indices, Sliced(other, "0"), GBT_SHAPE_MISMATCH, "[2, 3]");
+  check(Sliced(view, "0, 0"), indices, other, GBT_SHAPE_MISMATCH, "rank 0");
+  check(view, View(indices.data, TENSOR_INT64, Dims(16, 1)), other, GBT_LIMIT_EXCEEDED, "rank 17");
+  check(Sliced(view, ":0"), indices, other, GBT_OUT_OF_RANGE, "indices[0] is 1, but ");
+  index_items[1] = INT64_MIN;
+  check(view, indices, other, GBT_OUT_OF_RANGE, "indices[1] is -9223372036854775808, but ");
+  index_items[1] = 2;
+  check(view, Sliced(indices, "None, ::-1"), Sliced(other, "None"), GBT_OUT_OF_RANGE,
+        "indices[0, 0] is 2, but ");
+  check(view, Sliced(indices, "1"), Sliced(other, "0"), GBT_OUT_OF_RANGE, "indices is 2, but ");
+  check(Sliced(view, ":, :0"), indices, Sliced(other, ":, :0"), GBT_OUT_OF_RANGE, "has 2 rows");
+  CHECK(items == before);
+  CHECK(other_items == before);
 }
 
 TEST_CASE_FIXTURE(Arguments, "views that leave their buffer") {

@@ -9,8 +9,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <random>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "tests/unit/support.h"
@@ -63,6 +65,13 @@ inline gbt_status Copy(const tensor_view& to, const tensor_view& from, gbt_error
   return tensor_view_strided_slice_assign(&to, &kWhole, &from, &options, error);
 }
 
+// to[...] += from
+inline gbt_status AddTo(const tensor_view& to, const tensor_view& from, gbt_error* error,
+                        const tensor_copy_options& options = {}) {
+  static constexpr tensor_slice kWhole{};
+  return tensor_view_strided_slice_add(&to, &kWhole, &from, &options, error);
+}
+
 // Every element's distance from view.data in bytes, in row-major order.
 inline std::vector<int64_t> ByteOffsets(const tensor_view& view) {
   const int64_t size = tensor_dtype_size(view.dtype);
@@ -95,6 +104,81 @@ inline void FillRandomly(std::span<std::byte> bytes, std::mt19937_64& random) {
     const uint64_t word = random();
     std::memcpy(&bytes[i], &word, std::min(sizeof word, bytes.size() - i));
   }
+}
+
+// Random bits, but most floats are near 1, so that their sums round and depend on their order.
+inline void FillWithNumbers(std::span<std::byte> bytes, tensor_dtype dtype,
+                            std::mt19937_64& random) {
+  FillRandomly(bytes, random);
+  if (dtype < TENSOR_FLOAT16) return;
+  const size_t size = tensor_dtype_size(dtype) / (dtype >= TENSOR_COMPLEX64 ? 2 : 1);
+  for (size_t top = size - 1; top < bytes.size(); top += size) {
+    if (bytes[top - 1] < std::byte{8}) continue;
+    bytes[top] = (bytes[top] & std::byte{0x80}) | std::byte{0x3F};
+  }
+}
+
+// Around the number of elements in a vector, for each width and element size.
+inline constexpr std::array<int64_t, 26> kLengths = {1,  2,   3,   4,   5,   7,   8,   9,  15,
+                                                     16, 17,  31,  32,  33,  63,  64,  65, 66,
+                                                     79, 127, 128, 129, 191, 256, 257, 300};
+
+inline std::string Describe(const Dims& dims) {
+  std::string text;
+  for (const int64_t dim : dims) text += " " + std::to_string(dim);
+  return "[" + text + " ]";
+}
+
+inline std::string Describe(const tensor_view& view) {
+  return tensor_dtype_name(view.dtype) + Describe(Dims(view.shape, view.shape + view.rank)) +
+         " with strides " + Describe(Dims(view.strides, view.strides + view.rank));
+}
+
+// Up to `max_rank` extents, whose product is at most `room`.
+inline Dims RandomShape(int64_t max_rank, int64_t room, std::mt19937_64& random) {
+  Dims shape(Between(random, 0, 19) == 0 ? 0 : Between(random, 1, max_rank));
+  for (int64_t& extent : shape) {
+    const bool small = shape.size() > 4 || Between(random, 0, 1) == 0;
+    extent = small ? Between(random, 1, 4) : kLengths[random() % kLengths.size()];
+    extent = std::min(extent, room);
+    room /= extent;
+  }
+  std::ranges::shuffle(shape, random);
+  return shape;
+}
+
+// Strides of a slice of a tensor whose axes may be permuted.
+inline Dims RandomStrides(const Dims& shape, std::mt19937_64& random) {
+  std::vector<size_t> finest_first(shape.size());
+  std::iota(finest_first.rbegin(), finest_first.rend(), 0);
+  if (Between(random, 0, 2) == 0) std::ranges::shuffle(finest_first, random);
+  Dims strides(shape.size());
+  int64_t stride = 1;
+  const int64_t rarity = 1 + std::ssize(shape);
+  for (const size_t axis : finest_first) {
+    if (Between(random, 0, rarity) == 0) stride *= Between(random, 2, 3);
+    if (Between(random, 0, rarity) == 0) stride += Between(random, 1, 3);
+    strides[axis] = Between(random, 0, 3) == 0 ? -stride : stride;
+    stride *= shape[axis];
+  }
+  return strides;
+}
+
+// The same, with some axes broadcast.
+inline Dims RandomSourceStrides(const Dims& shape, std::mt19937_64& random) {
+  Dims strides = RandomStrides(shape, random);
+  for (int64_t& stride : strides) stride = Between(random, 0, 9) == 0 ? 0 : stride;
+  return strides;
+}
+
+// Points the view at one end of the memory. Returns its span, with a margin at the other end.
+inline std::span<std::byte> Place(tensor_view& view, std::span<std::byte> memory, bool at_end) {
+  constexpr size_t kMargin = 64;
+  const auto [lowest, highest] = std::ranges::minmax(ByteOffsets(view));
+  const size_t span = highest - lowest + tensor_dtype_size(view.dtype);
+  REQUIRE(span + kMargin <= memory.size());
+  view.data = (at_end ? memory.last(span) : memory).data() - lowest;
+  return at_end ? memory.last(span + kMargin) : memory.first(span + kMargin);
 }
 
 // Touching the byte before or after it ends the process.

@@ -110,48 +110,154 @@ TEST_CASE("small calls are atomic to one another, and to large ones") {
   CHECK(faults == 0);
 }
 
-TEST_CASE("only a large value that really overlaps is given memory") {
+TEST_CASE("concurrent additions lose nothing, and none is seen half done") {
+  constexpr int64_t kRows = 50;
+  constexpr int64_t kRounds = 1000;
+  Dims items(kRows * 7, 0);
+  const Variable variable = Wrap(MatrixOf(items, 7));
+  Dims rows(kRows);
+  std::iota(rows.rbegin(), rows.rend(), 0);
+  const tensor_view indices = VectorOf(rows);
+  const tensor_slice backwards = Slice("::-1");
+  const int64_t one = 1;
+  const tensor_view value = tensor_view_scalar(&one, TENSOR_INT64);
+  std::atomic<int> faults = 0;
+
+  const auto work = [&] {
+    Dims copy(items.size());
+    const tensor_view result = MatrixOf(copy, 7);
+    for (int64_t round = 0; round < kRounds; ++round) {
+      faults += tensor_strided_slice_add(variable, &backwards, &value, &kBroadcast, nullptr);
+      faults += tensor_scatter_add(variable, &indices, &value, &kBroadcast, nullptr);
+      faults += tensor_gather(variable, &indices, &result, nullptr, nullptr);
+      if (std::ranges::count(copy, copy[0]) != std::ssize(copy)) ++faults;
+    }
+  };
+  std::array threads = {std::thread(work), std::thread(work), std::thread(work), std::thread(work)};
+  for (std::thread& thread : threads) thread.join();
+  CHECK(faults == 0);
+  CHECK(items == Dims(items.size(), 2 * kRounds * std::ssize(threads)));
+}
+
+TEST_CASE("scatters are atomic to gathers, and to one another") {
+  constexpr int64_t kRows = 3000;
+  Dims items(kRows, 0);
+  const Variable variable = Wrap(VectorOf(items));
+  Dims rows(kRows);
+  std::iota(rows.begin(), rows.end(), 0);
+  const tensor_view indices = VectorOf(rows);
+  std::atomic<int> faults = 0;
+
+  const auto work = [&](int64_t id) {
+    Dims copy(kRows);
+    const tensor_view result = VectorOf(copy);
+    const tensor_view value = tensor_view_scalar(&id, TENSOR_INT64);
+    for (int round = 0; round < 1000; ++round) {
+      faults += tensor_scatter(variable, &indices, &value, &kBroadcast, nullptr);
+      faults += tensor_gather(variable, &indices, &result, nullptr, nullptr);
+      if (std::ranges::count(copy, copy[0]) != kRows) ++faults;
+    }
+  };
+  std::array threads = {std::thread(work, 1), std::thread(work, 2), std::thread(work, 3)};
+  for (std::thread& thread : threads) thread.join();
+  CHECK(faults == 0);
+}
+
+TEST_CASE("two threads that add to interleaved slices of a view lose nothing") {
+  constexpr int64_t kRows = 128;
+  constexpr uint8_t kRounds = 100;
+  std::vector<int32_t> rows(kRows);
+  std::iota(rows.begin(), rows.end(), 0);
+  const tensor_view indices = VectorOf(rows);
+  for (const int64_t width : {1, 3, 7, 12, 31, 33, 70}) {
+    std::vector<uint8_t> shared(2 * kRows * width);
+    const std::vector<uint8_t> ones(kRows * width, 1);
+    const tensor_view value = MatrixOf(ones, width);
+    std::atomic<int> faults = 0;
+    const auto work = [&](const char* half) {
+      const tensor_view own = Sliced(MatrixOf(shared, width), half);
+      for (int round = 0; round < kRounds; ++round) {
+        faults += AddTo(own, value, nullptr);
+        faults += tensor_view_scatter_add(&own, &indices, &value, nullptr, nullptr);
+      }
+    };
+    std::thread other(work, "1::2");
+    work("::2");
+    other.join();
+    CHECK(faults == 0);
+    CHECK(std::ranges::count(shared, 2 * kRounds) == std::ssize(shared));
+  }
+}
+
+TEST_CASE("only a large value that really overlaps, and is no shift, is given memory") {
   std::vector<float> items(256 * 256);
   const tensor_view matrix = MatrixOf(items, 256);
   const Variable variable = Wrap(matrix);
   const auto allocates = [&](const char* to, const char* from) {
     const tensor_slice slice = Slice(to);
     const tensor_view value = Sliced(matrix, from);
-    return heap.Fail(
-        0, 0, [&] { tensor_strided_slice_assign(variable, &slice, &value, &kBroadcast, nullptr); });
+    const auto call_allocates = [&](auto call) {
+      return heap.Fail(0, 0, [&] { call(variable, &slice, &value, &kBroadcast, nullptr); });
+    };
+    const bool assigning = call_allocates(tensor_strided_slice_assign);
+    CHECK(call_allocates(tensor_strided_slice_add) == assigning);
+    return assigning;
   };
   CHECK_FALSE(allocates(":128", "128:"));
   CHECK_FALSE(allocates(":, ::2", ":, 1::2"));
   CHECK_FALSE(allocates(":8, :8", "1:9, 1:9"));
   CHECK_FALSE(allocates("...", "5"));
   CHECK_FALSE(allocates("...", "..."));
-  CHECK(allocates("1:", ":-1"));
+  CHECK_FALSE(allocates("1:", ":-1"));
+  CHECK_FALSE(allocates("::2, :-1", "::2, 1:"));
+  CHECK(allocates("...", "::-1"));
 }
 
-TEST_CASE("whichever allocation fails, an assignment is whole or absent") {
-  Dims before(1 << 19);
-  std::iota(before.begin(), before.end(), 0);
-  const Dims after(before.rbegin(), before.rend());
-  const tensor_slice backwards = Slice("::-1");
-  Dims items;
-  int refusals = 0;
-  bool failed = true;
-  for (int64_t failing = 0; failed; ++failing) {
-    items = before;
-    const tensor_view view = VectorOf(items);
-    Variable variable;
-    gbt_status status = GBT_INTERNAL;
-    failed = heap.Fail(failing, failing, [&] {
-      status = tensor_variable_wrap(&view, variable.out(), nullptr);
-      if (status != GBT_OK) return;
-      status = tensor_strided_slice_assign(variable, &backwards, &view, nullptr, nullptr);
-    });
-    CAPTURE(failing);
-    REQUIRE((status == GBT_OK || (failed && status == GBT_OUT_OF_MEMORY)));
-    REQUIRE((items == (status == GBT_OK ? after : before)));
-    refusals += status == GBT_OK ? 0 : 1;
+TEST_CASE("rows that do not overlap their table are given no memory") {
+  std::vector<float> items(256 * 64);
+  std::vector<float> list(3000 * 64);
+  const std::vector<int32_t> rows(3000, 7);
+  const tensor_view table = MatrixOf(items, 64);
+  const tensor_view other = MatrixOf(list, 64);
+  const tensor_view indices = VectorOf(rows);
+  for (const auto call : {tensor_view_gather, tensor_view_scatter, tensor_view_scatter_add}) {
+    CHECK_FALSE(heap.Fail(0, 0, [&] { call(&table, &indices, &other, nullptr, nullptr); }));
   }
-  CHECK(refusals >= 2);
+}
+
+TEST_CASE("whichever allocation fails, a write is whole or absent") {
+  Dims before(1 << 19);
+  std::iota(before.rbegin(), before.rend(), 0);
+  const Dims reversed(before.rbegin(), before.rend());
+  const Dims summed(before.size(), before[0]);
+  Dims items = before;
+  const tensor_view view = VectorOf(items);
+  const tensor_slice backwards = Slice("::-1");
+
+  // The variable is its own value. It holds its own indices too, which also run backwards.
+  const auto check = [&](auto call, const auto* where, const Dims& after) {
+    int refusals = 0;
+    bool failed = true;
+    for (int64_t failing = 0; failed; ++failing) {
+      std::ranges::copy(before, items.begin());
+      Variable variable;
+      gbt_status status = GBT_INTERNAL;
+      failed = heap.Fail(failing, failing, [&] {
+        status = tensor_variable_wrap(&view, variable.out(), nullptr);
+        if (status == GBT_OK) status = call(variable, where, &view, nullptr, nullptr);
+      });
+      CAPTURE(failing);
+      REQUIRE((status == GBT_OK || (failed && status == GBT_OUT_OF_MEMORY)));
+      REQUIRE((items == (status == GBT_OK ? after : before)));
+      refusals += status == GBT_OK ? 0 : 1;
+    }
+    CHECK(refusals >= 2);
+  };
+  check(tensor_strided_slice_assign, &backwards, reversed);
+  check(tensor_strided_slice_add, &backwards, summed);
+  check(tensor_gather, &view, reversed);
+  check(tensor_scatter, &view, reversed);
+  check(tensor_scatter_add, &view, summed);
 }
 
 TEST_CASE("a variable that no memory could hold is refused") {
