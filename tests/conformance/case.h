@@ -16,11 +16,18 @@ using Json = nlohmann::json;
 
 void RunSlice(const Json& test);
 void RunAssign(const Json& test);
+void RunUpdate(const Json& test);  // add, gather, scatter and scatter_add
 void RunBucketize(const Json& test);
 void RunQuantiles(const Json& test);
 void RunBins(const Json& test);
 void RunFit(const Json& test);
 void RunTable(const Json& test);
+
+inline tensor_slice SliceOfText(const std::string& text) {
+  tensor_slice slice{};
+  Call(tensor_slice_parse, text.c_str(), &slice);
+  return slice;
+}
 
 // Calls visit(T{}) for the type that a case's `dtype` names.
 template <class Visit>

@@ -13,9 +13,10 @@ namespace {
 // Throws if the case fails.
 void Run(const Json& test) {
   const std::map<std::string, void (*)(const Json&)> runners = {
-      {"slice", RunSlice},         {"assign", RunAssign}, {"bucketize", RunBucketize},
-      {"quantiles", RunQuantiles}, {"bins", RunBins},     {"fit", RunFit},
-      {"table", RunTable},
+      {"slice", RunSlice},         {"assign", RunAssign},      {"bucketize", RunBucketize},
+      {"quantiles", RunQuantiles}, {"bins", RunBins},          {"fit", RunFit},
+      {"table", RunTable},         {"add", RunUpdate},         {"gather", RunUpdate},
+      {"scatter", RunUpdate},      {"scatter_add", RunUpdate},
   };
   const auto runner = runners.find(test.at("op"));
   if (runner == runners.end()) throw std::logic_error("unknown op " + test.at("op").dump());

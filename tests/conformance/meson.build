@@ -7,6 +7,7 @@ conformance_cases = files(
   'rules.jsonl',
   'slice.jsonl',
   'table.jsonl',
+  'update.jsonl',
 )
 
 # It links the shared library, and so sees only what a user does.
@@ -16,6 +17,7 @@ conformance = executable(
   'main.cc',
   'quantile_cases.cc',
   'tensor_cases.cc',
+  'update_cases.cc',
   include_directories: '../..',
   dependencies: [dependency('nlohmann_json', include_type: 'system'), gbtkit_dep],
   cpp_args: test_args,

@@ -44,12 +44,6 @@ tensor_slice SliceOfMasks(const Json& test) {
   return slice;
 }
 
-tensor_slice SliceOfText(const std::string& text) {
-  tensor_slice slice{};
-  Call(tensor_slice_parse, text.c_str(), &slice);
-  return slice;
-}
-
 }  // namespace
 
 void RunSlice(const Json& test) {
