@@ -140,3 +140,31 @@ func TestVariableCallsAreAtomic(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestConcurrentAdditionsLoseNothing(t *testing.T) {
+	variable := must(gbtkit.NewVariable[int64](3))
+	defer variable.Close()
+	rows, ones := gbtkit.Vector([]int{2, 0, 2}), gbtkit.Vector([]int64{1, 1, 1})
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			for range 500 {
+				check(variable.Add(gbtkit.Slice{}, ones, nil))
+				check(variable.ScatterAdd(rows, ones, nil))
+			}
+		})
+	}
+	group.Wait()
+	gathered := make([]int64, 3)
+	check(variable.Gather(rows, gbtkit.Vector(gathered), nil))
+	expect(t, gathered, []int64{12000, 8000, 12000})
+}
+
+func TestABadIndexWritesNothing(t *testing.T) {
+	elements := []float32{1, 2}
+	view := gbtkit.Vector(elements)
+	err := view.Scatter(gbtkit.Vector([]int32{1, -1}), view, nil)
+	expectError(t, err, gbtkit.ErrOutOfRange, "indices[1] is -1")
+	expectError(t, view.ScatterAdd(view, view, nil), gbtkit.ErrTypeMismatch, "int32 or int64")
+	expect(t, elements, []float32{1, 2})
+}

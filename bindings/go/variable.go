@@ -5,7 +5,7 @@ import "C"
 
 import "unsafe"
 
-// A Variable is a tensor whose reads and assignments are atomic to one another. Close it.
+// A Variable is a tensor whose reads and writes are atomic to one another. Close it.
 type Variable[T Element] struct {
 	handle[*C.tensor_variable]
 }
@@ -85,4 +85,37 @@ func (v *Variable[T]) Assign(slice Slice, value View, options *CopyOptions) erro
 // Fill sets every element of v[slice] to value.
 func (v *Variable[T]) Fill(slice Slice, value T) error {
 	return v.Assign(slice, Scalar(value), &CopyOptions{Broadcast: true})
+}
+
+// Add is [View.Add]. Additions from many goroutines lose nothing.
+func (v *Variable[T]) Add(slice Slice, value View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_strided_slice_add(
+			v.locked(c), c.slice(slice), c.view(value), c.copyOptions(options), c.enter(working)))
+	})
+}
+
+// Gather is [View.Gather], and TensorFlow's ResourceGather.
+func (v *Variable[T]) Gather(indices, result View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.onlyReads = true
+		c.check(C.tensor_gather(
+			v.locked(c), c.view(indices), c.view(result), c.copyOptions(options), c.enter(working)))
+	})
+}
+
+// Scatter is [View.Scatter], and TensorFlow's ResourceScatterUpdate.
+func (v *Variable[T]) Scatter(indices, updates View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_scatter(
+			v.locked(c), c.view(indices), c.view(updates), c.copyOptions(options), c.enter(working)))
+	})
+}
+
+// ScatterAdd is [View.ScatterAdd], and TensorFlow's ResourceScatterAdd.
+func (v *Variable[T]) ScatterAdd(indices, updates View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_scatter_add(
+			v.locked(c), c.view(indices), c.view(updates), c.copyOptions(options), c.enter(working)))
+	})
 }

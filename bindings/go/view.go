@@ -114,6 +114,42 @@ func (v View) Assign(slice Slice, value View, options *CopyOptions) error {
 	})
 }
 
+// Add adds value to v[slice], by the rules of [View.Assign]. Integers wrap, half types round once,
+// and bool is refused.
+func (v View) Add(slice Slice, value View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_view_strided_slice_add(
+			c.view(v), c.slice(slice), c.view(value), c.copyOptions(options), c.enter(working)))
+	})
+}
+
+// Gather sets result[i, ...] = v[indices[i], ...]. The indices are int, int32 or int64, of any shape,
+// and result has that shape followed by the shape of a row. An index that is negative or too large is
+// refused before anything is written.
+func (v View) Gather(indices, result View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_view_gather(
+			c.view(v), c.view(indices), c.view(result), c.copyOptions(options), c.enter(working)))
+	})
+}
+
+// Scatter sets v[indices[i], ...] = updates[i, ...], with shapes as for [View.Gather]. Of repeated
+// indices, the last wins.
+func (v View) Scatter(indices, updates View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_view_scatter(
+			c.view(v), c.view(indices), c.view(updates), c.copyOptions(options), c.enter(working)))
+	})
+}
+
+// ScatterAdd is [View.Scatter] with +=. Repeated indices add up in order.
+func (v View) ScatterAdd(indices, updates View, options *CopyOptions) error {
+	return do(func(c *call) {
+		c.check(C.tensor_view_scatter_add(
+			c.view(v), c.view(indices), c.view(updates), c.copyOptions(options), c.enter(working)))
+	})
+}
+
 // Elements copies the elements of v, whose type is T, to a new slice in row-major order.
 func Elements[T Element](v View) ([]T, error) {
 	return get(func(*call) []T {
@@ -123,7 +159,7 @@ func Elements[T Element](v View) ([]T, error) {
 	})
 }
 
-// CopyOptions adjust a read or an assignment.
+// CopyOptions adjust a read or a write.
 type CopyOptions struct {
 	Broadcast  bool // Stretch the source by NumPy's rules; a scalar then fills.
 	MaxThreads int  // The default is the cores that the process may use.

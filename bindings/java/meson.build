@@ -31,6 +31,7 @@ jni_library = shared_module(
     'src/main/c/quantile.c',
     'src/main/c/reply.c',
     'src/main/c/request.c',
+    'src/main/c/rows.c',
     'src/main/c/summaries.c',
     'src/main/c/tensor.c',
   ),

@@ -27,6 +27,11 @@ var runners = map[string]func(line []byte) error{
 	"bins":      runner(runBins),
 	"fit":       runner(runFit),
 	"table":     runner(runTable),
+
+	"add":         runner(runUpdate),
+	"gather":      runner(runUpdate),
+	"scatter":     runner(runUpdate),
+	"scatter_add": runner(runUpdate),
 }
 
 func runner[Case any](run func(Case) error) func([]byte) error {

@@ -113,6 +113,30 @@ fallible! {
         value: *const tensor_view,
         options: *const tensor_copy_options,
     );
+    pub fn tensor_view_strided_slice_add(
+        target: *const tensor_view,
+        slice: *const tensor_slice,
+        value: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_view_gather(
+        source: *const tensor_view,
+        indices: *const tensor_view,
+        result: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_view_scatter(
+        target: *const tensor_view,
+        indices: *const tensor_view,
+        updates: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_view_scatter_add(
+        target: *const tensor_view,
+        indices: *const tensor_view,
+        updates: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
 
     pub fn tensor_variable_create(
         dtype: tensor_dtype,
@@ -132,6 +156,30 @@ fallible! {
         variable: *mut tensor_variable,
         slice: *const tensor_slice,
         value: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_strided_slice_add(
+        variable: *mut tensor_variable,
+        slice: *const tensor_slice,
+        value: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_gather(
+        variable: *const tensor_variable,
+        indices: *const tensor_view,
+        result: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_scatter(
+        variable: *mut tensor_variable,
+        indices: *const tensor_view,
+        updates: *const tensor_view,
+        options: *const tensor_copy_options,
+    );
+    pub fn tensor_scatter_add(
+        variable: *mut tensor_variable,
+        indices: *const tensor_view,
+        updates: *const tensor_view,
         options: *const tensor_copy_options,
     );
 }

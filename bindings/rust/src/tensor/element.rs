@@ -12,6 +12,12 @@ pub trait Element: Sealed + Copy + Send + Sync + 'static {
     const DTYPE: DType;
 }
 
+/// A type that the indices of a gather or scatter can have: `i32` or `i64`.
+pub trait RowIndex: Element {}
+
+impl RowIndex for i32 {}
+impl RowIndex for i64 {}
+
 /// Stands for an element type that is known only at run time. See [`AnyView`](crate::AnyView).
 #[derive(Clone, Copy, Debug)]
 pub enum Untyped {}

@@ -9,7 +9,7 @@ mod variable;
 mod view;
 mod view_mut;
 
-pub use element::{DType, Element, Untyped};
+pub use element::{DType, Element, RowIndex, Untyped};
 pub(crate) use layout::Layout;
 pub use options::CopyOptions;
 pub use owned::Tensor;

@@ -1,6 +1,6 @@
 use crate::{convert, ffi};
 
-/// Options for reading or writing a slice.
+/// Options for reading or writing a slice or rows.
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct CopyOptions(pub(super) ffi::tensor_copy_options);

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use super::Layout;
 use crate::convert::saturate;
 use crate::handle::Handle;
-use crate::{CopyOptions, Element, Result, Slice, Tensor, View, ViewMut, ffi};
+use crate::{CopyOptions, Element, Result, RowIndex, Slice, Tensor, View, ViewMut, ffi};
 
-/// A tensor that many threads can read and assign through `&self`, each call being atomic.
+/// A tensor that many threads can read and write through `&self`, each call being atomic.
 ///
 /// ```
 /// use gbtkit::{Variable, slice};
@@ -103,7 +103,14 @@ impl<'a, T: Element> Variable<'a, T> {
     }
 
     reads!();
+    gathers!(tensor_gather);
     assignments!(&Self);
+    updates!(&Self, tensor_strided_slice_add, tensor_scatter, tensor_scatter_add);
+
+    /// It may be written through, as views of the variable borrow `&mut self`.
+    fn raw(&self) -> *mut ffi::tensor_variable {
+        self.handle.get()
+    }
 
     /// # Safety
     /// `result` may be written.

@@ -3,7 +3,8 @@ use std::marker::PhantomData;
 
 use super::Layout;
 use crate::{
-    CopyOptions, DType, Element, Error, ErrorCode, Result, Slice, Tensor, Untyped, ViewMut,
+    CopyOptions, DType, Element, Error, ErrorCode, Result, RowIndex, Slice, Tensor, Untyped,
+    ViewMut, ffi,
 };
 
 /// A shared borrow of elements with a shape and strides: what `&[T]` is to one axis.
@@ -81,6 +82,11 @@ impl<'a, T: Element> View<'a, T> {
     }
 
     reads!();
+    gathers!(tensor_view_gather);
+
+    fn raw(&self) -> &ffi::tensor_view {
+        &self.layout.0
+    }
 
     /// # Safety
     /// `result` may be written.

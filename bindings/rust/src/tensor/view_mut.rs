@@ -2,7 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Layout;
-use crate::{CopyOptions, Element, Result, Slice, View};
+use crate::{CopyOptions, Element, Result, RowIndex, Slice, View, ffi};
 
 /// An exclusive borrow of elements with a shape and strides: what `&mut [T]` is to one axis.
 ///
@@ -105,6 +105,16 @@ impl<'a, T: Element> ViewMut<'a, T> {
     }
 
     assignments!(&mut Self);
+    updates!(
+        &mut Self,
+        tensor_view_strided_slice_add,
+        tensor_view_scatter,
+        tensor_view_scatter_add
+    );
+
+    fn raw(&self) -> &ffi::tensor_view {
+        &self.layout.0
+    }
 
     /// # Safety
     /// `value` may be read, and its elements are valid.

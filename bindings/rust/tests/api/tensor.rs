@@ -142,3 +142,34 @@ fn threads_never_see_half_of_an_assignment() -> Result<()> {
     assert_eq!(variable.view().as_slice().unwrap()[..3], [500, 7, 500]);
     Ok(())
 }
+
+#[test]
+fn concurrent_additions_lose_nothing() -> Result<()> {
+    let variable = Variable::<u64>::zeros(&[3])?;
+    thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                for _ in 0..1000 {
+                    variable.add(&slice![..], &[1, 1, 1]).unwrap();
+                    variable.scatter_add(&[2, 0, 2], &[1, 1, 1]).unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(*variable.gather(&[2i64, 1, 0])?, [12_000, 4_000, 8_000]);
+    Ok(())
+}
+
+#[test]
+fn rows_are_written_in_order_or_not_at_all() -> Result<()> {
+    let mut elements = [1u8, 2, 3];
+    let mut view = ViewMut::from(&mut elements);
+    view.scatter(&[0, 0], &[8, 9])?;
+    view.add_within(&slice![1..], &slice![..-1])?;
+    assert_refused(view.scatter(&[1, 3], &[0, 0]), OutOfRange, "indices[1] is 3");
+    let mut gathered = [0; 3];
+    view.view().gather_into(&[2, 1, 0], &mut gathered)?;
+    assert_eq!(gathered, [5, 11, 9]);
+    assert_refused(ViewMut::from(&mut [true]).add(&slice![..], &[true]), TypeMismatch, "bool");
+    Ok(())
+}

@@ -16,6 +16,7 @@ pub fn check(case: &Value) -> Result<()> {
     let outcome = match field::<String>(case, "op")?.as_str() {
         "slice" => slice(case),
         "assign" => assign(case),
+        "add" | "gather" | "scatter" | "scatter_add" => crate::update::check(case),
         "bucketize" => bucketize(case),
         "quantiles" => quantiles(case),
         "bins" => bins(case),

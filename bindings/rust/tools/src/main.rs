@@ -9,6 +9,7 @@ mod json;
 mod routes;
 mod sketch;
 mod table;
+mod update;
 
 use std::process::ExitCode;
 use std::{env, fs};

@@ -117,15 +117,24 @@ static Operand AllocateLike(Call* call, tensor_view view) {
   return (Operand){view, nullptr};
 }
 
-Operand CopyIn(Call* call, const Operand* input) {
-  if (input->array == nullptr) return *input;
+Operand CopyOf(Call* call, const Operand* input) {
   const Operand copy = AllocateLike(call, input->view);
   Transfer(call, &copy, input);
   return copy;
+}
+
+Operand CopyIn(Call* call, const Operand* input) {
+  return input->array != nullptr ? CopyOf(call, input) : *input;
 }
 
 Operand StandIn(Call* call, const Operand* output) {
   if (output->array == nullptr) return *output;
   call->outputs[call->num_outputs].original = *output;
   return call->outputs[call->num_outputs++].stand_in = AllocateLike(call, output->view);
+}
+
+Operand CopyInAndOut(Call* call, const Operand* output) {
+  const Operand stand_in = StandIn(call, output);
+  if (output->array != nullptr) Transfer(call, &stand_in, output);
+  return stand_in;
 }

@@ -61,10 +61,16 @@ void* Allocate(Call* call, size_t bytes);
 /* Makes a view's strides those of contiguous memory. A column-major matrix stays so. */
 void Pack(tensor_view* view);
 
+/* A copy of the operand outside the heap. */
+Operand CopyOf(Call* call, const Operand* input);
+
 /* The operand if it is outside the heap, and otherwise a copy of it there. */
 Operand CopyIn(Call* call, const Operand* input);
 
 /* The operand if it is outside the heap, and otherwise a place there that EndPiece copies to it. */
 Operand StandIn(Call* call, const Operand* output);
+
+/* As StandIn, for an output that is also read. */
+Operand CopyInAndOut(Call* call, const Operand* output);
 
 #endif

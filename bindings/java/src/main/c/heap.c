@@ -15,7 +15,7 @@ void Narrow(tensor_view* view, int axis, int64_t first, int64_t count) {
 /* Where a JVM puts an array's elements need only suit the array's own type. With compact object
  * headers, doubles in a byte[] are 4 bytes off. */
 static bool IsMisaligned(const tensor_view* view, jarray array) {
-  const int64_t size = tensor_dtype_size(view->dtype);
+  const int64_t size = view->dtype == TENSOR_COMPLEX64 ? 4 : tensor_dtype_size(view->dtype);
   return array != nullptr && Address(view->data) % (size < 8 ? size : 8) != 0;
 }
 
@@ -29,37 +29,69 @@ static void ViewAsBytes(tensor_view* view) {
   view->strides[view->rank++] = 1;
 }
 
-static void* Pin(JNIEnv* env, jarray array) {
-  return array != nullptr ? (*env)->GetPrimitiveArrayCritical(env, array, nullptr) : nullptr;
+bool Pin(JNIEnv* env, const Operand* operands[], int count, Pinned* pinned, gbt_error* error) {
+  /* A JVM may pin by copying, and gbtkit sees an overlap only if both sides are in one copy. */
+  int owners[3] = {};
+  for (int i = 1; i < count; ++i) {
+    const jarray array = operands[i]->array;
+    while (owners[i] < i &&
+           !(array && (*env)->IsSameObject(env, operands[owners[i]]->array, array))) {
+      ++owners[i];
+    }
+  }
+  bool succeeded = true;
+  for (int i = 0; i < count; ++i) {
+    const jarray array = owners[i] == i ? operands[i]->array : nullptr;
+    pinned->bases[i] = array ? (*env)->GetPrimitiveArrayCritical(env, array, nullptr) : nullptr;
+    pinned->arrays[i] = pinned->bases[i] ? array : nullptr;
+    succeeded = succeeded && pinned->arrays[i] == array;
+    pinned->views[i] = operands[i]->view;
+    pinned->views[i].data =
+        Pointer(Address(pinned->bases[owners[i]]) + Address(operands[i]->view.data));
+  }
+  if (!succeeded) *error = (gbt_error){GBT_OUT_OF_MEMORY, "the JVM could not pin an array", -1, -1};
+  return succeeded;
+}
+
+void Unpin(JNIEnv* env, int count, const Pinned* pinned) {
+  for (int i = count - 1; i >= 0; --i) {
+    if (pinned->arrays[i] == nullptr) continue;
+    (*env)->ReleasePrimitiveArrayCritical(env, pinned->arrays[i], pinned->bases[i],
+                                          i == 0 ? 0 : JNI_ABORT);
+  }
+}
+
+bool IsMisalignedInArray(JNIEnv* env, const Operand* operand) {
+  if (operand->array == nullptr || tensor_dtype_size(operand->view.dtype) < 8) return false;
+  char* base = (*env)->GetPrimitiveArrayCritical(env, operand->array, nullptr);
+  if (base == nullptr) return false;
+  tensor_view view = operand->view;
+  view.data = base + Address(view.data);
+  (*env)->ReleasePrimitiveArrayCritical(env, operand->array, base, JNI_ABORT);
+  return IsMisaligned(&view, operand->array);
 }
 
 static void CopyPinned(JNIEnv* env, const Operand* to, const Operand* from,
                        const CopyOptions* options, gbt_error* error) {
   static const tensor_slice whole = {};
-  /* A JVM may pin by copying, and gbtkit sees an overlap only if both sides are in one copy. */
-  const bool shared = to->array != nullptr && (*env)->IsSameObject(env, to->array, from->array);
-  void* to_base = Pin(env, to->array);
-  void* from_base = shared ? to_base : Pin(env, from->array);
-  tensor_view target = to->view;
-  tensor_view source = from->view;
-  target.data = Pointer(Address(to_base) + Address(target.data));
-  source.data = Pointer(Address(from_base) + Address(source.data));
-  if (target.dtype == source.dtype &&
-      (IsMisaligned(&target, to->array) || IsMisaligned(&source, from->array))) {
-    ViewAsBytes(&target);
-    ViewAsBytes(&source);
+  Pinned pinned;
+  if (Pin(env, (const Operand*[]){to, from}, 2, &pinned, error)) {
+    tensor_view* target = &pinned.views[0];
+    tensor_view* source = &pinned.views[1];
+    if (options->access != kAdd && target->dtype == source->dtype &&
+        (IsMisaligned(target, to->array) || IsMisaligned(source, from->array))) {
+      ViewAsBytes(target);
+      ViewAsBytes(source);
+    }
+    if (options->access == kRead) {
+      tensor_view_strided_slice(source, &whole, target, &options->library, error);
+    } else if (options->access == kAdd) {
+      tensor_view_strided_slice_add(target, &whole, source, &options->library, error);
+    } else {
+      tensor_view_strided_slice_assign(target, &whole, source, &options->library, error);
+    }
   }
-  if ((to->array && !to_base) || (from->array && !from_base)) {
-    *error = (gbt_error){GBT_OUT_OF_MEMORY, "the JVM could not pin an array", -1, -1};
-  } else if (options->is_read) {
-    tensor_view_strided_slice(&source, &whole, &target, &options->library, error);
-  } else {
-    tensor_view_strided_slice_assign(&target, &whole, &source, &options->library, error);
-  }
-  if (from_base && !shared) {
-    (*env)->ReleasePrimitiveArrayCritical(env, from->array, from_base, JNI_ABORT);
-  }
-  if (to_base) (*env)->ReleasePrimitiveArrayCritical(env, to->array, to_base, 0);
+  Unpin(env, 2, &pinned);
 }
 
 void Copy(JNIEnv* env, const Operand* to, const Operand* from, const CopyOptions* options,

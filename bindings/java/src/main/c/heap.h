@@ -15,13 +15,33 @@ typedef struct Operand {
   jarray array;
 } Operand;
 
+/* As in io.gbtkit.Access. A read differs from an assignment in which side a refusal calls "the
+ * slice". */
+typedef enum Access { kAssign, kRead, kAdd } Access;
+
 typedef struct CopyOptions {
   tensor_copy_options library;
-  bool is_read; /* Whether a refusal calls the source "the slice", and not the destination. */
+  Access access;
 } CopyOptions;
 
-/* to[...] = from. A copy of more than kMostPinned elements that involves an array is made in
- * pieces, so its sides must have one shape and must not overlap. */
+/* The views of up to three operands, at the addresses that their arrays have while pinned. */
+typedef struct Pinned {
+  tensor_view views[3];
+  jarray arrays[3]; /* NULL where there is nothing to release. */
+  void* bases[3];
+} Pinned;
+
+/* Returns whether it succeeded. Either way, Unpin must follow before any other JNI call. Only the
+ * first operand may be written. */
+bool Pin(JNIEnv* env, const Operand* operands[], int count, Pinned* pinned, gbt_error* error);
+void Unpin(JNIEnv* env, int count, const Pinned* pinned);
+
+/* Whether the operand's array puts its elements where gbtkit cannot compute with them. */
+bool IsMisalignedInArray(JNIEnv* env, const Operand* operand);
+
+/* to[...] = from, or += for kAdd, whose sides must be aligned. A copy of more than kMostPinned
+ * elements that involves an array is made in pieces, so its sides must have one shape and must not
+ * overlap. */
 void Copy(JNIEnv* env, const Operand* to, const Operand* from, const CopyOptions* options,
           gbt_error* error);
 

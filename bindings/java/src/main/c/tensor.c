@@ -27,20 +27,25 @@ NATIVE(jlongArray, viewSlice, jlongArray layout, jlongArray slice) {
 }
 
 /* A large copy is made in pieces. Sides that cannot be cut alike go through memory of our own. */
-NATIVE(void, viewCopy, jobject to_view, jobject from_view, jboolean is_read, jint max_threads,
+NATIVE(void, viewCopy, jobject to_view, jobject from_view, jint access, jint max_threads,
        jboolean broadcast) {
   BEGIN(call);
   call.max_threads = max_threads;
   Operand to = OperandOf(env, to_view);
   Operand from = OperandOf(env, from_view);
+  if (access == kAdd && IsMisalignedInArray(env, &from)) from = CopyIn(&call, &from);
+  if (access == kAdd && IsMisalignedInArray(env, &to)) {
+    CheckOutput(&call, to.view);
+    to = CopyInAndOut(&call, &to);
+  }
   if (NumElements(&to.view) > kMostPinned) {
     CheckOutput(&call, to.view);
     const bool alike = to.view.rank == from.view.rank &&
                        memcmp(to.view.shape, from.view.shape, sizeof to.view.shape) == 0;
     if (!alike || (*env)->IsSameObject(env, to.array, from.array)) from = CopyIn(&call, &from);
-    if (!alike) to = StandIn(&call, &to);
+    if (!alike) to = access == kAdd ? CopyInAndOut(&call, &to) : StandIn(&call, &to);
   }
-  const CopyOptions options = {{.max_threads = max_threads, .broadcast = broadcast}, is_read};
+  const CopyOptions options = {{.max_threads = max_threads, .broadcast = broadcast}, access};
   Copy(env, &to, &from, &options, &call.error);
 }
 

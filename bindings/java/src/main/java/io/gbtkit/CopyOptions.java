@@ -1,7 +1,7 @@
 package io.gbtkit;
 
 /**
- * How a slice is read or assigned.
+ * How a slice or rows are read or written.
  *
  * @param broadcast whether to stretch the source by NumPy's rules, so that a scalar fills
  * @param maxThreads the most threads to use, or 0 for the cores that the process may use

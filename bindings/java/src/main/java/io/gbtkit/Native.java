@@ -34,7 +34,15 @@ final class Native {
   static native long[] viewSlice(long[] layout, long[] slice);
 
   static native void viewCopy(
-      TensorView to, TensorView from, boolean isRead, int maxThreads, boolean broadcast);
+      TensorView to, TensorView from, int access, int maxThreads, boolean broadcast);
+
+  static native void viewRows(
+      TensorView table,
+      TensorView indices,
+      TensorView list,
+      int access,
+      int maxThreads,
+      boolean broadcast);
 
   static native long[] sliceParse(byte[] text);
 

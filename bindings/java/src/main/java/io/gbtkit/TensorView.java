@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * A window on an array, a buffer or a {@link Variable}: an element type, a shape and strides. It
@@ -206,10 +207,17 @@ public final class TensorView {
 
   /** Does {@code this[slice] = value}. A value that overlaps the slice is as if copied first. */
   public void assign(Slice slice, TensorView value, CopyOptions options) {
-    try (var _ = leaseToWrite("target");
-        var _ = value.memory.lease()) {
-      Native.viewCopy(slice(slice), value, false, options.maxThreads(), options.broadcast());
-    }
+    write(slice, value, Access.ASSIGN, options);
+  }
+
+  /** Does {@code this[slice] += value}, for a value of the slice's type and shape. */
+  public void add(Slice slice, TensorView value) {
+    add(slice, value, CopyOptions.DEFAULT);
+  }
+
+  /** Does {@code this[slice] += value}. Integers wrap, half types round once; bool is refused. */
+  public void add(Slice slice, TensorView value, CopyOptions options) {
+    write(slice, value, Access.ADD, options);
   }
 
   /** Does {@code result[...] = this[slice]}, for a result of the slice's type and shape. */
@@ -221,8 +229,49 @@ public final class TensorView {
   public void read(Slice slice, TensorView result, CopyOptions options) {
     try (var _ = result.leaseToWrite("result");
         var _ = memory.lease()) {
-      Native.viewCopy(result, slice(slice), true, options.maxThreads(), options.broadcast());
+      Native.viewCopy(
+          result, slice(slice), Access.READ.ordinal(), options.maxThreads(), options.broadcast());
     }
+  }
+
+  /**
+   * {@return {@code this[indices]} in a new array} The indices are int32 or int64, of any shape,
+   * and pick rows: places along the first axis. One that is negative or too large is refused.
+   */
+  public TensorView gather(TensorView indices) {
+    TensorView result = allocateRows(indices);
+    gather(indices, result);
+    return result;
+  }
+
+  /** Does {@code result[i, ...] = this[indices[i], ...]}. */
+  public void gather(TensorView indices, TensorView result) {
+    gather(indices, result, CopyOptions.DEFAULT);
+  }
+
+  /** Does {@code result[i, ...] = this[indices[i], ...]}. */
+  public void gather(TensorView indices, TensorView result, CopyOptions options) {
+    moveRows(indices, result, Access.READ, options);
+  }
+
+  /** Does {@code this[indices[i], ...] = updates[i, ...]}. Of repeated indices, the last wins. */
+  public void scatter(TensorView indices, TensorView updates) {
+    scatter(indices, updates, CopyOptions.DEFAULT);
+  }
+
+  /** Does {@code this[indices[i], ...] = updates[i, ...]}. A bad index leaves all as it was. */
+  public void scatter(TensorView indices, TensorView updates, CopyOptions options) {
+    moveRows(indices, updates, Access.ASSIGN, options);
+  }
+
+  /** Does {@code this[indices[i], ...] += updates[i, ...]}. Repeated indices add up in order. */
+  public void scatterAdd(TensorView indices, TensorView updates) {
+    scatterAdd(indices, updates, CopyOptions.DEFAULT);
+  }
+
+  /** Does {@code this[indices[i], ...] += updates[i, ...]}. A bad index leaves all as it was. */
+  public void scatterAdd(TensorView indices, TensorView updates, CopyOptions options) {
+    moveRows(indices, updates, Access.ADD, options);
   }
 
   /** {@return a row-major copy in a new array} */
@@ -265,6 +314,30 @@ public final class TensorView {
   @Override
   public String toString() {
     return dtype() + Arrays.toString(shape());
+  }
+
+  /** A new array with a row of this view for each index. */
+  TensorView allocateRows(TensorView indices) {
+    LongStream row = LongStream.of(shape()).skip(1);
+    return allocate(dtype(), LongStream.concat(LongStream.of(indices.shape()), row).toArray());
+  }
+
+  private void write(Slice slice, TensorView value, Access access, CopyOptions options) {
+    try (var _ = leaseToWrite("target");
+        var _ = value.memory.lease()) {
+      Native.viewCopy(
+          slice(slice), value, access.ordinal(), options.maxThreads(), options.broadcast());
+    }
+  }
+
+  private void moveRows(TensorView indices, TensorView list, Access access, CopyOptions options) {
+    boolean gathers = access == Access.READ;
+    try (var _ = gathers ? memory.lease() : leaseToWrite("target");
+        var _ = indices.memory.lease();
+        var _ = gathers ? list.leaseToWrite("result") : list.memory.lease()) {
+      Native.viewRows(
+          this, indices, list, access.ordinal(), options.maxThreads(), options.broadcast());
+    }
   }
 
   private <A> A toArray(Class<A> type) {

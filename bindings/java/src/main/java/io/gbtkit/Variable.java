@@ -4,7 +4,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** A tensor whose reads and assignments are atomic to one another. */
+/** A tensor whose reads and writes are atomic to one another. */
 public final class Variable implements AutoCloseable {
   private final Handle handle;
   private final TensorView view;
@@ -52,6 +52,16 @@ public final class Variable implements AutoCloseable {
     inTurn(lock.writeLock(), () -> view.assign(slice, value, options));
   }
 
+  /** Does {@code this[slice] += value}, for a value of the slice's type and shape. */
+  public void add(Slice slice, TensorView value) {
+    add(slice, value, CopyOptions.DEFAULT);
+  }
+
+  /** Does {@code this[slice] += value}. Additions from many threads lose nothing. */
+  public void add(Slice slice, TensorView value, CopyOptions options) {
+    inTurn(lock.writeLock(), () -> view.add(slice, value, options));
+  }
+
   /** {@return a row-major copy of {@code this[slice]} in a new array} */
   public TensorView read(Slice slice) {
     TensorView result = TensorView.allocate(view.dtype(), slice.resultShape(view.shape()));
@@ -66,9 +76,44 @@ public final class Variable implements AutoCloseable {
 
   /** Does {@code result[...] = this[slice]}: TensorFlow's {@code StridedSlice}. */
   public void read(Slice slice, TensorView result, CopyOptions options) {
-    // A read into what may be the variable's own memory is also a write.
-    Lock side = result.array == view.array ? lock.writeLock() : lock.readLock();
-    inTurn(side, () -> view.read(slice, result, options));
+    inTurn(lockToReadInto(result), () -> view.read(slice, result, options));
+  }
+
+  /** {@return {@code this[indices]} in a new array} See {@link TensorView#gather(TensorView)}. */
+  public TensorView gather(TensorView indices) {
+    TensorView result = view.allocateRows(indices);
+    gather(indices, result);
+    return result;
+  }
+
+  /** Does {@code result[i, ...] = this[indices[i], ...]}. */
+  public void gather(TensorView indices, TensorView result) {
+    gather(indices, result, CopyOptions.DEFAULT);
+  }
+
+  /** The same with options: TensorFlow's {@code ResourceGather}. */
+  public void gather(TensorView indices, TensorView result, CopyOptions options) {
+    inTurn(lockToReadInto(result), () -> view.gather(indices, result, options));
+  }
+
+  /** Does {@code this[indices[i], ...] = updates[i, ...]}. Of repeated indices, the last wins. */
+  public void scatter(TensorView indices, TensorView updates) {
+    scatter(indices, updates, CopyOptions.DEFAULT);
+  }
+
+  /** The same with options: TensorFlow's {@code ResourceScatterUpdate}. */
+  public void scatter(TensorView indices, TensorView updates, CopyOptions options) {
+    inTurn(lock.writeLock(), () -> view.scatter(indices, updates, options));
+  }
+
+  /** Does {@code this[indices[i], ...] += updates[i, ...]}. Repeated indices add up in order. */
+  public void scatterAdd(TensorView indices, TensorView updates) {
+    scatterAdd(indices, updates, CopyOptions.DEFAULT);
+  }
+
+  /** The same with options: TensorFlow's {@code ResourceScatterAdd}. */
+  public void scatterAdd(TensorView indices, TensorView updates, CopyOptions options) {
+    inTurn(lock.writeLock(), () -> view.scatterAdd(indices, updates, options));
   }
 
   /** Frees the variable, once the calls in progress have finished. */
@@ -79,6 +124,11 @@ public final class Variable implements AutoCloseable {
 
   long export(boolean versioned) {
     return handle.call(self -> Native.dlpackExport(self, versioned));
+  }
+
+  /** A read into what may be the variable's own memory is also a write. */
+  private Lock lockToReadInto(TensorView result) {
+    return result.array == view.array ? lock.writeLock() : lock.readLock();
   }
 
   private void inTurn(Lock side, Runnable copy) {

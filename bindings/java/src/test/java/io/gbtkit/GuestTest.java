@@ -42,7 +42,7 @@ class GuestTest {
   @Test
   void aHeapBufferOfDoublesIsAcceptedWithCompactHeaders() throws Exception {
     assertEquals(
-        "[1, 0, 2][2.0, 1.0, 3.0][3.0, 1.0, 2.0]",
+        "[1, 0, 2][2.0, 1.0, 3.0][3.0, 1.0, 2.0][10.0, 10.0, 6.0]",
         run(HeapDoubles.class, "-XX:+UseCompactObjectHeaders"));
   }
 
@@ -139,6 +139,10 @@ class GuestTest {
       System.out.print(Arrays.toString(doubles.toDoubleArray()));
       doubles.assign(Slice.ALL, doubles.slice("::-1"));
       System.out.print(Arrays.toString(doubles.toDoubleArray()));
+      TensorView rows = TensorView.of(new int[] {2, 2, 0});
+      doubles.add(Slice.parse("1:"), doubles.slice(":-1"));
+      doubles.scatterAdd(rows, doubles);
+      System.out.print(Arrays.toString(doubles.gather(rows).toDoubleArray()));
     }
   }
 }

@@ -45,6 +45,7 @@ public final class Conformance {
     switch (test.text("op")) {
       case "slice" -> TensorCases.slice(test);
       case "assign" -> TensorCases.assign(test);
+      case "add", "gather", "scatter", "scatter_add" -> UpdateCases.check(test);
       case "bucketize" -> QuantileCases.bucketize(test);
       case "quantiles" -> QuantileCases.quantiles(test);
       case "bins" -> QuantileCases.bins(test);
