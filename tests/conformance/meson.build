@@ -34,3 +34,15 @@ foreach target : simd_targets
     timeout: test_timeout,
   )
 endforeach
+
+if 'python' in bindings
+  test(
+    'python conformance',
+    files('../../bindings/python/conformance'),
+    args: conformance_cases,
+    env: {'GBTKIT_BUILD': meson.project_build_root()},
+    depends: bindings['python'],
+    suite: 'python',
+    timeout: test_timeout,
+  )
+endif

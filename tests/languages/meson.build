@@ -7,7 +7,7 @@ c_sketch_files = executable(
   override_options: ['optimization=0'],
 )
 
-foreach language : ['java', 'go', 'rust']
+foreach language : ['java', 'go', 'rust', 'python']
   if language not in bindings
     skip = ['-c', f'print("the @language@ binding is not built"); exit(77)']
     test(f'sketches cross to @language@', python, args: skip, suite: 'languages')

@@ -1,4 +1,4 @@
-// Arrow's encodings of numbers act as the plain values do. tests/producers checks decimals further.
+// Arrow's encodings of numbers act as the plain values do. Python's tests go further.
 #include "tests/unit/table_support.h"
 
 namespace gbt::test {

@@ -7,11 +7,27 @@ A refused call changes nothing, and raises a built-in exception. Where a value o
 fault, the exception's `row` and `feature` are their indices, or None.
 """
 
+from typing import TYPE_CHECKING
+
 from gbtkit._bucketizer import Bucket, Bucketizer, FeatureBuckets
 from gbtkit._features import FeatureSpec
-from gbtkit._native import simd_target, version
+from gbtkit._native import Slice, simd_target, version
 from gbtkit._resource import FeatureStats, QuantileResource, Summary, Transaction
+from gbtkit._slices import add, gather, scatter, scatter_add
 from gbtkit._values import Time, Unit
+from gbtkit._variable import Variable
+
+if TYPE_CHECKING:
+    from gbtkit._discretizer import Discretizer as Discretizer
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "Discretizer":
+            raise AttributeError(f"module 'gbtkit' has no attribute {name!r}")
+        from gbtkit._discretizer import Discretizer  # Only this needs scikit-learn.
+
+        return Discretizer
+
 
 __version__ = version()
 
@@ -22,10 +38,16 @@ __all__ = [
     "FeatureSpec",
     "FeatureStats",
     "QuantileResource",
+    "Slice",
     "Summary",
     "Time",
     "Transaction",
     "Unit",
+    "Variable",
+    "add",
+    "gather",
+    "scatter",
+    "scatter_add",
     "simd_target",
 ]
 

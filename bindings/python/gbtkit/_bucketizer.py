@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Buffer, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, Unpack
 
@@ -26,7 +26,7 @@ from gbtkit._features import (
     number_of,
     spec_in,
 )
-from gbtkit._options import BucketCounts, Mode, Options, Source, cuts_of
+from gbtkit._options import BucketCounts, Mode, Options, Source, cuts_of, max_buckets_for
 from gbtkit._tables import Batch, Progress, Reader, Reading, Table, compressed, feed, is_sparse
 from gbtkit._values import Value, decode, encode
 
@@ -111,12 +111,10 @@ class Bucketizer:
         """The whole job in one call. The options are those of QuantileResource and its `fit`."""
         options = Options(epsilon, None, max_threads, exact, missing_id)
         options = options.with_specs(specs, feature_names)
-        if isinstance(num_buckets, Iterable):
-            num_buckets = list(num_buckets)
         cuts = cuts_of(num_buckets, mode)
         source = Source(table, Reader(options.feature_names, weights, **reading))
         if not source.is_one_batch:
-            options = options.with_room_for(int(np.max(num_buckets, initial=0)))
+            options = replace(options, max_buckets=max_buckets_for(num_buckets, epsilon))
         return cls._of(source.fit(options.create_for(source.first_to_fit()), cuts, progress))
 
     # ---- Bucketizing ----

@@ -1,7 +1,7 @@
 """How a resource is made and cut, and the one way to fit a table with it."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Literal
@@ -19,7 +19,7 @@ from gbtkit._features import (
 from gbtkit._tables import Batch, Progress, Reader, Table, feed
 
 type Mode = Literal["balanced", "quantiles", "observed"]
-type BucketCounts = int | Iterable[int]
+type BucketCounts = int | Collection[int]
 
 _MODES = {"balanced": 0, "quantiles": 1, "observed": 2}
 
@@ -32,6 +32,12 @@ def cuts_of(num_buckets: BucketCounts, mode: Mode, reset_streams: bool = False) 
     if isinstance(num_buckets, Iterable):
         return _native.Cuts(0, list(map(operator.index, num_buckets)), number, reset_streams)
     return _native.Cuts(operator.index(num_buckets), [], number, reset_streams)
+
+
+def max_buckets_for(num_buckets: BucketCounts, epsilon: float | None) -> int | None:
+    """The option that makes a stream's sketch fine enough, which cannot be done afterwards."""
+    most = max(num_buckets, default=0) if isinstance(num_buckets, Iterable) else num_buckets
+    return most if epsilon is None and most > _DEFAULT_MAX_BUCKETS else None
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,6 @@ class Options:
         if isinstance(specs, Mapping) and feature_names is None:
             return replace(self, specs=dict(specs))
         return replace(self, specs=listed_specs(specs, feature_names))
-
-    def with_room_for(self, num_buckets: int) -> Options:
-        """A sketch of a stream cannot be made finer later, so it is made fine enough now."""
-        if self.epsilon is None and num_buckets > _DEFAULT_MAX_BUCKETS:
-            return replace(self, max_buckets=num_buckets)
-        return self
 
     @property
     def feature_names(self) -> list[str] | None:

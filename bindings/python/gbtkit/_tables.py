@@ -96,15 +96,21 @@ class Reader:
             start, rows = rows, rows + batch.rows
             if weights is not None:
                 if per_row and rows > len(weights):
-                    raise ValueError(f"the table has more rows than its {len(weights)} weights")
+                    raise ValueError(
+                        f"the weights have the shape {weights.shape}, but there are more rows"
+                    )
                 batch.native.set_weights(view(weights[start:rows] if per_row else weights))
             yield batch
         if weights is not None and per_row and rows < len(weights):
-            raise ValueError(f"there are {len(weights)} weights, but the table has {rows} rows")
+            raise ValueError(
+                f"the weights have the shape {weights.shape}, but there are {rows} rows"
+            )
 
     def _read(self, table: Table) -> Iterator[Batch]:
         if isinstance(table, np.ndarray):
             yield from self._from_numpy(table)
+        elif is_sparse(table):  # One of SciPy's formats is a dict too.
+            yield self._from_sparse(compressed(table))
         elif is_pandas(table, "DataFrame") or isinstance(table, Mapping):
             yield from self._from_named(list(table.items()))
         elif is_pandas(table, "Series", "Index", "Categorical"):
@@ -118,8 +124,6 @@ class Reader:
         elif is_arrow(table):
             for chunk in arrow_chunks(table):
                 yield _from_arrow(chunk if chunk.is_table() else _record([None], [chunk]))
-        elif is_sparse(table):
-            yield self._from_sparse(compressed(table))
         elif isinstance(table, (list, tuple, range)):
             yield from self._from_rows(table)
         elif hasattr(table, "__dlpack__") and getattr(table, "ndim", None) == 2:

@@ -71,6 +71,21 @@ class Time:
         time: np.datetime64 | np.timedelta64 = np.array([self.ticks], numpy_type(self.unit))[0]
         return time
 
+    def to_python(self) -> object:
+        """The standard library's date, datetime, timedelta or time, or itself if none is exact."""
+        ticks = self.to_numpy()
+        clock = clock_of(self.unit)
+        try:
+            exact = ticks.astype("M8[D]" if clock == "DATE" else f"{ticks.dtype.kind}8[us]")
+            time: Any = exact.item()
+            if exact != ticks or isinstance(time, int):  # NumPy gives an int for a far year.
+                return self
+            if clock == "TIME_OF_DAY":
+                return (_EPOCH + time).time() if time.days == 0 else self
+            return time.replace(tzinfo=datetime.UTC) if clock == "ZONED" else time
+        except OverflowError:
+            return self
+
 
 def ticks_of(times: Array, *, is_zoned: bool = False) -> tuple[Array, Unit]:
     """The int64 of datetime64 or timedelta64, in place if a unit has their tick."""
@@ -122,7 +137,9 @@ def encode(value: object) -> Encoded:
         return FLOAT64, 0, value
     if value is np.ma.masked or value is getattr(sys.modules.get("pandas"), "NA", None):
         return MISSING, 0, math.nan
-    raise TypeError(f"no feature can hold a value of the type {type(value).__name__}")
+    raise TypeError(
+        f"the argument must be a string, a number or a time, not {type(value).__name__}"
+    )
 
 
 _TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)

@@ -3,13 +3,17 @@ python_sources = files(
   '_arrays.py',
   '_bucketizer.py',
   '_columns.py',
+  '_discretizer.py',
   '_display.py',
   '_features.py',
   '_native.pyi',
   '_options.py',
   '_resource.py',
+  '_slices.py',
+  '_snapshot.py',
   '_tables.py',
   '_values.py',
+  '_variable.py',
   'py.typed',
 )
 
@@ -49,3 +53,4 @@ foreach source : python_sources
   python_package += import('fs').copyfile(source)
 endforeach
 alias_target('python', python_package)
+bindings += {'python': python_package}

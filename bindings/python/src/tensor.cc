@@ -83,13 +83,21 @@ std::vector<int64_t> ShapeOf(const tensor_view& view) {
   return {view.shape, view.shape + view.rank};
 }
 
-// Defines a method that copies between a part of a variable and a view.
-template <class Function>
-auto Copying(Function function) {
-  return [=](const Variable& self, const tensor_slice& slice, const View& other, bool broadcast,
+// These define methods that copy between a part of a tensor and a view.
+template <class Tensor, class Function>
+auto OnSlice(Function function) {
+  return [=](const Tensor& self, const tensor_slice& slice, const View& other, bool broadcast,
              int32_t max_threads) {
     const tensor_copy_options options{.max_threads = max_threads, .broadcast = broadcast};
     Run(function, self.get(), &slice, other.get(), &options);
+  };
+}
+template <class Tensor, class Function>
+auto OnRows(Function function) {
+  return [=](const Tensor& self, const View& indices, const View& other, bool broadcast,
+             int32_t max_threads) {
+    const tensor_copy_options options{.max_threads = max_threads, .broadcast = broadcast};
+    Run(function, self.get(), indices.get(), other.get(), &options);
   };
 }
 
@@ -149,16 +157,24 @@ nb::tuple CopyOf(const tensor_view& view) {
 }
 
 void BindTensors(nb::module_& module) {
+  BindSlice(module);
   nb::class_<View>(module, "View")
       .def(nb::init<nb::handle, bool>())
+      .def("add", OnSlice<View>(tensor_view_strided_slice_add))
+      .def("gather", OnRows<View>(tensor_view_gather))
+      .def("scatter", OnRows<View>(tensor_view_scatter))
+      .def("scatter_add", OnRows<View>(tensor_view_scatter_add))
       .def_prop_ro("shape", [](const View& self) { return ShapeOf(*self.get()); });
-  BindSlice(module);
   nb::class_<Variable>(module, "Variable")
       .def_static(
           "wrap", [](const View& view) { return Variable::From(tensor_variable_wrap, view.get()); },
           nb::keep_alive<0, 1>())
-      .def("read", Copying(tensor_strided_slice))
-      .def("assign", Copying(tensor_strided_slice_assign));
+      .def("read", OnSlice<Variable>(tensor_strided_slice))
+      .def("assign", OnSlice<Variable>(tensor_strided_slice_assign))
+      .def("add", OnSlice<Variable>(tensor_strided_slice_add))
+      .def("gather", OnRows<Variable>(tensor_gather))
+      .def("scatter", OnRows<Variable>(tensor_scatter))
+      .def("scatter_add", OnRows<Variable>(tensor_scatter_add));
 }
 
 }  // namespace gbt::python

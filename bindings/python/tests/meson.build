@@ -4,7 +4,17 @@ python_env = {
 }
 pytest = ['-m', 'pytest', '-q', '-p', 'no:cacheprovider']
 
-foreach name : ['bucketizer', 'inputs', 'resource']
+foreach name : [
+  'bucketizer',
+  'decimals',
+  'discretizer',
+  'inputs',
+  'merged_summaries',
+  'pyarrow',
+  'resource',
+  'scipy',
+  'variable',
+]
   test(
     f'python @name@',
     py,

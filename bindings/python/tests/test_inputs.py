@@ -86,7 +86,7 @@ FORMS = {
     "record batch": pa.record_batch(COLUMNS),
     "stream": OnlyStream(pa.Table.from_batches(pa.table(COLUMNS).to_batches(99))),
     "dlpack": OnlyDlpack(MATRIX),
-    **{name: sparse.coo_array(MATRIX).asformat(name) for name in ("csr", "csc", "coo", "lil")},
+    **{name: sparse.coo_array(MATRIX).asformat(name) for name in ("csr", "csc", "coo", "dok")},
 }
 
 

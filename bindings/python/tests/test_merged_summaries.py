@@ -1,21 +1,22 @@
 """Summaries that TensorFlow 2.8 merged, with all of the rounding that its float32 ranks gather."""
 
 import unittest
+from dataclasses import replace
 
 import merged_summaries
 import numpy as np
-from library import Array, RefusedError, Resource
+from gbtkit import QuantileResource, Summary
 
 MERGED = merged_summaries.load()
 
 
-def imported(summary: Array, rounding: float = 0) -> Resource:
-    resource = Resource(1)
-    resource.add_summary(summary, rounding)
+def imported(summary, rounding=0):
+    resource = QuantileResource()
+    resource.add_summaries([replace(Summary.from_matrix(summary), rounding=rounding)])
     return resource
 
 
-def certified_weight(resource: Resource) -> float:
+def certified_weight(resource):
     stats = resource.stats(0)
     return float(stats.certified_error * stats.total_weight)
 
@@ -57,6 +58,4 @@ class MergedSummaries(unittest.TestCase):
                     wrong = summary.copy()
                     wrong[entry, column] += sign * 0.001 * summary[-1, 3]
                     with self.subTest(case=case, entry=entry, column=column):
-                        self.assertRaisesRegex(
-                            RefusedError, "inconsistent|negative", imported, wrong
-                        )
+                        self.assertRaisesRegex(ValueError, "inconsistent|negative", imported, wrong)

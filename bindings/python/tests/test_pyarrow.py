@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from library import Array, RefusedError, Resource, add_stream, borrowed
+from gbtkit import Bucketizer, QuantileResource
+from oracle import check_ranks, expected_ids
 
 ROWS = 20_000
 
 
-def random_columns(random: np.random.Generator) -> dict[str, tuple[Array, Any]]:
+def random_columns(random: np.random.Generator) -> dict[str, tuple[np.ndarray, Any]]:
     """Each one's values and Arrow type."""
-    columns: dict[str, tuple[Array, Any]] = {"bool": (random.random(ROWS) < 0.3, pa.bool_())}
+    columns: dict[str, tuple[np.ndarray, Any]] = {"bool": (random.random(ROWS) < 0.3, pa.bool_())}
     for name in ("float16", "float32", "float64"):
         columns[name] = random.normal(size=ROWS).astype(name), pa.from_numpy_dtype(name)
     for name in (f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)):
@@ -43,7 +44,7 @@ class Parquet(unittest.TestCase):
         path = Path(self.enterContext(tempfile.TemporaryDirectory()), "table.parquet")
         pq.write_table(pa.table({"weight": self.weights, **arrays}), path, row_group_size=7001)
         self.file = self.enterContext(pq.ParquetFile(path))
-        self.resource = Resource(len(self.columns))
+        self.resource = QuantileResource()
 
     def pieces(self) -> Iterator[Any]:
         """Slices that start inside a byte of the bitmaps, and empty ones."""
@@ -52,21 +53,21 @@ class Parquet(unittest.TestCase):
 
     def check(self) -> None:
         self.resource.flush(64)
-        ids = []
-        for piece in self.pieces():
-            with borrowed(piece.select(piece.schema.names[::-1]), b"weight") as batch:
-                ids.append(self.resource.bucketize(batch, len(piece)))
+        bucketizer = self.resource.bucketizer()
+        ids = bucketizer.bucketize(
+            piece.select(piece.schema.names[::-1]) for piece in self.pieces()
+        )
         for feature, (name, (values, _)) in enumerate(self.columns.items()):
             with self.subTest(name):
-                self.assertEqual(self.resource.stats(feature).name, name.encode())
-                self.resource.check(feature, values, self.nulls[name], self.weights)
-                expected = self.resource.expected_ids(feature, values, self.nulls[name])
-                np.testing.assert_array_equal(np.concatenate(ids)[:, feature], expected)
+                self.assertEqual(self.resource.stats(feature).name, name)
+                check_ranks(self.resource, feature, values, self.nulls[name], self.weights)
+                expected = expected_ids(bucketizer, feature, values, self.nulls[name])
+                np.testing.assert_array_equal(ids[:, feature], expected)
 
     def test_batches_whose_columns_keep_moving(self) -> None:
         for count, piece in enumerate(self.pieces()):
-            with borrowed(piece.select(np.roll(piece.schema.names, count)), b"weight") as batch:
-                self.resource.add(batch)
+            moved = piece.select(np.roll(piece.schema.names, count))
+            self.resource.add(moved, weight_column="weight")
         self.check()
 
     def test_a_stream(self) -> None:
@@ -74,7 +75,7 @@ class Parquet(unittest.TestCase):
         self.assertEqual(sum(map(len, self.pieces())), ROWS)
         allocated = pa.total_allocated_bytes()
         reader = pa.RecordBatchReader.from_batches(self.file.schema_arrow, self.pieces())
-        add_stream(self.resource, reader, b"weight")
+        self.resource.add(reader, weight_column="weight")
         self.assertLess(pa.total_allocated_bytes() - allocated, ROWS, "batches were not released")
         self.check()
 
@@ -84,26 +85,14 @@ class Parquet(unittest.TestCase):
             raise OSError("the disk is gone")
 
         reader = pa.RecordBatchReader.from_batches(self.file.schema_arrow, failing())
-        with self.assertRaisesRegex(RefusedError, "the disk is gone"):
-            add_stream(self.resource, reader, b"weight")
-        stats = self.resource.stats(0)
-        self.assertEqual((stats.rows, stats.name), (0, None))
+        with self.assertRaisesRegex(OSError, "the disk is gone"):
+            self.resource.add(reader, weight_column="weight")
+        self.assertIsNone(self.resource.num_features)
 
 
-def fitted(table: Any, buckets: int) -> Resource:
-    resource = Resource(table.num_columns)
-    add_stream(resource, table)
-    resource.flush(buckets)
-    return resource
-
-
-def ids_of(resource: Resource, table: Any) -> Any:
+def ids_of(bucketizer, table):
     """A list for each feature."""
-    ids = []
-    for piece in table.to_batches():
-        with borrowed(piece) as batch:
-            ids.append(resource.bucketize(batch, len(piece)))
-    return np.concatenate(ids).T.tolist()
+    return bucketizer.bucketize(table).T.tolist()
 
 
 def through_parquet(table: Any) -> Any:
@@ -116,11 +105,8 @@ class Types(unittest.TestCase):
     def test_a_sliced_struct_with_null_rows(self) -> None:
         children = [pa.array([9, 9, 1, None, 2, 3])[1:], pa.nulls(5)]
         mask = pa.array([False, False, False, True, False])
-        resource = Resource(2)
-        with borrowed(pa.StructArray.from_arrays(children, ["x", "y"], mask=mask)[1:]) as batch:
-            resource.add(batch)
-            resource.flush(8)
-            self.assertEqual(resource.bucketize(batch, 4).T.tolist(), [[0, 2, 2, 1], [1] * 4])
+        batch = pa.StructArray.from_arrays(children, ["x", "y"], mask=mask)[1:]
+        self.assertEqual(ids_of(Bucketizer.fit(batch, 8), batch), [[0, 2, 2, 1], [1] * 4])
 
     def test_text_in_every_form(self) -> None:
         draws = np.random.default_rng(2).zipf(1.3, 1000) % 40
@@ -137,7 +123,7 @@ class Types(unittest.TestCase):
         # Parquet takes no nulls inside a dictionary, and gives each row group its own.
         for given in (table, through_parquet(table.drop_columns("7"))):
             expected = [[places.get(text, 19) for text in texts]] * given.num_columns
-            self.assertEqual(ids_of(fitted(given, 20), given), expected)
+            self.assertEqual(ids_of(Bucketizer.fit(given, 20), given), expected)
 
     def test_extension_types_and_dictionaries_of_numbers(self) -> None:
         flags = pa.array([1, 0, None, 1], pa.int8())
@@ -150,7 +136,7 @@ class Types(unittest.TestCase):
             }
         )
         self.assertEqual(
-            ids_of(fitted(table, 8), table), [[1, 0, 2, 1], [0, 0, 2, 1], [1, 0, 1, 2]]
+            ids_of(Bucketizer.fit(table, 8), table), [[1, 0, 2, 1], [0, 0, 2, 1], [1, 0, 1, 2]]
         )
 
     def test_a_parquet_round_trip_changes_ticks_and_no_id(self) -> None:
@@ -169,10 +155,10 @@ class Types(unittest.TestCase):
         self.assertEqual(read["local"].type, pa.timestamp("ms"))
         self.assertEqual(read["clock"].type, pa.time32("ms"))
         for source in (table, read):
-            resource = fitted(source, 50)
-            expected = resource.expected_ids(4, wide, np.zeros(1000, bool)).tolist()
+            bucketizer = Bucketizer.fit(source, 50)
+            expected = expected_ids(bucketizer, 4, wide, np.zeros(1000, bool)).tolist()
             for served in (table, read):
-                self.assertEqual(ids_of(resource, served), [expected] * 5)
+                self.assertEqual(ids_of(bucketizer, served), [expected] * 5)
 
     def test_one_refusal_names_each_column_that_cannot_be_read(self) -> None:
         table = pa.table(
@@ -183,12 +169,12 @@ class Types(unittest.TestCase):
                 "runs": pa.RunEndEncodedArray.from_arrays([1], [7]),
             }
         )
-        with self.assertRaisesRegex(RefusedError, '"größe".*list.*"gap".*interval.*"runs"'):
-            add_stream(Resource(4), table)
+        with self.assertRaisesRegex(TypeError, '"größe".*list.*"gap".*interval.*"runs"'):
+            Bucketizer.fit(table)
 
     def test_another_kind_of_time(self) -> None:
-        resource = Resource(1)
-        add_stream(resource, pa.table({"t": pa.array([1], pa.timestamp("ms"))}))
+        resource = QuantileResource()
+        resource.add(pa.table({"t": pa.array([1], pa.timestamp("ms"))}))
         for kind in (pa.duration("ms"), pa.timestamp("ms", "UTC"), pa.date64(), pa.int64()):
-            with self.assertRaisesRegex(RefusedError, r'"t" holds timestamp\[ms\], but'):
-                add_stream(resource, pa.table({"t": pa.array([0], kind)}))
+            with self.assertRaisesRegex(TypeError, r'"t" holds timestamp\[ms\], but'):
+                resource.add(pa.table({"t": pa.array([0], kind)}))

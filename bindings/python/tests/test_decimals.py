@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 import pyarrow as pa
-from library import Resource, add_stream
+from gbtkit import QuantileResource
 
 WIDTHS = {9: pa.decimal32, 18: pa.decimal64, 38: pa.decimal128, 76: pa.decimal256}
 
@@ -17,9 +17,9 @@ def held(unscaled: list[int], kind: Any) -> list[int | float]:
     """What the library holds for each value, as the only row of a feature."""
     data = b"".join(value.to_bytes(kind.byte_width, "little", signed=True) for value in unscaled)
     array = pa.Array.from_buffers(kind, len(unscaled), [None, pa.py_buffer(data)])
-    resource = Resource(len(unscaled))
-    add_stream(resource, pa.table({str(i): array[i : i + 1] for i in range(len(array))}))
-    return [resource.stats(i).max.number() for i in range(len(array))]
+    resource = QuantileResource()
+    resource.add(pa.table({str(i): array[i : i + 1] for i in range(len(array))}))
+    return [resource.stats(i).max for i in range(len(array))]
 
 
 def hard_values(digits: int, scale: int) -> list[int]:
