@@ -12,9 +12,11 @@ python_sources = files(
   '_slices.py',
   '_snapshot.py',
   '_tables.py',
+  '_trainer_inputs.py',
   '_values.py',
   '_variable.py',
   'py.typed',
+  'trainers.py',
 )
 
 # Installing the C library leaves Python's folders alone, unless the binding was asked for.
