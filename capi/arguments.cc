@@ -126,4 +126,10 @@ std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size) {
   return RequiredArray(static_cast<const uint8_t*>(bytes), size, "bytes");
 }
 
+gbt_buffer BufferOf(std::string_view text) {
+  const gbt_buffer buffer = {new uint8_t[text.size()], std::ssize(text)};
+  std::ranges::copy(text, buffer.data);
+  return buffer;
+}
+
 }  // namespace gbt::capi

@@ -65,4 +65,7 @@ std::shared_ptr<Resource> NewResourceFor(const gbt_batch& batch,
 
 std::span<const uint8_t> SavedBytes(const void* bytes, int64_t size);
 
+// A copy that gbt_buffer_free frees.
+gbt_buffer BufferOf(std::string_view text);
+
 }  // namespace gbt::capi

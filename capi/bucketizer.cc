@@ -1,7 +1,6 @@
 #include "gbtkit/bucketizer.h"
 
-#include <algorithm>
-#include <string>
+#include <tuple>
 #include <utility>
 
 #include "capi/arguments.h"
@@ -79,6 +78,13 @@ gbt_status gbt_bucketizer_view_feature(const gbt_bucketizer* bucketizer, int64_t
   return Call(error, [&] { Required(buckets, "buckets") = Core(bucketizer).View(feature); });
 }
 
+gbt_status gbt_bucketizer_fitted_range(const gbt_bucketizer* bucketizer, int64_t feature,
+                                       gbt_scalar* min, gbt_scalar* max, gbt_error* error) {
+  return Compute(error, [&] {
+    std::tie(Required(min, "min"), Required(max, "max")) = Core(bucketizer).FittedRange(feature);
+  });
+}
+
 gbt_status gbt_bucketizer_view_bucket(const gbt_bucketizer* bucketizer, int64_t feature, int32_t id,
                                       gbt_bucket* bucket, gbt_error* error) {
   return Compute(error, [&] { Required(bucket, "bucket") = Core(bucketizer).Bucket(feature, id); });
@@ -89,9 +95,7 @@ gbt_status gbt_bucketizer_describe(const gbt_bucketizer* bucketizer, int32_t max
   return Compute(error, [&] {
     gbt_buffer& result = Required(text, "text");
     if (max_buckets < 0) Fail(GBT_INVALID_ARGUMENT, "max_buckets is negative: ", max_buckets);
-    const std::string table = Core(bucketizer).Describe(max_buckets);
-    result = {new uint8_t[table.size()], std::ssize(table)};
-    std::ranges::copy(table, result.data);
+    result = BufferOf(Core(bucketizer).Describe(max_buckets));
   });
 }
 

@@ -3,6 +3,8 @@ capi_sources = files(
   'base.cc',
   'bucketizer.cc',
   'call.cc',
+  'drift.cc',
+  'export.cc',
   'quantile.cc',
   'summaries.cc',
   'tensor.cc',

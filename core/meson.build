@@ -11,6 +11,8 @@ subdir('accumulator')
 subdir('categories')
 subdir('sketch')
 subdir('exact')
+subdir('drift')
+subdir('export')
 subdir('resource')
 
 core_dependency = declare_dependency(

@@ -81,8 +81,14 @@ inline CutRules CutRulesOf(const Schema& schema, int64_t feature, const HeldType
           rules->min_bucket_weight()};
 }
 
-inline FeatureBuckets BucketsOf(Cut cut, const HeldType& type) {
-  return {{type.cut_domain(), cut.keys, type.rounding()}, nullptr, std::move(cut.shares)};
+// `fitted` is in the type's own domain.
+inline FeatureBuckets BucketsOf(Cut cut, const HeldType& type, std::optional<KeyRange> fitted) {
+  const auto as_cut = [&](int64_t key) {
+    return PlaceIn(type.cut_domain(), type.domain(), key).key;
+  };
+  if (fitted) fitted = {as_cut(fitted->min), as_cut(fitted->max)};
+  return {
+      {type.cut_domain(), cut.keys, type.rounding()}, nullptr, std::move(cut.shares), NAN, fitted};
 }
 
 [[noreturn]] inline void RefuseEmptyFlush() {

@@ -7,10 +7,10 @@
 namespace gbt {
 namespace {
 
-// The bytes of the printable character that `text` starts with, or 0 if there is none.
+// The bytes of the character that `text` starts with, or 0 if there is none.
 size_t CharacterSize(std::string_view text) {
   const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+  if (lead < 0x80) return 1;
   const size_t size = std::countl_one(lead);
   if (size < 2 || size > 4 || size > text.size()) return 0;
   uint32_t code = lead & (0x7FU >> size);
@@ -24,19 +24,29 @@ size_t CharacterSize(std::string_view text) {
 }
 
 std::string Escape(std::string_view text, size_t most_bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   std::string escaped;
   while (!text.empty() && escaped.size() < most_bytes) {
-    const size_t size = CharacterSize(text);
-    const auto byte = static_cast<uint8_t>(text[0]);
-    escaped += size > 0 ? std::string(text.substr(0, size))
-                        : std::string{'\\', 'x', kDigits[byte >> 4], kDigits[byte & 15]};
+    const auto lead = static_cast<uint8_t>(text[0]);
+    const size_t size = lead < 0x20 || lead == 0x7F ? 0 : CharacterSize(text);
+    escaped += size > 0 ? std::string(text.substr(0, size)) : "\\x" + Hex(text.substr(0, 1));
     text.remove_prefix(size > 0 ? size : 1);
   }
   return text.empty() ? escaped : escaped + "...";
 }
 
 }  // namespace
+
+bool IsUtf8(std::string_view text) {
+  while (!text.empty() && CharacterSize(text) > 0) text.remove_prefix(CharacterSize(text));
+  return text.empty();
+}
+
+std::string Hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex;
+  for (const char byte : bytes) hex += {kDigits[byte >> 4 & 15], kDigits[byte & 15]};
+  return hex;
+}
 
 std::string Printable(std::string_view text) { return Escape(text, 512); }
 

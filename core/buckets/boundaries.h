@@ -20,6 +20,7 @@ class Boundaries {
   Boundaries(const tensor_view& list, int64_t feature);
 
   Domain domain() const { return domain_; }
+  Rounding rounding() const { return rounding_; }
   int64_t size() const { return size_; }
   int64_t key(int64_t index) const;
   tensor_view View() const;

@@ -56,7 +56,7 @@ int32_t Bucketizer::IdOf(int64_t feature, const gbt_scalar& value) const {
   }
   CheckScalar(value);
   const std::optional<Number> number = NumberOf(value);
-  return number ? IdOfAdapted(feature, *number, unit) : MissingId(feature);
+  return number ? IdOf(feature, *number, unit) : MissingId(feature);
 }
 
 int32_t Bucketizer::IdOfText(int64_t feature, std::string_view text) const {
@@ -76,8 +76,7 @@ int32_t Bucketizer::IdOfNumber(int64_t feature, Number number) const {
 }
 
 // As Table does for a column.
-[[gnu::noinline]] int32_t Bucketizer::IdOfAdapted(int64_t feature, Number number,
-                                                  gbt_unit unit) const {
+[[gnu::noinline]] int32_t Bucketizer::IdOf(int64_t feature, Number number, gbt_unit unit) const {
   const gbt_unit held = schema_.unit(feature);
   const bool is_category = IsCategorical(held) && unit == GBT_UNIT_NUMBER;
   if (!is_category) schema_.UnitAfter(feature, unit, "the row");

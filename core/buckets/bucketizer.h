@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/buckets/feature_buckets.h"
@@ -40,8 +41,24 @@ class Bucketizer {
   gbt_feature_buckets View(int64_t feature) const;
   gbt_feature_spec Spec(int64_t feature) const;
 
+  gbt_rule rule() const { return rule_; }
+
+  // These three take a feature that it has.
+  const FeatureBuckets& buckets(int64_t feature) const { return buckets_[feature]; }
+  int32_t NumBuckets(int64_t feature) const { return buckets_[feature].Count(rule_); }
+  int32_t MissingId(int64_t feature) const { return missing_ids_[feature]; }
+
   gbt_bucket Bucket(int64_t feature, int32_t id) const;
   std::string Describe(int32_t max_buckets) const;
+
+  // As gbt_bucketizer_fitted_range: the minimum, and then the maximum.
+  std::pair<gbt_scalar, gbt_scalar> FittedRange(int64_t feature) const;
+
+  // -1 for a number below the fitted range, 1 for one above it, and otherwise 0.
+  int SideOfRange(int64_t feature, Number number, gbt_unit unit) const;
+
+  // The id of one number, which may count as missing. Refuses a unit that does not convert.
+  int32_t IdOf(int64_t feature, Number number, gbt_unit unit) const;
 
   // As gbt_bucketizer_thresholds. Returns their count.
   int64_t WriteThresholds(int64_t feature, const tensor_view& thresholds) const;
@@ -71,8 +88,7 @@ class Bucketizer {
   static Bucketizer Load(Reader& reader);
 
  private:
-  int32_t NumBuckets(int64_t feature) const { return buckets_[feature].Count(rule_); }
-  int32_t MissingId(int64_t feature) const { return missing_ids_[feature]; }
+  gbt_scalar Representative(int64_t feature, int32_t id) const;
 
   // Refuses an output that is malformed, or whose type cannot hold every id.
   void CheckIds(const tensor_view& ids, int rank, std::string_view name) const;
@@ -90,7 +106,6 @@ class Bucketizer {
   int32_t IdOf(int64_t feature, const gbt_scalar& value) const;
   int32_t IdOfText(int64_t feature, std::string_view text) const;
   int32_t IdOfNumber(int64_t feature, Number number) const;
-  int32_t IdOfAdapted(int64_t feature, Number number, gbt_unit unit) const;
 
   void Bucketize(const Table& table, const tensor_view& ids, int max_threads) const;
   void BucketizeEachValue(const Table& table, const tensor_view& ids) const;

@@ -105,8 +105,9 @@ gbt_bucket Bucketizer::Bucket(int64_t feature, int32_t id) const {
   if (own.vocabulary == nullptr) {
     if (id > 0) bucket.lower = boundary(id - 1);
     if (id < count - 1) bucket.upper = boundary(id);
+    bucket.representative = Representative(feature, id);
   } else if (id < count - 1) {
-    bucket.category = {GBT_TEXT, 0, {.text = own.vocabulary->texts()[id]}};
+    bucket.category = bucket.representative = {GBT_TEXT, 0, {.text = own.vocabulary->texts()[id]}};
   }
   // Quoted shortens a long category, so every label fits.
   LabelOf(bucket, own.vocabulary != nullptr, rule_).copy(bucket.label, sizeof bucket.label - 1);

@@ -9,6 +9,7 @@ void FeatureBuckets::Save(Writer& writer) const {
   if (!shares.empty()) writer.Weights(shares);
   writer.Flag(!std::isnan(missing_share));
   if (!std::isnan(missing_share)) writer.Weight(missing_share);
+  writer.Optional(fitted);
 }
 
 FeatureBuckets FeatureBuckets::Load(Reader& reader, gbt_rule rule, int64_t feature) {
@@ -21,6 +22,14 @@ FeatureBuckets FeatureBuckets::Load(Reader& reader, gbt_rule rule, int64_t featu
     reader.Weights(loaded.shares);
   }
   if (reader.Flag()) loaded.missing_share = reader.Weight();
+  loaded.fitted = reader.Optional<KeyRange>();
+  if (loaded.fitted) {
+    const auto [min, max] = *loaded.fitted;
+    const Domain domain = loaded.boundaries.domain();
+    Reader::Expect(loaded.vocabulary == nullptr &&
+                       CheckedSavedKey(min, domain) <= CheckedSavedKey(max, domain),
+                   "a fitted range is empty, or is that of categories");
+  }
   return loaded;
 }
 

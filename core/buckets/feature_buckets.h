@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/buckets/boundaries.h"
@@ -17,6 +18,12 @@ namespace gbt {
 inline int64_t PassableBoundaries(const Boundaries& boundaries, gbt_rule rule) {
   return boundaries.size() - (rule == GBT_UPPER_EDGE && boundaries.size() > 0 ? 1 : 0);
 }
+
+// The least and the greatest key of some values.
+struct KeyRange {
+  int64_t min;
+  int64_t max;
+};
 
 struct FeatureBuckets {
   int32_t Count(gbt_rule rule) const {
@@ -32,6 +39,7 @@ struct FeatureBuckets {
   std::shared_ptr<const Vocabulary> vocabulary;  // Null for numbers.
   std::vector<double> shares;                    // One per bucket, or none if they are not known.
   double missing_share = NAN;
+  std::optional<KeyRange> fitted = {};  // In the boundaries' domain.
 };
 
 }  // namespace gbt

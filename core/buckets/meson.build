@@ -7,5 +7,6 @@ core_sources += files(
   'category_ids.cc',
   'describe.cc',
   'feature_buckets.cc',
+  'fitted_range.cc',
   'thresholds.cc',
 )

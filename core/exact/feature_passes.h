@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/accumulator/accumulator.h"
+#include "core/buckets/feature_buckets.h"
 #include "core/exact/cell_counter.h"
 #include "core/exact/plan.h"
 #include "core/exact/row_check.h"
@@ -56,6 +57,12 @@ class FeaturePasses final : public NumberAccumulator {
   const Plan* final_plan() const { return plan_ && plan_->is_final() ? plan_.get() : nullptr; }
 
   bool is_final() const { return final_plan() != nullptr; }
+
+  // Of the ranked rows, once the first pass has ended.
+  std::optional<KeyRange> key_range() const {
+    if (!first_ || first_->profile.cells == 0) return std::nullopt;
+    return KeyRange{first_->profile.min_key, first_->profile.max_key};
+  }
 
   // Once the last pass has ended, there is nothing to compare them with.
   void ForgetFingerprints();

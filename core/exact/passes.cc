@@ -78,9 +78,12 @@ std::optional<std::vector<FeatureBuckets>> Passes::Flush(std::span<Feature> feat
   if (!resting_) return std::nullopt;
   std::vector<FeatureBuckets> cut(features.size());
   for (int64_t i = 0; i < schema.features(); ++i) {
-    cut[i] = schema.is_categorical(i)
-                 ? features[i].As<CategoryPasses>().result()
-                 : BucketsOf(features[i].As<FeaturePasses>().final_plan()->cut(), features[i].type);
+    if (schema.is_categorical(i)) {
+      cut[i] = features[i].As<CategoryPasses>().result();
+    } else {
+      const auto& passes = features[i].As<FeaturePasses>();
+      cut[i] = BucketsOf(passes.final_plan()->cut(), features[i].type, passes.key_range());
+    }
   }
   return cut;
 }

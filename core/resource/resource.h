@@ -15,6 +15,7 @@
 #include "core/buckets/bucketizer.h"
 #include "core/resource/driver.h"
 #include "core/sketch/exchange.h"
+#include "gbtkit/drift.h"
 #include "gbtkit/quantile.h"
 
 namespace gbt {
@@ -76,6 +77,11 @@ class Resource {
   gbt_feature_stats Stats(int64_t feature) const;
   void Quantiles(int64_t feature, std::span<const double> fractions, gbt_value* values) const;
   void Ranks(int64_t feature, const tensor_view& values, double* ranks) const;
+
+  // As the calls of gbtkit/drift.h.
+  gbt_weights_apart BucketWeights(const Bucketizer& bucketizer, int64_t feature,
+                                  std::span<double> weights) const;
+  void Compare(const Resource& baseline, int64_t buckets, std::span<gbt_drift> drifts) const;
 
   [[nodiscard]] gbt_buffer Save() const;
   static std::shared_ptr<Resource> Load(std::span<const uint8_t> bytes);

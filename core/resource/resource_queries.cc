@@ -1,6 +1,9 @@
-// The calls on a resource that describe a feature, and change nothing.
+// The calls on a resource that describe its features, and change nothing.
+#include <algorithm>
 #include <cmath>
 
+#include "core/drift/bucket_weights.h"
+#include "core/drift/compare.h"
 #include "core/resource/resource.h"
 #include "core/sketch/queries.h"
 
@@ -53,6 +56,52 @@ void Resource::Ranks(int64_t feature, const tensor_view& values, double* ranks) 
     const auto key = ReadKey(values.data, values.dtype, i * values.strides[0], comparison.domain());
     ranks[i] = key ? index.Rank(*key, comparison) : NAN;
   }
+}
+
+gbt_weights_apart Resource::BucketWeights(const Bucketizer& bucketizer, int64_t feature,
+                                          std::span<double> weights) const {
+  CheckSketching("bucket weights");
+  CheckFeatureIndex(feature, bucketizer.features());
+  const Schema& model = bucketizer.schema();
+  if (std::ssize(weights) != bucketizer.NumBuckets(feature)) {
+    Fail(GBT_SHAPE_MISMATCH, Culprit{.feature = feature}, "there is room for ", weights.size(),
+         " weights, but ", model.Title(feature), " has ", bucketizer.NumBuckets(feature),
+         " buckets");
+  }
+  auto lock = Lock();
+  const Schema schema = driver_.schema();
+  const int64_t own = ComparableFeature(model, feature, schema, "the resource");
+  const Feature copy = driver_.feature(own).Clone();
+  lock.unlock();
+  Workspace workspace;
+  return WeighBuckets({copy, schema.unit(own), workspace}, bucketizer, feature, weights);
+}
+
+void Resource::Compare(const Resource& baseline, int64_t buckets,
+                       std::span<gbt_drift> drifts) const {
+  CheckSketching("comparisons");
+  baseline.CheckSketching("comparisons");
+  CheckFeatures(std::ssize(drifts), "places for drifts");
+  CheckBucketCount(buckets, 1, "num_buckets");
+  // With copies, the two are never locked together, and may be the same.
+  const auto ours = Clone();
+  const auto theirs = baseline.Clone();
+  const Schema& schema = ours->driver_.schema();
+  const Schema& their_schema = theirs->driver_.schema();
+  std::vector<int64_t> order;
+  for (int64_t i = 0; i < schema.features(); ++i)
+    order.push_back(ComparableFeature(schema, i, their_schema, "the baseline"));
+
+  std::vector<gbt_drift> found(drifts.size());
+  ForEachFeature(ours->driver_.features(), max_threads_, [&](int64_t i, Workspace& workspace) {
+    const Sketched today(ours->driver_.feature(i), schema.unit(i), workspace);
+    const Sketched before(theirs->driver_.feature(order[i]), their_schema.unit(order[i]),
+                          workspace);
+    found[i] = About([&] { return schema.Title(i); },
+                     [&] { return DriftBetween(today, before, buckets); }, {.feature = i});
+    found[i].name = schema.name(i);
+  });
+  std::ranges::copy(found, drifts.begin());
 }
 
 Feature Resource::Settled(int64_t feature, const char* what) const {

@@ -53,6 +53,28 @@ std::vector<int64_t> Schema::Match(const Schema& other, const char* source) cons
   return order;
 }
 
+int64_t Schema::Match(int64_t feature, const Schema& other, const char* source) const {
+  if (is_named() && other.is_named()) {
+    if (const int64_t found = other.Find(name(feature)); found >= 0) return found;
+    Fail(GBT_SHAPE_MISMATCH, Culprit{.feature = feature}, source, " lacks the ", Title(feature));
+  }
+  if (other.features_ != features_) {
+    Fail(GBT_SHAPE_MISMATCH, source, " has ", other.features_, " features in place of ", features_,
+         ", and they cannot be matched by name");
+  }
+  return feature;
+}
+
+void Schema::CheckMissingValues(int64_t feature, const Schema& other, int64_t theirs,
+                                const char* source) const {
+  const Rules* const own = missing_rules(feature);
+  const Rules* const given = other.missing_rules(theirs);
+  if (own != given && (own == nullptr || given == nullptr || !own->HasMissingValuesOf(*given))) {
+    Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = feature}, Title(feature),
+         " has other missing values in ", source);
+  }
+}
+
 gbt_unit Schema::OtherUnitAfter(int64_t feature, gbt_unit given, const char* source,
                                 std::string_view column) const {
   const gbt_unit held = unit(feature);
@@ -135,13 +157,7 @@ Schema Schema::JoinedWith(const Schema& other, std::span<const int64_t> order,
       Fail(GBT_TYPE_MISMATCH, Culprit{.feature = i}, named.Title(i), " keeps to ",
            NameOfUnit(units[i]), ", but ", source, " has the finer ", NameOfUnit(given), " for it");
     }
-    const Rules* ours = missing_rules(i);
-    const Rules* theirs = other.missing_rules(order[i]);
-    if (ours != theirs &&
-        (ours == nullptr || theirs == nullptr || !ours->HasMissingValuesOf(*theirs))) {
-      Fail(GBT_INVALID_ARGUMENT, Culprit{.feature = i}, named.Title(i),
-           " has other missing values in ", source);
-    }
+    named.CheckMissingValues(i, other, order[i], source);
   }
   return named.WithUnits(std::move(units));
 }

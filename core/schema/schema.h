@@ -62,6 +62,13 @@ class Schema {
   // They have as many features. `source` names the other in messages.
   std::vector<int64_t> Match(const Schema& other, const char* source) const;
 
+  // The same for one feature, where the other may have more features if both have names.
+  int64_t Match(int64_t feature, const Schema& other, const char* source) const;
+
+  // Refuses missing values that differ from those of feature `theirs` of the other.
+  void CheckMissingValues(int64_t feature, const Schema& other, int64_t theirs,
+                          const char* source) const;
+
   // The feature's unit once it has met values in the `given` one: the finer, if it may change.
   // Refuses a unit that does not convert. Where features have no names, the message uses that of
   // the source's `column`, if it has one.

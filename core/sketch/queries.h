@@ -10,6 +10,12 @@
 
 namespace gbt {
 
+// The truth is within `error` of `value`, but for rounding.
+struct Estimate {
+  double value = 0;
+  double error = 0;
+};
+
 // Borrows the summary.
 class RankIndex {
  public:
@@ -23,6 +29,14 @@ class RankIndex {
 
   // The weight <= an entry's key.
   double RankAt(size_t entry) const { return cumulative_[entry] + summary_[entry].slack / 2; }
+
+  // The weight <= any value that has reached just so many entries.
+  Estimate RankPast(size_t entries) const {
+    if (entries == 0) return {};
+    return {midpoints_[entries - 1],
+            entries < summary_.size() ? summary_[entries].uncertainty() / 2 : 0};
+  }
+
   double total() const { return cumulative_.back(); }
 
   // The weight <= the input that has this key.

@@ -110,9 +110,8 @@ std::optional<std::vector<FeatureBuckets>> Sketching::Flush(std::span<Feature> f
     stream.Settle(workspace);
     stream.set_budget(budget_);
     const HeldType& type = features[i].type;
-    cut[i] = BucketsOf(CutSummary(stream.summary(), stream.RoundingError(), type, request.mode,
-                                  request.BucketsOf(i), CutRulesOf(schema, i, type)),
-                       type);
+    cut[i] =
+        BucketsOf(stream, type, request.mode, request.BucketsOf(i), CutRulesOf(schema, i, type));
   });
   budget_until_flush_ = budget_;
   return cut;

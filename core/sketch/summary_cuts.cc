@@ -97,8 +97,7 @@ Cut QuantilesOf(const Summary& summary, double rounding, int64_t count) {
   return cut;
 }
 
-}  // namespace
-
+// `rounding` bounds how far sums have moved the ranks. The keys are of type.cut_domain().
 Cut CutSummary(const Summary& summary, double rounding, const HeldType& type, gbt_cut_mode mode,
                int64_t buckets, const CutRules& rules) {
   const Domain domain = type.cut_domain();
@@ -122,6 +121,17 @@ Cut CutSummary(const Summary& summary, double rounding, const HeldType& type, gb
     return CutBalanced(groups, balanced, rules);
   };
   return domain == type.domain() ? cut(summary) : cut(AsFloat32(summary, type.domain()));
+}
+
+}  // namespace
+
+FeatureBuckets BucketsOf(const Stream& stream, const HeldType& type, gbt_cut_mode mode,
+                         int64_t buckets, const CutRules& rules) {
+  const Summary& summary = stream.summary();
+  std::optional<KeyRange> range;
+  if (!summary.empty()) range = {summary.front().key, summary.back().key};
+  return BucketsOf(CutSummary(summary, stream.RoundingError(), type, mode, buckets, rules), type,
+                   range);
 }
 
 }  // namespace gbt

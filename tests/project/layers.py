@@ -10,6 +10,7 @@ from pathlib import Path
 LAYERS = [
     ["capi"],
     ["core/resource"],
+    ["core/drift", "core/export"],
     ["core/exact", "core/sketch"],
     ["core/categories"],
     ["core/accumulator"],

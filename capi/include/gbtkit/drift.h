@@ -41,8 +41,10 @@ GBT_API gbt_status gbt_quantile_resource_bucket_weights(const gbt_quantile_resou
 
 /* ---- Comparing two resources ---- */
 
+#define GBT_DEFAULT_PSI_BUCKETS 10
+
 typedef struct gbt_compare_options {
-  int64_t num_buckets; /* For the PSI. Default: 10. */
+  int64_t num_buckets; /* For the PSI. */
   uint64_t reserved[4];
 } gbt_compare_options;
 
