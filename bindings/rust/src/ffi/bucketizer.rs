@@ -38,6 +38,7 @@ pub struct gbt_bucket {
     pub lower: gbt_scalar,
     pub upper: gbt_scalar,
     pub category: gbt_scalar,
+    pub representative: gbt_scalar,
     pub share: f64,
     pub label: [c_char; 160],
     pub reserved: [u64; 4],

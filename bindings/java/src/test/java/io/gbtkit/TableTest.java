@@ -178,10 +178,11 @@ class TableTest {
     try (Bucketizer model = Bucketizer.fit(Batch.columns(AGE, CITY), 2)) {
       assertEquals(
           List.of(
-              new Bucket(none, Scalar.of(40), none, 0.5, "<= 40"),
-              new Bucket(Scalar.of(40), none, none, 0.5, "> 40")),
+              new Bucket(none, Scalar.of(40), none, Scalar.of(35), 0.5, "<= 40"),
+              new Bucket(Scalar.of(40), none, none, Scalar.of(50), 0.5, "> 40")),
           model.buckets(0));
-      assertEquals(new Bucket(none, none, Scalar.of("b"), 2.0 / 3, "\"b\""), model.bucket(1, 0));
+      Scalar b = Scalar.of("b");
+      assertEquals(new Bucket(none, none, b, b, 2.0 / 3, "\"b\""), model.bucket(1, 0));
       assertEquals("other", model.bucket(1, 1).label());
       assertEquals(0.25, model.missingShare(1));
       assertRefused(Status.OUT_OF_RANGE, "2", () -> model.bucket(0, 2));
