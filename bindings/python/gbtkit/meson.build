@@ -16,6 +16,7 @@ python_sources = files(
   '_values.py',
   '_variable.py',
   'py.typed',
+  'spark.py',
   'trainers.py',
 )
 

@@ -26,3 +26,19 @@ foreach name : [
     timeout: 900,
   )
 endforeach
+
+if has_spark
+  test(
+    'pyspark',
+    py,
+    args: [pytest, files('test_spark.py')],
+    env: python_env + {
+      'GBTKIT_JARS': ','.join(java_jar[0].full_path(), spark_jar[0].full_path()),
+      'PYSPARK_PYTHON': py.full_path(),
+      'SPARK_LOCAL_IP': '127.0.0.1',
+    },
+    depends: [python_package, spark_jar],
+    suite: 'slow',
+    timeout: 900,
+  )
+endif
