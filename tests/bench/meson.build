@@ -74,15 +74,18 @@ if cargo.found()
   bench_runners += rust_builds['runner']
 endif
 
+bench_runners += bindings.get('python', [])
+
 alias_target('bench', bench_runners)
 
 # Every job and check of the harness, on small tables. It installs the driver's environment.
 test(
   'bench',
   find_program('python3', required: false, disabler: true),
-  args: [files('run.py'), '--no-peers', '--shrink=100', '--interface=c'],
+  args: [files('run.py'), '--no-peers', '--shrink=100', '--interface=c']
+  + (bindings.has_key('python') ? ['--interface=python'] : []),
   env: {'GBTKIT_BUILD': meson.project_build_root()},
-  depends: bench_runner,
+  depends: [bench_runner, bindings.get('python', [])],
   suite: 'slow',
   timeout: test_timeout,
 )

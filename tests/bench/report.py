@@ -7,7 +7,7 @@ from results import Goal, Row, Timing
 HEADINGS = {
     "workload": "<17",
     "case": "<25",
-    "via": "<4",
+    "via": "<6",
     "thr": ">3",
     "target": "<8",
     "time": ">9",
@@ -70,7 +70,7 @@ class Console:
             if other not in self._shown:
                 self._shown.add(other)
                 cells = [str(row.threads), "", *_timing_cells(other, row.values), other.note]
-                print(f"  {other.name:<46}", _aligned(cells, first=3))
+                print(f"  {other.name:<48}", _aligned(cells, first=3))
         print("\n".join(map(_aligned, _lines(row))), flush=True)
 
 

@@ -29,6 +29,14 @@ INTERFACES: dict[str, Callable[[], Command]] = {
     "java": lambda: [*JAVA, "Runner"],
     "go": lambda: [BUILD / "bindings/go/runner"],
     "rust": lambda: [BUILD / "bindings/rust/target/release/runner"],
+    # The Python on the PATH is the one that the binding was built for.
+    "python": lambda: [
+        "env",
+        f"PYTHONPATH={BUILD}/bindings/python",
+        "python3",
+        "-m",
+        "python.runner",
+    ],
 }
 
 

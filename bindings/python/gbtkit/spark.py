@@ -81,9 +81,9 @@ def _java_class(name: str) -> Any:
     if is_remote():
         raise RuntimeError("gbtkit's stages do not run on Spark Connect")
     found = getattr(_jvm(), f"{_JAVA_PACKAGE}.{name}")
-    if not isinstance(found, JavaClass):
-        raise ImportError("Spark lacks the jars gbtkit and gbtkit-spark: list both in spark.jars")
-    return found
+    if isinstance(found, JavaClass):
+        return found
+    raise ImportError("Spark lacks the jars gbtkit and gbtkit-spark: list both in spark.jars")
 
 
 def _param(name: str, doc: str, converter: Any = TypeConverters.toString) -> Any:

@@ -5,14 +5,13 @@ import os
 
 import numpy as np
 import pytest
+from gbtkit import Bucketizer
+from gbtkit.spark import Discretizer, DiscretizerModel
 from pyspark.errors import IllegalArgumentException
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.feature import VectorAssembler
 from pyspark.ml.tuning import ParamGridBuilder
 from pyspark.sql import SparkSession
-
-from gbtkit import Bucketizer
-from gbtkit.spark import Discretizer, DiscretizerModel
 
 JUNE = [datetime.date(2013, 6, day) for day in range(1, 7)]
 INPUTS = ["delay", "origin", "day"]

@@ -13,10 +13,9 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import xgboost
+from gbtkit import Bucketizer, FeatureSpec, trainers
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
-
-from gbtkit import Bucketizer, FeatureSpec, trainers
 
 
 class XGBoost:

@@ -44,6 +44,13 @@ class Job(dict[str, str]):
         values = np.fromfile(self["values"], self["dtype"]).astype(dtype or self["dtype"])
         return values.reshape(self.count("features"), self.count("rows"))
 
+    def sparse_matrix(self) -> Any:
+        from scipy.sparse import csr_matrix
+
+        values = np.fromfile(self["values"], np.float32)
+        indices, offsets = (np.fromfile(self[name], np.int32) for name in ("indices", "offsets"))
+        return csr_matrix((values, indices, offsets), (self.count("rows"), self.count("features")))
+
     def weights(self) -> Any:
         if self["weights"]:
             return np.fromfile(self["weights"], np.float32)

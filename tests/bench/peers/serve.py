@@ -3,23 +3,28 @@
 import importlib
 import os
 import sys
+from collections.abc import Callable
 
 from peers.job import Job, UnsupportedError
 
 
-def main() -> None:
+def serve(answer: Callable[[Job], dict[str, object]]) -> None:
     # Libraries print, so the replies get a descriptor of their own.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
-    module = importlib.import_module(f"peers.{sys.argv[1]}")
     for line in sys.stdin:
         job = Job(dict(field.partition("=")[::2] for field in line.rstrip("\n").split("\t")))
-        try:
-            seconds = getattr(module, job["job"].replace("-", "_"))(job)
-            print(f"seconds={seconds}\tversion={module.VERSION}", file=replies)
-        except UnsupportedError as reason:
-            print(f"unsupported={reason}", file=replies)
+        print(*(f"{name}={value}" for name, value in answer(job).items()), sep="\t", file=replies)
+
+
+def answer_as_peer(job: Job) -> dict[str, object]:
+    module = importlib.import_module(f"peers.{sys.argv[1]}")
+    try:
+        seconds = getattr(module, job["job"].replace("-", "_"))(job)
+    except UnsupportedError as reason:
+        return {"unsupported": reason}
+    return {"seconds": seconds, "version": module.VERSION}
 
 
 if __name__ == "__main__":
-    main()
+    serve(answer_as_peer)

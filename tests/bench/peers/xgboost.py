@@ -2,7 +2,6 @@
 
 import numpy as np
 import xgboost
-from scipy.sparse import csr_matrix
 
 from peers.job import Job
 
@@ -20,8 +19,6 @@ def fit_bucketize(job: Job) -> float:
 
 
 def fit_bucketize_sparse(job: Job) -> float:
-    values = np.fromfile(job["values"], np.float32)
-    indices, offsets = (np.fromfile(job[name], np.int32) for name in ("indices", "offsets"))
-    table = csr_matrix((values, indices, offsets), (job.count("rows"), job.count("features")))
+    table = job.sparse_matrix()
     options = {"max_bin": job.count("buckets"), "nthread": job.count("threads")}
     return job.best_time(lambda: xgboost.QuantileDMatrix(table, **options))[0]

@@ -5,6 +5,7 @@ from workloads import (
     arrow,
     dictionary,
     exact,
+    frames,
     memory,
     one_row,
     slices,
@@ -29,5 +30,8 @@ WORKLOADS: dict[str, list[Workload]] = {
     "dictionary": [dictionary.rows],
     "one-row": [one_row.rows, one_row.named_fields],
     "memory": [memory.rows],
+    "frame": [frames.to_ids],
+    "data-set": [frames.to_data_sets],
+    "train": [frames.to_models],
     "spark": [spark.rows],
 }

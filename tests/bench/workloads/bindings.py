@@ -9,7 +9,7 @@ from results import Row
 from runners import INTERFACES, Job
 
 # Java's runner keeps its arrays in the heap, which native code cannot hold for long.
-MOST_SLOWDOWN = {"java": 1.5, "go": 1.1, "rust": 1.1}
+MOST_SLOWDOWN = {"java": 1.5, "go": 1.1, "rust": 1.1, "python": 1.1}
 
 
 def wanted(bench: Bench, workload: str, case: str) -> list[str]:

@@ -29,10 +29,11 @@ def rows(bench: Bench) -> Iterator[Row]:
         with bench.attempt(f"one-row {interface}"):
             row = race.row("one-row", task, interface)
             row = replace(row, seconds=row.seconds / calls, values=SPEC.features)
-            (loop,) = race.peers([LOWER_BOUND], task)
-            row.race([replace(loop, seconds=loop.seconds / calls)], 2)
-            reply, _ = race.reply(task, interface)
-            row.goals.append(_no_allocation(reply))
+            if interface != "python":  # There each value is an object, and so is the result.
+                (loop,) = race.peers([LOWER_BOUND], task)
+                row.race([replace(loop, seconds=loop.seconds / calls)], 2)
+                reply, _ = race.reply(task, interface)
+                row.goals.append(_no_allocation(reply))
             yield row
 
 

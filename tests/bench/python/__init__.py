@@ -1,0 +1,1 @@
+"""The runner for the Python binding: `python -m python.runner`."""
