@@ -40,6 +40,18 @@ func (b *Bucketizer) Thresholds[T Real](feature int) ([]T, error) {
 	})
 }
 
+// FittedRange returns the least and the greatest value that a numeric feature was fitted on, in its
+// unit. Both are missing if it had none. Boundaries that were given, or saved by release 0.1, have no
+// least, and have as greatest their last upper edge, if that is their rule.
+func (b *Bucketizer) FittedRange(feature int) (least, greatest Value, err error) {
+	err = do(func(c *call) {
+		ends := c.array[C.gbt_scalar](2)
+		c.check(C.gbt_bucketizer_fitted_range(b.in(c), C.int64_t(feature), &ends[0], &ends[1], c.error))
+		least, greatest = valueOf(&ends[0]), valueOf(&ends[1])
+	})
+	return least, greatest, err
+}
+
 // A Bucket is the values that get one id: a range, a category, or "other".
 type Bucket struct {
 	// The ends of a range, in the feature's unit, or missing where it has none. The [Rule] says which
@@ -47,6 +59,9 @@ type Bucket struct {
 	Lower, Upper Value
 	// Text, or missing for "other" and for a range.
 	Category Value
+	// A value to stand for it: its category, or the middle of its range, where the fitted range closes
+	// the outer ones. It is missing for "other", and where the feature has no boundaries.
+	Representative Value
 	// Its share of the feature's fitted weight, of which missing rows have none. NaN if the bucketizer
 	// was not fitted, or was saved by release 0.1.
 	Share float64
@@ -62,11 +77,12 @@ func (b *Bucketizer) Buckets(feature int) ([]Bucket, error) {
 		for id := range buckets {
 			c.check(C.gbt_bucketizer_view_bucket(bucketizer, C.int64_t(feature), C.int32_t(id), bucket, c.error))
 			buckets[id] = Bucket{
-				Lower:    valueOf(&bucket.lower),
-				Upper:    valueOf(&bucket.upper),
-				Category: valueOf(&bucket.category),
-				Share:    float64(bucket.share),
-				Label:    C.GoString(&bucket.label[0]),
+				Lower:          valueOf(&bucket.lower),
+				Upper:          valueOf(&bucket.upper),
+				Category:       valueOf(&bucket.category),
+				Representative: valueOf(&bucket.representative),
+				Share:          float64(bucket.share),
+				Label:          C.GoString(&bucket.label[0]),
 			}
 		}
 		return buckets
@@ -76,10 +92,9 @@ func (b *Bucketizer) Buckets(feature int) ([]Bucket, error) {
 // Describe returns a table for a person to review: each feature, and its buckets with their ids,
 // labels and shares. It lists at most maxBuckets of a feature's, or all if that is 0.
 func (b *Bucketizer) Describe(maxBuckets int) (string, error) {
-	text, err := fetch(saved, func(c *call, buffer *C.gbt_buffer) C.gbt_status {
+	return fetch(written, func(c *call, buffer *C.gbt_buffer) C.gbt_status {
 		return C.gbt_bucketizer_describe(b.in(c), saturated(maxBuckets), buffer, c.enter(working))
 	})
-	return string(text), err
 }
 
 // String returns Describe(16), or the text of its error.

@@ -22,8 +22,9 @@ func TestBuckets(t *testing.T) {
 	} {
 		buckets := must(bucketizer.Buckets(feature))
 		expect(t, buckets[1].Label, []string{"(1970-01-02, 1970-01-03]", `"b"`}[feature])
+		expect(t, buckets[1].Representative, []gbtkit.Value{day(2), gbtkit.ValueOf("b")}[feature])
 		for id := range buckets {
-			buckets[id].Label = ""
+			buckets[id].Label, buckets[id].Representative = "", gbtkit.Value{}
 		}
 		expect(t, buckets, want)
 		expect(t, must(bucketizer.Feature(feature)).MissingShare, 0.2)

@@ -205,6 +205,11 @@ func saved(buffer *C.gbt_buffer) []byte {
 	return bytes.Clone(unsafe.Slice((*byte)(buffer.data), buffer.size))
 }
 
+// written is [saved] for text.
+func written(buffer *C.gbt_buffer) string {
+	return string(saved(buffer))
+}
+
 func ints(numbers []C.int64_t) []int {
 	result := make([]int, len(numbers))
 	for i, number := range numbers {

@@ -32,13 +32,14 @@ import "C"
 
 // Limits and defaults of the C library.
 const (
-	DefaultEpsilon  = C.GBT_DEFAULT_EPSILON
-	MinEpsilon      = 1e-7 // cgo would round GBT_MIN_EPSILON to zero.
-	MaxFeatures     = C.GBT_MAX_FEATURES
-	MaxBuckets      = C.GBT_MAX_BUCKETS
-	MaxCategorySize = C.GBT_MAX_CATEGORY_SIZE // A longer text is never a category of its own.
-	MaxRank         = C.TENSOR_MAX_RANK
-	MaxSliceEntries = C.TENSOR_MAX_SLICE_ENTRIES
+	DefaultEpsilon    = C.GBT_DEFAULT_EPSILON
+	DefaultPSIBuckets = C.GBT_DEFAULT_PSI_BUCKETS
+	MinEpsilon        = 1e-7 // cgo would round GBT_MIN_EPSILON to zero.
+	MaxFeatures       = C.GBT_MAX_FEATURES
+	MaxBuckets        = C.GBT_MAX_BUCKETS
+	MaxCategorySize   = C.GBT_MAX_CATEGORY_SIZE // A longer text is never a category of its own.
+	MaxRank           = C.TENSOR_MAX_RANK
+	MaxSliceEntries   = C.TENSOR_MAX_SLICE_ENTRIES
 )
 
 // Version returns the version of the C library that is running.

@@ -27,6 +27,8 @@ jni_library = shared_module(
     'src/main/c/bucketizer.c',
     'src/main/c/call.c',
     'src/main/c/dlpack.c',
+    'src/main/c/drift.c',
+    'src/main/c/export.c',
     'src/main/c/heap.c',
     'src/main/c/quantile.c',
     'src/main/c/reply.c',

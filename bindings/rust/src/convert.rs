@@ -12,7 +12,7 @@ pub fn saturate(count: usize) -> i32 {
     count.try_into().unwrap_or(i32::MAX)
 }
 
-/// For a share, which C gives as NaN where it is not known.
+/// For a share or a distance, which C gives as NaN where it is not known.
 pub fn known(share: f64) -> Option<f64> {
     (!share.is_nan()).then_some(share)
 }
@@ -93,10 +93,19 @@ pub unsafe fn filled<T>(
 /// # Safety
 /// The library has filled `buffer`.
 pub unsafe fn take_bytes(mut buffer: ffi::gbt_buffer) -> Vec<u8> {
-    // SAFETY: a filled buffer is never empty, and is ours until we free it.
+    // SAFETY: the buffer is ours until we free it.
     unsafe {
-        let bytes = slice::from_raw_parts(buffer.data, buffer.size as usize).to_vec();
+        let bytes = optional_slice(buffer.data, buffer.size).unwrap_or_default().to_vec();
         ffi::gbt_buffer_free(&mut buffer);
         bytes
     }
+}
+
+/// [`take_bytes`] for text.
+///
+/// # Safety
+/// The library has filled `buffer`.
+pub unsafe fn take_text(buffer: ffi::gbt_buffer) -> String {
+    // SAFETY: the caller's promise.
+    String::from_utf8_lossy(&unsafe { take_bytes(buffer) }).into()
 }

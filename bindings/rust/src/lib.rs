@@ -18,6 +18,7 @@
 //! | Pass rows in the form that you hold them | [`Batch`] |
 //! | Name features, and give rules for their cuts | [`FeatureSpec`] |
 //! | Serve one row of numbers, text and times | [`Scalar`], [`RowLayout`] |
+//! | Export a model as SQL, or find the features that moved | [`SqlDialect`], [`Drift`] |
 //! | Read and write strided slices | [`View`], [`ViewMut`], [`Variable`], [`slice!`] |
 //!
 //! Data is read in place, and every handle can be shared between threads. A call that is refused

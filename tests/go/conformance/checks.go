@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,10 @@ func expect[T comparable](what string, got, wanted []T) error {
 		}
 	}
 	return nil
+}
+
+func near(a, b float64) bool {
+	return math.Abs(a-b) <= 1e-9 || math.IsNaN(a) && math.IsNaN(b)
 }
 
 func expectElements[T gbtkit.Element](what string, view gbtkit.View, wanted []T) error {

@@ -27,6 +27,8 @@ var runners = map[string]func(line []byte) error{
 	"bins":      runner(runBins),
 	"fit":       runner(runFit),
 	"table":     runner(runTable),
+	"export":    runner(runExport),
+	"drift":     runner(runDrift),
 
 	"add":         runner(runUpdate),
 	"gather":      runner(runUpdate),

@@ -4,16 +4,20 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 
 	"gbtkit.invalid/gbtkit"
 )
 
+// A dataset is the rows and the features of a resource.
+type dataset struct {
+	Batches []table
+	Specs   []spec
+}
+
 type tableCase struct {
-	Batches    []table
+	dataset
 	NumBuckets int `json:"num_buckets"`
-	Specs      []spec
 	Select     []string
 	Features   []feature
 	Serve      []servedTable
@@ -83,41 +87,55 @@ type spec struct {
 	Categories      []string
 }
 
-func runTable(test tableCase) error {
-	job := fitting{features: len(test.Specs), buckets: test.NumBuckets, wanted: test.outcome, checkResource: test.checkResource}
-	if test.Select == nil {
-		job.checkBucketizer = serving(test.serve)
-	}
-	for _, s := range test.Specs {
+// fitting returns a job that has only the features and the shards.
+func (d dataset) fitting() (job fitting, err error) {
+	job.features = len(d.Specs)
+	for _, s := range d.Specs {
 		job.specs = append(job.specs, gbtkit.FeatureSpec{
 			Name: s.Name, Kind: s.Kind, DType: s.DType.DType, Unit: s.Unit,
 			ForcedCuts: valuesOf(s.ForcedCuts), MissingValues: valuesOf(s.MissingValues),
 			MinBucketWeight: float64(s.MinBucketWeight), Categories: s.Categories,
 		})
 	}
-	if first := test.Batches[0]; test.Specs == nil {
+	if first := d.Batches[0]; d.Specs == nil {
 		if job.features = len(first.Columns); first.WeightColumn != "" {
 			job.features--
 		}
 	}
-	for _, table := range test.Batches {
+	for _, table := range d.Batches {
 		batch, _, err := table.batch()
 		if err != nil {
-			return err
+			return job, err
 		}
 		job.shards = append(job.shards, batch)
 	}
-	return job.run()
+	return job, nil
 }
 
-func (test tableCase) checkResource(resource *gbtkit.QuantileResource, _ bool) (err error) {
-	if test.Select != nil {
-		if resource, err = resource.Select(test.Select...); err != nil {
-			return err
-		}
-		defer resource.Close()
+func runTable(test tableCase) error {
+	return test.fit(test.serve)
+}
+
+// fit checks the model that each route gives.
+func (test tableCase) fit(check func(*gbtkit.Bucketizer) error) error {
+	job, err := test.fitting()
+	if err != nil {
+		return err
 	}
-	return serving(test.serve)(resource.Bucketizer())
+	job.buckets, job.wanted = test.NumBuckets, test.outcome
+	if test.Select == nil {
+		job.checkBucketizer = serving(check)
+	}
+	job.checkResource = func(resource *gbtkit.QuantileResource, _ bool) (err error) {
+		if test.Select != nil {
+			if resource, err = resource.Select(test.Select...); err != nil {
+				return err
+			}
+			defer resource.Close()
+		}
+		return serving(check)(resource.Bucketizer())
+	}
+	return job.run()
 }
 
 func (test tableCase) serve(bucketizer *gbtkit.Bucketizer) (err error) {
@@ -151,7 +169,6 @@ func (wanted feature) check(bucketizer *gbtkit.Bucketizer, index int) error {
 	for _, bucket := range buckets {
 		got.Labels, got.Shares = append(got.Labels, bucket.Label), append(got.Shares, bucket.Share)
 	}
-	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-9 }
 	if cmp.Or(wanted.Kind, got.Kind) != got.Kind || cmp.Or(wanted.Unit, got.Unit) != got.Unit ||
 		wanted.Categories != nil && !slices.Equal(got.Categories, wanted.Categories) ||
 		wanted.Labels != nil && !slices.Equal(got.Labels, wanted.Labels) ||

@@ -85,6 +85,12 @@ fallible! {
         feature: i64,
         buckets: *mut gbt_feature_buckets,
     );
+    pub fn gbt_bucketizer_fitted_range(
+        bucketizer: *const gbt_bucketizer,
+        feature: i64,
+        min: *mut gbt_scalar,
+        max: *mut gbt_scalar,
+    );
     pub fn gbt_bucketizer_view_bucket(
         bucketizer: *const gbt_bucketizer,
         feature: i64,

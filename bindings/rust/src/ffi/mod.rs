@@ -28,6 +28,8 @@ mod batch;
 mod bucketizer;
 #[cfg(feature = "dlpack")]
 mod dlpack;
+mod drift;
+mod export;
 mod feature;
 mod quantile;
 mod tensor;
@@ -39,6 +41,8 @@ pub use batch::*;
 pub use bucketizer::*;
 #[cfg(feature = "dlpack")]
 pub use dlpack::*;
+pub use drift::*;
+pub use export::*;
 pub use feature::*;
 pub use quantile::*;
 pub use tensor::*;

@@ -1,8 +1,9 @@
 use std::ffi::CStr;
 use std::fmt;
+use std::mem::MaybeUninit;
 
-use crate::convert::{known, saturate, take_bytes};
-use crate::{Bucketizer, Result, Scalar};
+use crate::convert::{known, saturate, take_text};
+use crate::{Bucketizer, Result, Scalar, ffi};
 
 /// What one bucket holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,9 @@ pub struct Bucket<'a> {
     pub upper: Option<Scalar<'a>>,
     /// Its category, which need not be UTF-8. `None` for "other" and for a range.
     pub category: Option<&'a [u8]>,
+    /// A value to stand for it: its category, or the middle of its range, where the fitted range
+    /// closes the outer ones. `None` for "other", and where the feature has no boundaries.
+    pub representative: Option<Scalar<'a>>,
     /// Its share of the feature's fitted weight, of which missing rows have none. `None` if the
     /// bucketizer was not fitted, or was saved in format 1.
     pub share: Option<f64>,
@@ -39,11 +43,11 @@ impl Bucketizer {
         // SAFETY: the category lives as long as the handle, and the label ends with a NUL.
         unsafe {
             let raw = fetch!(gbt_bucketizer_view_bucket(handle, feature as i64, saturate(id)))?;
-            let end = |raw| Some(Scalar::from_raw(raw)).filter(|end| end.number().is_some());
             Ok(Bucket {
-                lower: end(raw.lower),
-                upper: end(raw.upper),
+                lower: present(raw.lower),
+                upper: present(raw.upper),
                 category: Scalar::from_raw(raw.category).text(),
+                representative: present(raw.representative),
                 share: known(raw.share),
                 label: CStr::from_ptr(raw.label.as_ptr()).to_string_lossy().into(),
             })
@@ -55,14 +59,34 @@ impl Bucketizer {
         (0..self.feature(feature)?.num_buckets).map(|id| self.bucket(feature, id)).collect()
     }
 
+    /// The least and the greatest value that a numeric feature was fitted on, in its unit, if it
+    /// had any. Boundaries that were given, or saved in format 1, have no least, and have as
+    /// greatest their last upper edge, if that is their rule.
+    pub fn fitted_range(&self, feature: usize) -> Result<[Option<Scalar<'static>>; 2]> {
+        let mut min = MaybeUninit::zeroed();
+        // SAFETY: a call that succeeds writes both ends, and neither is text.
+        unsafe {
+            let handle = self.handle.get();
+            let max =
+                fetch!(gbt_bucketizer_fitted_range(handle, feature as i64, min.as_mut_ptr()))?;
+            Ok([present(min.assume_init()), present(max)])
+        }
+    }
+
     /// A table for a person to review: each feature, and its buckets with their ids, labels and
     /// shares. It lists at most `max_buckets` of a feature's, or all if that is 0.
     pub fn describe(&self, max_buckets: usize) -> Result<String> {
         let (handle, max_buckets) = (self.handle.get(), saturate(max_buckets));
         // SAFETY: the buffer is ours.
-        let text = unsafe { take_bytes(fetch!(gbt_bucketizer_describe(handle, max_buckets))?) };
-        Ok(String::from_utf8_lossy(&text).into())
+        unsafe { Ok(take_text(fetch!(gbt_bucketizer_describe(handle, max_buckets))?)) }
     }
+}
+
+/// # Safety
+/// As for [`Scalar::from_raw`].
+unsafe fn present<'a>(raw: ffi::gbt_scalar) -> Option<Scalar<'a>> {
+    // SAFETY: the caller's promise.
+    (raw.r#type != ffi::GBT_MISSING).then(|| unsafe { Scalar::from_raw(raw) })
 }
 
 /// Prints [`describe(16)`](Bucketizer::describe).

@@ -1,5 +1,7 @@
 mod bucketizer;
 mod description;
+mod drift;
+mod export;
 mod options;
 mod queries;
 mod resource;
@@ -9,6 +11,8 @@ mod transaction;
 
 pub use bucketizer::{BucketId, Bucketizer, FeatureBuckets, SparseIds};
 pub use description::Bucket;
+pub use drift::{BucketWeights, Drift};
+pub use export::SqlDialect;
 pub use options::{BucketizerOptions, CutMode, Cuts, QuantileOptions, Rule};
 pub use queries::{FeatureStats, Value};
 pub use resource::QuantileResource;

@@ -3,8 +3,10 @@
 #[cfg(feature = "dlpack")]
 mod declarations;
 mod description;
+mod drift;
 #[cfg(feature = "arrow")]
 mod every_arrow_type;
+mod export;
 mod features;
 mod heap;
 mod interop;

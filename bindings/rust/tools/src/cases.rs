@@ -22,6 +22,8 @@ pub fn check(case: &Value) -> Result<()> {
         "bins" => bins(case),
         "fit" => return crate::fit::check(case),
         "table" => return crate::table::check(case),
+        "export" => return crate::export::check(case),
+        "drift" => return crate::drift::check(case),
         op => return Err(format!("unknown op {op}").into()),
     };
     // Each kind stops at the first refusal, which is the only error that is a `gbtkit::Error`.

@@ -12,6 +12,15 @@ pub fn same<T: PartialEq + Debug>(what: &str, actual: &[T], expected: &[T]) -> R
     (actual == expected).ok_or_else(|| format!("{what} is {actual:?}, not {expected:?}").into())
 }
 
+/// To 1e-9. NaN equals NaN.
+pub fn near(what: &str, actual: &[f64], expected: &[f64]) -> Result<()> {
+    let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-9 || a.is_nan() && b.is_nan();
+    if actual.len() == expected.len() && actual.iter().zip(expected).all(is_near) {
+        return Ok(());
+    }
+    same(what, actual, expected)
+}
+
 pub fn expect<T: FromJson + PartialEq + Debug>(
     case: &Value,
     name: &str,

@@ -4,6 +4,8 @@ mod batch;
 mod cases;
 mod column;
 mod compare;
+mod drift;
+mod export;
 mod fit;
 mod json;
 mod routes;

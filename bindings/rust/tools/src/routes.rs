@@ -53,6 +53,21 @@ impl Fit {
         Ok(())
     }
 
+    /// A resource that has taken the batches once.
+    pub fn sketch(&self, exact: bool) -> Result<QuantileResource> {
+        let resource = QuantileResource::with_options(self.num_features, &self.options(exact))?;
+        feed(&resource, &self.batches, Route::InOrder)?;
+        Ok(resource)
+    }
+
+    fn options(&self, exact: bool) -> QuantileOptions {
+        let options = QuantileOptions::new().exact(exact);
+        match self.specs.clone() {
+            Some(specs) => options.specs(specs),
+            None => options,
+        }
+    }
+
     fn fit(
         &self,
         case: &Value,
@@ -60,10 +75,7 @@ impl Fit {
         exact: bool,
         inspect: impl Fn(&QuantileResource, bool) -> Result<()>,
     ) -> Result<Bucketizer> {
-        let mut options = QuantileOptions::new().exact(exact);
-        if let Some(specs) = self.specs.clone() {
-            options = options.specs(specs);
-        }
+        let options = self.options(exact);
         let mode = optional(case, "mode")?.unwrap_or_default();
         let cuts = Cuts::new(field::<i64>(case, "num_buckets")? as usize).mode(mode);
         if let Route::OneCall = route {

@@ -5,18 +5,22 @@ use serde_json::Value;
 
 use crate::Result;
 use crate::batch::OwnedBatch;
-use crate::compare::{expect, same, unless_refused};
+use crate::compare::{expect, near, same, unless_refused};
 use crate::json::{field, list, optional};
 use crate::routes::Fit;
 
 pub fn check(case: &Value) -> Result<()> {
+    read(case)?.check(case, |_, _| Ok(()), |bucketizer| serve(case, bucketizer))
+}
+
+/// The `batches` and `specs` of a case.
+pub fn read(case: &Value) -> Result<Fit> {
     let batches: Vec<_> =
         list(case, "batches")?.iter().map(OwnedBatch::read).collect::<Result<_>>()?;
     let specs = optional::<Vec<FeatureSpec>>(case, "specs")?;
     let num_features =
         specs.as_ref().map(Vec::len).or(batches.first().map(OwnedBatch::num_features));
-    let fit = Fit { batches, specs, num_features: num_features.ok_or("it has no features")? };
-    fit.check(case, |_, _| Ok(()), |bucketizer| serve(case, bucketizer))
+    Ok(Fit { batches, specs, num_features: num_features.ok_or("it has no features")? })
 }
 
 fn serve(case: &Value, bucketizer: &Bucketizer) -> Result<()> {
@@ -56,10 +60,7 @@ fn expect_feature(bucketizer: &Bucketizer, feature: usize, expected: &Value) -> 
     }
     if let Some(shares) = optional::<Vec<f64>>(expected, "shares")? {
         let actual = Vec::from_iter(buckets.iter().map(|bucket| bucket.share.unwrap_or(f64::NAN)));
-        let near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-9 || a.is_nan() && b.is_nan();
-        if actual.len() != shares.len() || !actual.iter().zip(&shares).all(near) {
-            return Err(format!("shares is {actual:?}, not {shares:?}").into());
-        }
+        near("shares", &actual, &shares)?;
     }
     Ok(())
 }

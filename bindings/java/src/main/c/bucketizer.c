@@ -74,6 +74,17 @@ NATIVE(jdouble, bucketizerMissingShare, jlong bucketizer, jint feature) {
   return buckets.missing_share;
 }
 
+NATIVE(jlongArray, bucketizerFittedRange, jlong bucketizer, jint feature) {
+  BEGIN(call);
+  gbt_scalar min = {};
+  gbt_scalar max = {};
+  gbt_bucketizer_fitted_range(Pointer(bucketizer), feature, &min, &max, &call.error);
+  Reply reply = {};
+  PutScalar(&reply, &min);
+  PutScalar(&reply, &max);
+  return NewLongs(env, &reply);
+}
+
 NATIVE(jlongArray, bucketizerBucket, jlong bucketizer, jint feature, jint id) {
   BEGIN(call);
   gbt_bucket bucket = {};

@@ -42,6 +42,11 @@ jlongArray NewSpec(JNIEnv* env, const gbt_feature_spec* spec) {
 /* Java reads scalars and texts, here and in a spec's lists, as their words in memory. */
 static_assert(sizeof(gbt_text) == 2 * sizeof(jlong) && sizeof(gbt_scalar) == 3 * sizeof(jlong));
 
+void PutScalar(Reply* reply, const gbt_scalar* scalar) {
+  memcpy(reply->words + reply->size, scalar, sizeof *scalar);
+  reply->size += sizeof *scalar / sizeof(jlong);
+}
+
 jlongArray NewBucket(JNIEnv* env, const gbt_bucket* bucket) {
   Reply reply = {.size = offsetof(gbt_bucket, reserved) / sizeof(jlong)};
   static_assert(sizeof *bucket <= sizeof reply.words);

@@ -16,6 +16,7 @@ typedef struct Reply {
 
 void PutLongs(Reply* reply, const int64_t* values, int64_t count);
 void PutView(Reply* reply, const tensor_view* view);
+void PutScalar(Reply* reply, const gbt_scalar* scalar);
 int64_t BitsOf(double value);
 
 jlongArray NewLongs(JNIEnv* env, const Reply* reply);
@@ -23,7 +24,7 @@ jlongArray NewView(JNIEnv* env, const tensor_view* view);
 jlongArray NewSpec(JNIEnv* env, const gbt_feature_spec* spec);
 jlongArray NewBucket(JNIEnv* env, const gbt_bucket* bucket);
 
-/* Copies what a `save` or `describe` call wrote, and frees its buffer. */
+/* Copies what a call wrote as bytes or text, and frees its buffer. */
 jbyteArray TakeBytes(Call* call, gbt_buffer* bytes);
 
 #endif

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,7 +32,7 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
   private static final long serialVersionUID = 1;
   private static final int PRINTED_BUCKETS = 16;
 
-  private final transient Handle handle;
+  final transient Handle handle;
   private final transient int features;
 
   // Each is read from the library at its first use.
@@ -149,13 +150,58 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
     return handle.call(self -> Native.bucketizerMissingShare(self, feature));
   }
 
+  /** {@return the least and the greatest value that a numeric feature was fitted on} */
+  public FittedRange fittedRange(int feature) {
+    return handle.call(
+        self -> FittedRange.read(new Reply(Native.bucketizerFittedRange(self, feature))));
+  }
+
   /**
    * {@return a table for a person to review} It lists each feature with at most {@code maxBuckets}
    * of its buckets, or all if that is 0.
    */
   public String describe(int maxBuckets) {
-    byte[] text = handle.call(self -> Native.bucketizerDescribe(self, maxBuckets));
-    return new String(text, StandardCharsets.UTF_8);
+    return text(self -> Native.bucketizerDescribe(self, maxBuckets));
+  }
+
+  /** {@return the whole model as JSON} Every number reads back as the value that it holds. */
+  public String toJson() {
+    return text(Native::bucketizerToJson);
+  }
+
+  /**
+   * {@return an SQL expression for each feature's id} Each reads the column that has its feature's
+   * name, or {@code x0}, {@code x1} and so on where features have none.
+   */
+  public List<String> toSql(SqlDialect dialect) {
+    return IntStream.range(0, features).mapToObj(i -> sql(i, dialect, null)).toList();
+  }
+
+  /** {@return the same for these columns, one for each feature} Their names are quoted for you. */
+  public List<String> toSql(SqlDialect dialect, List<String> columns) {
+    List<byte[]> names = columns.stream().map(c -> Utf8.encode(c, "a column's name")).toList();
+    if (names.size() != features) {
+      throw new GbtException(
+          Status.SHAPE_MISMATCH,
+          "there are %s columns, but %s features".formatted(names.size(), features));
+    }
+    return IntStream.range(0, features).mapToObj(i -> sql(i, dialect, names.get(i))).toList();
+  }
+
+  /**
+   * {@return the file for LightGBM's {@code forcedbins_filename}} It has the cuts that doubles
+   * meet, and leaves out categorical features.
+   */
+  public String toLightGbmBins() {
+    return text(Native::bucketizerToLightGbmBins);
+  }
+
+  /**
+   * {@return the file for CatBoost's {@code input_borders}} It has the cuts that floats meet, and
+   * leaves out categorical features.
+   */
+  public String toCatBoostBorders() {
+    return text(Native::bucketizerToCatBoostBorders);
   }
 
   /** {@return {@code describe(16)}, or why there is none, as after {@link #close}} */
@@ -296,6 +342,15 @@ public final class Bucketizer implements AutoCloseable, Cloneable, Serializable 
     try (var self = handle.lease()) {
       Native.bucketizeRow(self.pointer, scalars.array(), scalars.size(), indices, ids);
     }
+  }
+
+  private String sql(int feature, SqlDialect dialect, byte[] column) {
+    int number = Native.number(Objects.requireNonNull(dialect, "dialect"));
+    return text(self -> Native.bucketizerToSql(self, feature, number, column));
+  }
+
+  private String text(LongFunction<byte[]> write) {
+    return new String(handle.call(write), StandardCharsets.UTF_8);
   }
 
   private boolean hasCategories() {

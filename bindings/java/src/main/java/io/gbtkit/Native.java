@@ -16,7 +16,7 @@ final class Native {
 
   private Native() {}
 
-  /** C's number for a type, kind or unit, or 0 for null. */
+  /** C's number for a type, kind, unit or dialect, or 0 for null. */
   static int number(Enum<?> constant) {
     return constant == null ? 0 : constant.ordinal() + 1;
   }
@@ -82,6 +82,17 @@ final class Native {
   static native long[] bucketizerBucket(long bucketizer, int feature, int id);
 
   static native byte[] bucketizerDescribe(long bucketizer, int maxBuckets);
+
+  static native long[] bucketizerFittedRange(long bucketizer, int feature);
+
+  static native byte[] bucketizerToJson(long bucketizer);
+
+  /** {@code column} may be null. */
+  static native byte[] bucketizerToSql(long bucketizer, int feature, int dialect, byte[] column);
+
+  static native byte[] bucketizerToLightGbmBins(long bucketizer);
+
+  static native byte[] bucketizerToCatBoostBorders(long bucketizer);
 
   static native long bucketizerThresholds(long bucketizer, int feature, TensorView thresholds);
 
@@ -161,6 +172,12 @@ final class Native {
       long resource, int feature, TensorView fractions, TensorView result);
 
   static native void resourceRanks(long resource, int feature, TensorView values, TensorView ranks);
+
+  static native long[] resourceBucketWeights(
+      long resource, long bucketizer, int feature, TensorView weights);
+
+  /** {@code drifts} gets {@link Drift#WORDS} words for each feature. */
+  static native void resourceCompare(long resource, long baseline, int numBuckets, long[] drifts);
 
   static native byte[] resourceSave(long resource);
 

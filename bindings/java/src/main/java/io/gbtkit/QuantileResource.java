@@ -287,6 +287,40 @@ public final class QuantileResource implements AutoCloseable, Cloneable, Seriali
     return ranks;
   }
 
+  /**
+   * {@return the weight that this resource has in each bucket of one of a bucketizer's features}
+   * Features are matched as in {@link #compare}.
+   */
+  public BucketWeights bucketWeights(Bucketizer bucketizer, int feature) {
+    double[] weights = new double[bucketizer.feature(feature).numBuckets()];
+    try (var self = handle.lease();
+        var model = bucketizer.handle.lease()) {
+      TensorView room = TensorView.of(weights);
+      long[] apart = Native.resourceBucketWeights(self.pointer, model.pointer, feature, room);
+      return BucketWeights.read(weights, new Reply(apart));
+    }
+  }
+
+  /**
+   * {@return how far each feature has moved from a baseline, which may be this resource} Features
+   * are matched by name where both have names, and otherwise by position. Exact mode is refused.
+   */
+  public List<Drift> compare(QuantileResource baseline) {
+    return compare(baseline, 0);
+  }
+
+  /** {@return the same, with this many buckets for the PSI} Zero means the default, 10. */
+  public List<Drift> compare(QuantileResource baseline, int numBuckets) {
+    try (var self = handle.lease();
+        var theirs = baseline.handle.lease()) {
+      int features = Native.resourceNumFeatures(self.pointer);
+      long[] words = new long[Memory.arrayLength((long) Drift.WORDS * features)];
+      Native.resourceCompare(self.pointer, theirs.pointer, numBuckets, words);
+      var reply = new Reply(words);
+      return IntStream.range(0, features).mapToObj(_ -> Drift.read(reply)).toList();
+    }
+  }
+
   /** Adds one summary for each feature. One coarser than epsilon raises the certified error. */
   public void addSummaries(List<Summary> summaries) {
     List<Summary> all = List.copyOf(summaries);

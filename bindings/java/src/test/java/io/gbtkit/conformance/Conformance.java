@@ -51,6 +51,8 @@ public final class Conformance {
       case "bins" -> QuantileCases.bins(test);
       case "fit" -> FitCases.fit(test);
       case "table" -> new TableCases(test).check();
+      case "export" -> ExportCases.check(test);
+      case "drift" -> DriftCases.check(test);
       default -> throw new IllegalArgumentException("unknown op " + test.text("op"));
     }
   }

@@ -18,17 +18,22 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A table of named columns is fitted by every route, as a sketch and in exact mode. */
 record TableCases(Case test) {
   void check() {
+    fit(this::checkModel);
+  }
+
+  void fit(Consumer<Bucketizer> check) {
     List<Batch> batches = test.objects("batches").stream().map(TableCases::batch).toList();
     List<FeatureSpec> specs = test.optionalObjects("specs").stream().map(Inputs::spec).toList();
     Cuts cuts = Cuts.balanced((int) test.integer("num_buckets"));
     for (boolean exact : List.of(false, true)) {
       QuantileOptions options = QuantileOptions.DEFAULT.withExact(exact).withSpecs(specs);
-      new Routes(test, batches, options, cuts, this::finish, this::checkModel).checkAll();
+      new Routes(test, batches, options, cuts, this::finish, check).checkAll();
     }
   }
 
@@ -92,7 +97,7 @@ record TableCases(Case test) {
     }
   }
 
-  private static Batch batch(Case given) {
+  static Batch batch(Case given) {
     Batch batch =
         Batch.columns(given.objects("columns").stream().map(Inputs::column).toArray(Column[]::new));
     if (given.has("weight_column")) batch = batch.withWeightColumn(given.text("weight_column"));

@@ -1,0 +1,8 @@
+package io.gbtkit;
+
+/** A database whose SQL {@link Bucketizer#toSql} writes. */
+public enum SqlDialect {
+  DUCKDB,
+  POSTGRESQL,
+  SPARK
+}
