@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/simd/loop_nest.h"
+#include "core/simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/indexed_blocks.cc"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "core/simd/update-inl.h"
@@ -30,51 +29,81 @@ using Kernel = void (*)(const IndexedRows& rows, int64_t block, std::byte* out,
                         const std::byte* in);
 
 template <class Way, bool kGathers>
-void MoveBlocks(const IndexedRows& rows, int64_t block, std::byte* out, const std::byte* in) {
-  const int64_t* const indices = rows.indices.data();
-  const int64_t count = std::ssize(rows.indices);
-  const int64_t table_step = rows.table_step;
-  const int64_t list_step = rows.list_step;
-  const uint64_t first_row = rows.first_row;
-  const uint64_t num_rows = rows.end_row - rows.first_row;
-  const auto move = [&](int64_t i) HWY_ATTR {
-    const int64_t index = indices[i];
-    if (HWY_UNLIKELY(index - first_row >= num_rows)) return;
-    Way::Run(out + (kGathers ? i * list_step : index * table_step),
-             in + (kGathers ? index * table_step : i * list_step), block);
-  };
-
-  int64_t i = 0;
-  if constexpr (Way::kUnrolls) {
-    // The processor looks far enough ahead by itself.
-#pragma GCC unroll 4
-    for (; i < count; ++i) move(i);
-  } else {
-    const bool large = (rows.end_row - 1) * std::abs(table_step) >= kTableBytesToPrefetch;
-    const int64_t prefetching = large ? count - kRowsAhead : 0;
-    const int64_t bytes = std::min(block, kPrefetchedBytes);
-    for (; i < count; ++i) {
-      if (i < prefetching) {
-        const int64_t index = indices[i + kRowsAhead];
-        if (index - first_row < num_rows) {
-          const std::byte* const row = (kGathers ? in : out) + index * table_step;
-          for (int64_t at = 0; at < bytes; at += kCacheLine) hwy::Prefetch(row + at);
-          hwy::Prefetch(row + bytes - 1);
-        }
+class BlockMover {
+ public:
+  static void Run(const IndexedRows& rows, int64_t block, std::byte* out, const std::byte* in) {
+    const BlockMover mover(rows, block, out, in);
+    const bool large = (rows.end_row - 1) * std::abs(rows.table_step) >= kTableBytesToPrefetch;
+    if constexpr (constexpr int64_t kSize = Way::kFixedBytes; kSize > 0 && kSize <= 16) {
+      // With constant steps, an element takes half the instructions, and the processor sees far
+      // enough ahead to need no prefetching.
+      if ((kGathers || !large) && rows.first_row == 0 && rows.table_step == kSize &&
+          rows.list_step == kSize) {
+        return BlockMover({rows.indices, 0, rows.end_row, kSize, kSize}, kSize, out, in)
+            .MoveFrom(0);
       }
-      move(i);
     }
+    mover.MoveFrom(large ? mover.MoveAndPrefetch() : 0);
   }
-}
+
+ private:
+  HWY_INLINE BlockMover(const IndexedRows& rows, int64_t block, std::byte* out, const std::byte* in)
+      : rows_(rows), block_(block), out_(out), in_(in) {}
+
+  HWY_INLINE bool Serves(int64_t index) const {
+    const uint64_t first = rows_.first_row;
+    return index - first < rows_.end_row - first;
+  }
+
+  HWY_INLINE void Move(int64_t i) const {
+    const int64_t index = rows_.indices[i];
+    if (HWY_UNLIKELY(!Serves(index))) return;
+    const int64_t in_table = index * rows_.table_step;
+    const int64_t in_list = i * rows_.list_step;
+    Way::Run(out_ + (kGathers ? in_list : in_table), in_ + (kGathers ? in_table : in_list), block_);
+  }
+
+  HWY_INLINE void MoveFrom(int64_t i) const {
+    const int64_t count = std::ssize(rows_.indices);
+    if constexpr (Way::kFixedBytes != 0) {
+      for (; i + 4 <= count; i += 4) {
+#pragma GCC unroll 4
+        for (int64_t j = 0; j < 4; ++j) Move(i + j);
+      }
+    }
+#pragma GCC unroll 1
+    for (; i < count; ++i) Move(i);
+  }
+
+  // Returns how many it has moved, which is all but the last few.
+  HWY_INLINE int64_t MoveAndPrefetch() const {
+    const int64_t bytes =
+        Way::kFixedBytes != 0 ? Way::kFixedBytes : std::min(block_, kPrefetchedBytes);
+    int64_t i = 0;
+    for (; i + kRowsAhead < std::ssize(rows_.indices); ++i) {
+      if (const int64_t index = rows_.indices[i + kRowsAhead]; HWY_LIKELY(Serves(index))) {
+        PrefetchBytes((kGathers ? in_ : out_) + index * rows_.table_step, bytes);
+      }
+      Move(i);
+    }
+    return i;
+  }
+
+  IndexedRows rows_;
+  int64_t block_;
+  std::byte* out_;
+  const std::byte* in_;
+};
 
 Kernel GatherKernel(int64_t block) {
-  return WithWay<Replace>(block, []<class Way>(Way) -> Kernel { return MoveBlocks<Way, true>; });
+  return WithWay<Replace>(block,
+                          []<class Way>(Way) -> Kernel { return BlockMover<Way, true>::Run; });
 }
 
 Kernel ScatterKernel(int64_t block, Update update) {
   return WithOperation(update, [&]<class Operation>(Operation) {
     return WithWay<Operation>(block,
-                              []<class Way>(Way) -> Kernel { return MoveBlocks<Way, false>; });
+                              []<class Way>(Way) -> Kernel { return BlockMover<Way, false>::Run; });
   });
 }
 

@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -46,28 +46,31 @@ struct Replace {
 };
 
 template <class Lane>
-struct Add {
+struct AddIntegers {
   static constexpr int64_t kLaneBytes = sizeof(Lane);
-  // Which NaN a sum gives depends on the CPU and on the order that the compiler puts its terms in.
-  static constexpr Lane kNan = std::numeric_limits<Lane>::quiet_NaN();
   template <int64_t kBytes>
   using Piece = std::conditional_t<kBytes == kLaneBytes, Lane, Lanes<Lane, kBytes>>;
 
-  static HWY_INLINE Lane Combine(Lane old, Lane value) {
-    const auto sum = static_cast<Lane>(old + value);
-    if constexpr (std::is_floating_point_v<Lane>) {
-      if (HWY_UNLIKELY(std::isnan(sum))) return kNan;
-    }
-    return sum;
-  }
+  static HWY_INLINE Lane Combine(Lane old, Lane value) { return static_cast<Lane>(old + value); }
 
   template <class V>
   static HWY_INLINE V Combine(V old, V value) {
+    return hn::Add(old, value);
+  }
+};
+
+template <class Lane>
+struct AddFloats {
+  static constexpr int64_t kLaneBytes = sizeof(Lane);
+  template <int64_t kBytes>
+  using Piece = Lanes<Lane, kBytes>;
+
+  // Which NaN a sum gives depends on the CPU, and on the order that the compiler puts its terms in.
+  template <class V>
+  static HWY_INLINE V Combine(V old, V value) {
     const V sum = hn::Add(old, value);
-    if constexpr (std::is_floating_point_v<Lane>) {
-      return hn::IfThenElse(hn::IsNaN(sum), hn::Set(hn::DFromV<V>(), kNan), sum);
-    }
-    return sum;
+    const V nan = hn::Set(hn::DFromV<V>(), std::numeric_limits<Lane>::quiet_NaN());
+    return hn::IfThenElse(hn::IsNaN(sum), nan, sum);
   }
 };
 
@@ -83,14 +86,18 @@ struct AddHalves {
 struct AddFloat16 : AddHalves {
   template <class V>
   static HWY_INLINE V Combine(V old, V value) {
+    return WithOneNan(Sum(hn::DFromV<V>(), old, value));
+  }
+
+  template <class V>
+  static HWY_INLINE V WithOneNan(V bits) {
     const hn::DFromV<V> d;
     const hn::RebindToSigned<decltype(d)> signed_d;
-    const auto sum = hn::BitCast(signed_d, Sum(d, old, value));
+    const auto sum = hn::BitCast(signed_d, bits);
     const auto is_nan = hn::Gt(hn::And(sum, hn::Set(signed_d, 0x7FFF)), hn::Set(signed_d, 0x7C00));
     return hn::BitCast(d, hn::IfThenElse(is_nan, hn::Set(signed_d, 0x7E00), sum));
   }
 
- private:
   template <class D>
   static HWY_INLINE hn::Vec<D> Sum(D d, hn::Vec<D> a, hn::Vec<D> b) {
     if constexpr (D().MaxBytes() == HWY_MAX_BYTES) {
@@ -135,7 +142,7 @@ struct AddBfloat16 : AddHalves {
     const hn::DFromV<V> d;
     const hn::RebindToFloat<decltype(d)> floats;
     const V sum =
-        hn::BitCast(d, Add<float>::Combine(hn::BitCast(floats, a), hn::BitCast(floats, b)));
+        hn::BitCast(d, AddFloats<float>::Combine(hn::BitCast(floats, a), hn::BitCast(floats, b)));
     const V odd = hn::And(hn::ShiftRight<16>(sum), hn::Set(d, 1));
     return hn::Add(hn::Add(sum, hn::Set(d, 0x7FFF)), odd);
   }
@@ -146,21 +153,21 @@ template <class Visit>
 HWY_INLINE auto WithOperation(Update update, const Visit& visit) {
   switch (update) {
     case Update::kAdd8:
-      return visit(Add<uint8_t>());
+      return visit(AddIntegers<uint8_t>());
     case Update::kAdd16:
-      return visit(Add<uint16_t>());
+      return visit(AddIntegers<uint16_t>());
     case Update::kAdd32:
-      return visit(Add<uint32_t>());
+      return visit(AddIntegers<uint32_t>());
     case Update::kAdd64:
-      return visit(Add<uint64_t>());
+      return visit(AddIntegers<uint64_t>());
     case Update::kAddFloat16:
       return visit(AddFloat16());
     case Update::kAddBfloat16:
       return visit(AddBfloat16());
     case Update::kAddFloat32:
-      return visit(Add<float>());
+      return visit(AddFloats<float>());
     case Update::kAddFloat64:
-      return visit(Add<double>());
+      return visit(AddFloats<double>());
     default:
       return visit(Replace());
   }
@@ -168,7 +175,7 @@ HWY_INLINE auto WithOperation(Update update, const Visit& visit) {
 
 // ---- Ways ----
 //
-// Run updates one block. kUnrolls says that it is so short that a loop over it should be unrolled.
+// Run updates one block, whose size is kFixedBytes unless that is 0.
 
 template <class Piece>
 HWY_INLINE Piece LoadPiece(const std::byte* at) {
@@ -193,22 +200,42 @@ HWY_INLINE void StorePiece(Piece piece, std::byte* at) {
 template <class Operation, int64_t kBytes>
 HWY_INLINE auto Combined(const std::byte* out, const std::byte* in) {
   using Piece = Operation::template Piece<kBytes>;
-  return Operation::Combine(LoadPiece<Piece>(out), LoadPiece<Piece>(in));
+  if constexpr (std::is_same_v<Operation, AddFloat16> && kBytes == HWY_MAX_BYTES) {
+    // Loading each half takes less than splitting the whole.
+    using Half = Operation::template Piece<kBytes / 2>;
+    const auto sum = [&](int64_t at) HWY_ATTR {
+      return Operation::Sum(hn::DFromV<Half>(), LoadPiece<Half>(out + at),
+                            LoadPiece<Half>(in + at));
+    };
+    return Operation::WithOneNan(hn::Combine(hn::DFromV<Piece>(), sum(kBytes / 2), sum(0)));
+  } else {
+    return Operation::Combine(LoadPiece<Piece>(out), LoadPiece<Piece>(in));
+  }
 }
 
 template <class Operation, int64_t kBytes>
 struct OnePiece {
-  static constexpr bool kUnrolls = true;
+  static constexpr int64_t kFixedBytes = kBytes;
 
   static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t /*block*/) {
     StorePiece(Combined<Operation, kBytes>(out, in), out);
   }
 };
 
+// A pixel, which takes longer to get into a vector than to add.
+struct AddThreeBytes {
+  static constexpr int64_t kFixedBytes = 3;
+
+  static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t /*block*/) {
+    const std::array bytes = {in[0], in[1], in[2]};
+    for (int i = 0; i < 3; ++i) OnePiece<AddIntegers<uint8_t>, 1>::Run(out + i, &bytes[i], 1);
+  }
+};
+
 // From kBytes to twice that.
 template <class Operation, int64_t kBytes>
 struct TwoPieces {
-  static constexpr bool kUnrolls = false;
+  static constexpr int64_t kFixedBytes = 0;
 
   static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t block) {
     const auto first = Combined<Operation, kBytes>(out, in);
@@ -218,44 +245,72 @@ struct TwoPieces {
   }
 };
 
-// A vector or more. It goes up through the block, or down if that is where the source lies.
-template <class Operation, bool kDown = false>
+// The ways of a vector or more also take any source: combined(i) is the new vector at out + i.
+inline constexpr int64_t kVector = HWY_MAX_BYTES;
+
+// Two vectors or more, in pairs.
+template <class Combine>
+HWY_INLINE void StorePairs(std::byte* out, int64_t begin, int64_t end, const Combine& combined) {
+  const int64_t last_pair = end - 2 * kVector;
+  const auto last_but_one = combined(last_pair);
+  const auto last = combined(last_pair + kVector);
+#pragma GCC unroll 1
+  for (int64_t i = begin; i < last_pair; i += 2 * kVector) {
+    const auto one = combined(i);
+    const auto other = combined(i + kVector);
+    StorePiece(one, out + i);
+    StorePiece(other, out + i + kVector);
+  }
+  StorePiece(last_but_one, out + last_pair);
+  StorePiece(last, out + last_pair + kVector);
+}
+
+// The same with aligned stores, as far as each must start at a multiple of `period`, a power of
+// two. That costs one more, which a block of kBytesToAlign repays.
+inline constexpr int64_t kBytesToAlign = 512;
+
+template <class Combine>
+HWY_INLINE void StoreAlignedPairs(std::byte* out, int64_t block, int64_t period,
+                                  const Combine& combined) {
+  const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kVector);
+  const auto first = combined(0);
+  StorePairs(out, (kVector - misalignment) & -period, block, combined);
+  StorePiece(first, out);
+}
+
+template <class Operation, bool kAligns>
 struct ManyPieces {
-  static constexpr bool kUnrolls = false;
-  static constexpr int64_t kVector = HWY_MAX_BYTES;
+  static constexpr int64_t kFixedBytes = 0;
 
   static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t block) {
-    RunWith(out, block, 1,
-            [&](int64_t i) HWY_ATTR { return Combined<Operation, kVector>(out + i, in + i); });
+    const auto combined = [&](int64_t i)
+                              HWY_ATTR { return Combined<Operation, kVector>(out + i, in + i); };
+    kAligns ? StoreAlignedPairs(out, block, 1, combined) : StorePairs(out, 0, block, combined);
   }
+};
 
-  // combined(i) is the new vector at out + i, where i is a multiple of `period`, a power of two.
-  template <class Combine>
-  static HWY_INLINE void RunWith(std::byte* out, int64_t block, int64_t period,
-                                 const Combine& combined) {
-    // Aligning the stores between the first and the last costs one more, which a long block repays.
-    constexpr int64_t kBytesToAlign = 512;
-    const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kVector);
-    const int64_t begin = block < kBytesToAlign ? kVector : (kVector - misalignment) & -period;
-    const int64_t end = block - kVector;
-    const auto first = combined(0);
-    const auto last = combined(end);
-    if constexpr (kDown) {
-#pragma GCC unroll 2
-      for (int64_t i = begin + ((end - begin - 1) & -kVector); i >= begin; i -= kVector) {
-        StorePiece(combined(i), out + i);
-      }
-    } else {
-#pragma GCC unroll 2
-      for (int64_t i = begin; i < end; i += kVector) StorePiece(combined(i), out + i);
+// A vector or more, for a source that starts below the block and overlaps it.
+template <class Operation>
+struct Downwards {
+  static constexpr int64_t kFixedBytes = 0;
+
+  static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t block) {
+    const int64_t last_start = block - kVector;
+    const auto first = Combined<Operation, kVector>(out, in);
+    const auto last = Combined<Operation, kVector>(out + last_start, in + last_start);
+    const auto misalignment =
+        static_cast<int64_t>(reinterpret_cast<uintptr_t>(out + last_start) % kVector);
+#pragma GCC unroll 4
+    for (int64_t i = last_start - misalignment; i > 0; i -= kVector) {
+      StorePiece(Combined<Operation, kVector>(out + i, in + i), out + i);
     }
     StorePiece(first, out);
-    StorePiece(last, out + end);
+    StorePiece(last, out + last_start);
   }
 };
 
 struct Memmove {
-  static constexpr bool kUnrolls = false;
+  static constexpr int64_t kFixedBytes = 0;
   // From this on, the C library's tuning for the cache is worth a call.
   static constexpr int64_t kLeastBytes = int64_t{64} << 10;
 
@@ -267,19 +322,19 @@ struct Memmove {
 // Returns visit(Way()) for the way that suits blocks of this size.
 template <class Operation, int64_t kBytes = Operation::kLaneBytes, class Visit>
 HWY_INLINE auto WithWay(int64_t block, const Visit& visit) {
-  constexpr bool kReplaces = std::is_same_v<Operation, Replace>;
-  if constexpr (kReplaces || kBytes == Operation::kLaneBytes) {
-    if (block == kBytes) return visit(OnePiece<Operation, kBytes>());
-  }
-  if constexpr (kBytes == HWY_MAX_BYTES) {
-    if constexpr (kReplaces) {
+  if (block == kBytes) return visit(OnePiece<Operation, kBytes>());
+  if constexpr (kBytes == kVector) {
+    if (block <= 2 * kVector) return visit(TwoPieces<Operation, kVector>());
+    if (block < kBytesToAlign) return visit(ManyPieces<Operation, false>());
+    if constexpr (std::is_same_v<Operation, Replace>) {
       if (block >= Memmove::kLeastBytes) return visit(Memmove());
     }
-    return visit(ManyPieces<Operation>());
+    return visit(ManyPieces<Operation, true>());
   } else {
-    // Sums do without a single piece of each size, which keeps their code small.
-    if (block < 2 * kBytes || (block == 2 * kBytes && !kReplaces)) {
-      return visit(TwoPieces<Operation, kBytes>());
+    if constexpr (kBytes == 2 && std::is_same_v<Operation, AddIntegers<uint8_t>>) {
+      if (block == 3) return visit(AddThreeBytes());
+    } else if constexpr (kBytes > Operation::kLaneBytes) {
+      if (block < 2 * kBytes) return visit(TwoPieces<Operation, kBytes>());
     }
     return WithWay<Operation, 2 * kBytes>(block, visit);
   }

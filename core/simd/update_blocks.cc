@@ -27,7 +27,7 @@ void UpdatePlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
     std::byte* const to = out + row * outer.out_step;
     const std::byte* const from = in + row * outer.in_step;
     int64_t i = 0;
-    if constexpr (Way::kUnrolls) {
+    if constexpr (Way::kFixedBytes != 0) {
       for (; i + 4 <= inner.count; i += 4) {
 #pragma GCC unroll 4
         for (int64_t j = 0; j < 4; ++j) {
@@ -49,19 +49,28 @@ void UpdatePlaneFromRepeated(const LoopNest& nest, std::byte* out, const std::by
   for (int64_t row = 0; row < rows.count; ++row) {
     const Piece value = Repeated(hn::DFromV<Piece>(), in + row * rows.in_step, block);
     std::byte* const to = out + row * rows.out_step;
-    ManyPieces<Operation>::RunWith(to, bytes, block, [&](int64_t i) HWY_ATTR {
+    const auto combined = [&](int64_t i) HWY_ATTR {
       return Operation::Combine(LoadPiece<Piece>(to + i), value);
-    });
+    };
+    if (bytes >= kBytesToAlign) {
+      StoreAlignedPairs(to, bytes, block, combined);
+    } else if (bytes >= 2 * kVector) {
+      StorePairs(to, 0, bytes, combined);
+    } else {
+      const Piece last = combined(bytes - kVector);
+      StorePiece(combined(0), to);
+      StorePiece(last, to + (bytes - kVector));
+    }
   }
 }
 
 Plane PlaneOfBlocks(const LoopNest& nest, Update update) {
   const int64_t block = nest.block;
   const auto lead = reinterpret_cast<uintptr_t>(nest.out) - reinterpret_cast<uintptr_t>(nest.in);
-  const bool down = block > HWY_MAX_BYTES && lead < static_cast<uintptr_t>(block);
+  const bool down = block > 2 * kVector && lead < static_cast<uintptr_t>(block);
   return WithOperation(update, [&]<class Operation>(Operation) -> Plane {
     if (down && (update != Update::kReplace || block < Memmove::kLeastBytes)) {
-      return UpdatePlane<ManyPieces<Operation, true>>;
+      return UpdatePlane<Downwards<Operation>>;
     }
     return WithWay<Operation>(block, []<class Way>(Way) -> Plane { return UpdatePlane<Way>; });
   });

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/simd/indexed_blocks.h"
+#include "core/simd/update_blocks.h"
 #include "core/tensor/plan.h"
 #include "core/tensor/update.h"
 #include "core/tensor/view.h"
@@ -115,15 +116,21 @@ class RowMover {
   }
 
   void MoveEachRow(const LoopNest& row, const simd::IndexedRows& run, int64_t offset) const {
+    const bool fills = IsFill(row);
+    LoopNest nest = row;
     for (int64_t i = 0; i < std::ssize(run.indices); ++i) {
       const int64_t index = run.indices[i];
       if (index < run.first_row || index >= run.end_row) continue;
       const int64_t in_table = index * table_step_;
       const int64_t in_list = offset + i * list_step_;
-      LoopNest nest = row;
-      nest.out += gathers_ ? in_list : in_table;
-      nest.in += gathers_ ? in_table : in_list;
-      UpdateNest(nest, update_);
+      nest.out = row.out + (gathers_ ? in_list : in_table);
+      nest.in = row.in + (gathers_ ? in_table : in_list);
+      if (fills) {
+        simd::UpdateFromRepeated(nest, update_);
+      } else {
+        UpdateNest(nest, update_);
+        nest = row;
+      }
     }
   }
 
