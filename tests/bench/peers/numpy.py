@@ -6,6 +6,7 @@ import numpy as np
 
 from peers.assignment import time_assignment
 from peers.job import Job
+from peers.update import numpy_spellings, time_update
 
 VERSION = np.__version__
 
@@ -40,3 +41,7 @@ def sort(job: Job) -> float:
 
 def assign(job: Job) -> float:
     return time_assignment(job, np.asarray)
+
+
+def update(job: Job) -> float:
+    return time_update(job, np.asarray, numpy_spellings)

@@ -14,6 +14,7 @@ from workloads import (
     state,
     table_jobs,
     text,
+    updates,
 )
 
 WORKLOADS: dict[str, list[Workload]] = {
@@ -24,6 +25,7 @@ WORKLOADS: dict[str, list[Workload]] = {
     "fit-bucketize": [table_jobs.rows, table_jobs.at_xgboost_error],
     "exact": [exact.rows],
     "slice": [slices.rows],
+    "slice-update": [updates.rows],
     "arrow": [arrow.rows],
     "sparse": [sparse.rows],
     "text": [text.rows],

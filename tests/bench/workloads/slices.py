@@ -1,28 +1,18 @@
 """Assigning to slices, and reading them, beside NumPy, PyTorch and Eigen."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
-from statistics import geometric_mean
 
 import numpy as np
 
-from environment import BenchError
-from harness import TURN_SECONDS, Bench, is_avx512
+from harness import TURN_SECONDS, Bench
 from peers.assignment import parse_index, sides
-from results import Row, Timing
+from results import Row
 from runners import Job
+from slice_race import TURNS, SliceRace, race_patterns
 from workloads import bindings
-
-TARGETS = "best", "avx2"
-# The speedup over the fastest peer: on average with AVX-512 and without, and at worst.
-MEAN_SPEEDUP_AVX512 = 3.0
-MEAN_SPEEDUP_OTHERWISE = 2.0
-LEAST_SPEEDUP = 0.95
-TURNS = 5
 
 
 @dataclass(frozen=True)
@@ -73,56 +63,33 @@ VARIATIONS = {
 }
 
 
-class _Race:
-    """One pattern's inputs, and the result that NumPy says they give."""
-
-    def __init__(self, bench: Bench, pattern: Pattern) -> None:
-        self._bench = bench
-        random = np.random.default_rng(bench.options.seed)
-        tensor = random.integers(0, 256, pattern.shape, np.uint8).astype(pattern.dtype)
-        index = parse_index(pattern.index)
-        count = 1 if pattern.action == "fill" else tensor[index].size
-        value = random.integers(0, 256, count, np.uint8).astype(pattern.dtype)
-        self.values = tensor[index].size
-        self.job: Job = {
-            "job": "assign",
-            "budget": TURN_SECONDS / bench.options.shrink,
-            "action": pattern.action,
-            "dtype": pattern.dtype,
-            "shape": " ".join(map(str, pattern.shape)),
-            "index": pattern.index,
-            "tensor": bench.folder / "tensor",
-            "value": bench.folder / "value",
-        }
-        tensor.tofile(bench.folder / "tensor")
-        value.tofile(bench.folder / "value")
-        target, source = sides(pattern.action, tensor[index], value)
-        target[...] = source
-        self._expected = (value if pattern.action == "read" else tensor).tobytes()
-        self._peers: dict[str, tuple[str, Job]] = {
-            "NumPy": ("numpy", self.job),
-            "PyTorch": ("torch", self.job),
-            "Eigen": ("c", {**self.job, **_eigen_ranges(pattern), "job": "eigen-assign"}),
-        }
-
-    def ours(self, case: str, interface: str = "c", target: str = "best") -> Row:
-        reply = self._bench.ask(interface, self.job, target=target)
-        self._check("gbtkit")
-        seconds = float(reply["seconds"])
-        return Row("slice", case, interface, 1, reply["target"], seconds, values=self.values)
-
-    def peers(self) -> Iterator[Timing]:
-        """One that gives no time is not asked again."""
-        for name, (runner, job) in list(self._peers.items()):
-            if reply := self._bench.ask_peer(name, runner, job):
-                self._check(name)
-                yield Timing(f"{name} {reply['version']}", float(reply["seconds"]))
-            else:
-                del self._peers[name]
-
-    def _check(self, name: str) -> None:
-        if (self._bench.out / "result").read_bytes() != self._expected:
-            raise BenchError(f"{name} gave a wrong result")
+def _prepare(bench: Bench, pattern: Pattern) -> SliceRace:
+    random = np.random.default_rng(bench.options.seed)
+    tensor = random.integers(0, 256, pattern.shape, np.uint8).astype(pattern.dtype)
+    part = tensor[parse_index(pattern.index)]
+    count = 1 if pattern.action == "fill" else part.size
+    value = random.integers(0, 256, count, np.uint8).astype(pattern.dtype)
+    job: Job = {
+        "job": "assign",
+        "budget": TURN_SECONDS / bench.options.shrink,
+        "action": pattern.action,
+        "dtype": pattern.dtype,
+        "shape": " ".join(map(str, pattern.shape)),
+        "index": pattern.index,
+        "tensor": bench.folder / "tensor",
+        "value": bench.folder / "value",
+    }
+    tensor.tofile(bench.folder / "tensor")
+    value.tofile(bench.folder / "value")
+    target, source = sides(pattern.action, part, value)
+    target[...] = source
+    expected = (value if pattern.action == "read" else tensor).tobytes()
+    peers: dict[str, tuple[str, Job]] = {
+        "NumPy": ("numpy", job),
+        "PyTorch": ("torch", job),
+        "Eigen": ("c", {**job, **_eigen_ranges(pattern), "job": "eigen-assign"}),
+    }
+    return SliceRace(bench, "slice", job, part.size, expected, peers)
 
 
 def _eigen_ranges(pattern: Pattern) -> Job:
@@ -139,42 +106,9 @@ def _eigen_ranges(pattern: Pattern) -> Job:
     return {name: " ".join(map(str, numbers)) for name, numbers in lists}
 
 
-def _rows(bench: Bench, case: str, pattern: Pattern) -> Iterator[tuple[str, Row]]:
-    if targets := [t for t in TARGETS if bench.wants("slice", case, target=t)]:
-        with bench.attempt(f"slice {case}"):
-            race = _Race(bench, pattern)
-            theirs: dict[str, list[Timing]] = defaultdict(list)
-            ours: dict[str, list[Row]] = defaultdict(list)
-            for _ in range(TURNS):
-                for timing in race.peers():
-                    theirs[timing.name].append(timing)
-                for target in targets:
-                    ours[target].append(race.ours(case, target=target))
-            peers = [min(turns, key=attrgetter("seconds")) for turns in theirs.values()]
-            for target, turns in ours.items():
-                row = min(turns, key=attrgetter("seconds"))
-                row.race(peers, LEAST_SPEEDUP)
-                yield target, row
-
-
 def rows(bench: Bench) -> Iterator[Row]:
-    raced: dict[str, list[Row]] = {target: [] for target in TARGETS}
-    for case, pattern in REFERENCE.items():
-        for target, row in _rows(bench, case, pattern):
-            raced[target].append(row)
-            yield row
-    for own in raced.values():
-        peer_times = [row.peer_seconds for row in own if row.peer_seconds]
-        if len(peer_times) == len(REFERENCE):
-            seconds = geometric_mean(row.seconds for row in own)
-            mean = Row("slice", "geometric-mean", "c", 1, own[0].target, seconds)
-            fastest = Timing("the fastest on each", geometric_mean(peer_times))
-            speedup = MEAN_SPEEDUP_AVX512 if is_avx512(mean.target) else MEAN_SPEEDUP_OTHERWISE
-            mean.race([fastest], speedup)
-            yield mean
-    for case, pattern in VARIATIONS.items():
-        yield from (row for _, row in _rows(bench, case, pattern))
+    yield from race_patterns(bench, "slice", _prepare, REFERENCE, VARIATIONS)
     for case in THROUGH_BINDINGS:
         if wanted := bindings.wanted(bench, "slice", case):
-            race = _Race(bench, REFERENCE[case])
+            race = _prepare(bench, REFERENCE[case])
             yield from bindings.beside_c(bench, wanted, race.job, partial(race.ours, case), TURNS)
