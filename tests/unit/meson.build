@@ -97,3 +97,18 @@ foreach name : kernel_tests + plain_tests + slow_tests
     test(name, program, suite: name in slow_tests ? 'slow' : 'unit', timeout: test_timeout)
   endif
 endforeach
+
+# NumPy as the oracle, through the Python binding. Without that, its own test says what is missing.
+if get_variable('has_nanobind', false)
+  foreach target : simd_targets
+    test(
+      f'python updates on @target@',
+      py,
+      args: [pytest, files('../../bindings/python/tests/test_updates.py')],
+      env: python_env + {'GBTKIT_SIMD': target},
+      depends: python_package,
+      suite: 'python',
+      timeout: test_timeout,
+    )
+  endforeach
+endif
