@@ -27,14 +27,19 @@ if not has_nanobind
   subdir_done()
 endif
 
-nanobind_folder = run_command(py, '-c', 'import nanobind; print(*nanobind.__path__)', check: true).stdout().strip()
+nanobind_folder = run_command(
+  py,
+  ['-c', 'import nanobind; print(*nanobind.__path__)'],
+  check: true,
+).stdout().strip()
 nanobind_headers = declare_dependency(
-  include_directories: include_directories(
-    nanobind_folder / 'include',
-    nanobind_folder / 'ext/robin_map/include',
-    is_system: true,
-  ),
-  compile_args: ['-DPy_LIMITED_API=0x030e0000', '-DNB_COMPACT_ASSERTIONS'],
+  compile_args: [
+    # include_directories refuses these where the virtual environment is inside the checkout.
+    '-isystem' + nanobind_folder / 'include',
+    '-isystem' + nanobind_folder / 'ext/robin_map/include',
+    '-DPy_LIMITED_API=0x030e0000',
+    '-DNB_COMPACT_ASSERTIONS',
+  ],
   dependencies: py.dependency(include_type: 'system').partial_dependency(
     compile_args: true,
     includes: true,
