@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 WORK = tempfile.TemporaryDirectory(prefix="gbtkit-install-")
 
 QUICKSTART_PRINTS = "100, 0 -> 0, 0\n6000, 2 -> 2, 2\nnan, 1 -> 4, 1\n"
+PYTHON_PRINTS = "ids: [[0, 0], [1, 1], [0, 2], [3, 3]]\none row: [1, 2]\n"
 RUST_PRINTS = "ids: [0, 0, 1, 2, 2, 3, 3, 1]\none row: [2, 2]\n"
 
 
@@ -51,6 +52,8 @@ def git_url() -> str:
     """A repository of the source archive, which is thus tested too."""
     folder = new_folder()
     run(step("install", "source"), folder)
+    for headers in folder.glob("gbtkit/subprojects/*-*/"):
+        shutil.rmtree(headers)  # The archive carries these, and the repository does not.
     identity = "-c user.name=test -c user.email=test@gbtkit.invalid -c commit.gpgsign=false"
     run(f"git init && git add --force . && git {identity} commit -m Source", folder / "gbtkit")
     return (folder / "gbtkit").as_uri()
@@ -104,6 +107,17 @@ class FromPackages(unittest.TestCase):
         printed = run(step("java", self.route), folder, GBTKIT_GIT=git_url())
         self.assertIn("[1, 1, 2, 3, 0, 0, 3, 2]", printed)
 
+    def check_python(self, route: str) -> None:
+        folder = new_folder("examples/python/buckets.py")
+        script = "python3 -m venv venv && . venv/bin/activate\n" + step("python", route)
+        run(script, folder, GBTKIT_GIT=git_url())
+        self.assertEqual(run("venv/bin/python -I buckets.py", folder), PYTHON_PRINTS)
+        installed = run("venv/bin/pip freeze", folder).splitlines()
+        self.assertEqual([re.split("[= ]", line)[0] for line in installed], ["gbtkit", "numpy"])
+
+    def test_python(self) -> None:
+        self.check_python(self.route)
+
     def test_rust_builds_the_library(self) -> None:
         folder = new_folder("examples/rust/buckets.rs")
         printed = run(
@@ -120,6 +134,10 @@ class FromPackages(unittest.TestCase):
 
 class FromGit(FromPackages):
     route = "git"
+
+    def test_python_from_the_sdist(self) -> None:
+        """It is here because it compiles the library, as this class's other tests do."""
+        self.check_python("sdist")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING
 from gbtkit._bucketizer import Bucket, Bucketizer, FeatureBuckets
 from gbtkit._features import FeatureSpec
 from gbtkit._native import Slice, simd_target, version
-from gbtkit._resource import FeatureStats, QuantileResource, Summary, Transaction
+from gbtkit._resource import (
+    BucketWeights,
+    Drift,
+    FeatureStats,
+    QuantileResource,
+    Summary,
+    Transaction,
+)
 from gbtkit._slices import add, gather, scatter, scatter_add
 from gbtkit._values import Time, Unit
 from gbtkit._variable import Variable
@@ -33,7 +40,9 @@ __version__ = version()
 
 __all__ = [
     "Bucket",
+    "BucketWeights",
     "Bucketizer",
+    "Drift",
     "FeatureBuckets",
     "FeatureSpec",
     "FeatureStats",

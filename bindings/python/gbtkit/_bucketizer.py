@@ -5,7 +5,7 @@ import operator
 from collections.abc import Buffer, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, Unpack
+from typing import Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -18,6 +18,7 @@ from gbtkit._features import (
     FeatureSpec,
     Rule,
     Specs,
+    as_tuple,
     choice_of,
     index_in,
     listed_specs,
@@ -29,6 +30,8 @@ from gbtkit._features import (
 from gbtkit._options import BucketCounts, Mode, Options, Source, cuts_of, max_buckets_for
 from gbtkit._tables import Batch, Progress, Reader, Reading, Table, compressed, feed, is_sparse
 from gbtkit._values import Value, decode, encode
+
+_DIALECTS = {"duckdb": 1, "postgresql": 2, "spark": 3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,10 +176,9 @@ class Bucketizer:
         if isinstance(row, dict):
             return self._handle.serve_by_name(dict(row), self._indices, encode)
         if type(row) is list or type(row) is tuple:
-            return self._handle.serve_in_order(tuple(row), encode)
+            return self._handle.serve_in_order(tuple(row), encode, False)
         if isinstance(row, np.ndarray) and row.ndim == 1 and is_real(row.dtype):
-            ids: list[int] = self.bucketize(row[None])[0].tolist()
-            return ids
+            return self._handle.serve_in_order(tuple(row.tolist()), encode, row.itemsize < 8)
         if isinstance(row, (str, bytes, set, frozenset)):
             raise TypeError(f"a {type(row).__name__} is not a row")
         if isinstance(row, Mapping):
@@ -255,6 +257,11 @@ class Bucketizer:
         index = index_in(self._handle, feature)
         return [self.bucket(index, id) for id in range(self.feature(index).num_buckets)]
 
+    def fitted_range(self, feature: int | str) -> tuple[Value, Value]:
+        """The least and the greatest value that a numeric feature was fitted on, where known."""
+        least, greatest = self._handle.fitted_range(index_in(self._handle, feature))
+        return decode(least), decode(greatest)
+
     def thresholds(self, feature: int | str, dtype: DTypeLike) -> Array:
         """For a numeric feature: the id of a value of `dtype` is the count of thresholds <= it."""
         index = index_in(self._handle, feature)
@@ -264,6 +271,37 @@ class Bucketizer:
     def describe(self, max_buckets: int | None = None) -> str:
         """A table for a person to review, with all of each feature's buckets or at most so many."""
         return self._handle.describe(max_buckets or 0).decode()
+
+    # ---- Exports ----
+
+    def to_json(self) -> str:
+        """The whole model. Every number reads back as the very value that it holds."""
+        return self._handle.to_json().decode()
+
+    def to_sql(
+        self,
+        dialect: Literal["duckdb", "postgresql", "spark"],
+        columns: Iterable[str | None] | None = None,
+    ) -> list[str]:
+        """For each feature, an expression that gives the ids that `bucketize` does.
+
+        Args:
+            columns: The name of the column that each reads, which is quoted for you. By default
+                that is the feature's name, or x0, x1 and so on where features have none.
+        """
+        number = number_of(dialect, _DIALECTS, "dialect")
+        names = (None,) * self.num_features if columns is None else as_tuple(columns, "columns")
+        if len(names) != self.num_features:
+            raise ValueError(f"there are {len(names)} columns, but {self.num_features} features")
+        return [self._handle.to_sql(i, number, name).decode() for i, name in enumerate(names)]
+
+    def to_lightgbm_bins(self) -> str:
+        """The text of the file for LightGBM's `forcedbins_filename`, for raw float64 values."""
+        return self._handle.to_lightgbm_bins().decode()
+
+    def to_catboost_borders(self) -> str:
+        """The text of the file for CatBoost's `input_borders`, for raw float32 values."""
+        return self._handle.to_catboost_borders().decode()
 
     # ---- Saving and printing ----
 

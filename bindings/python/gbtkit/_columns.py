@@ -113,7 +113,7 @@ def column_of(source: Any) -> Column:
     if is_arrow(source):
         return list(arrow_chunks(source)) or _nulls(0)
     if isinstance(source, (list, tuple, range)):
-        return _from_objects(list(source))
+        return _from_objects(np.fromiter(source, object, len(source)))
     return _from_numpy(as_array(source))
 
 
@@ -130,7 +130,12 @@ def _from_numpy(array: Array, *, is_zoned: bool = False) -> Column:
     if array.ndim != 1:
         raise ValueError(f"a column has one dimension, but this has the shape {array.shape}")
     if array.dtype.kind in "OUST":
-        return _from_objects(array.tolist())  # A masked value becomes None.
+        objects = np.asarray(array, object)
+        return _from_objects(
+            np.where(np.ma.getmask(array), np.array(None), objects)
+            if np.ma.is_masked(array)
+            else objects
+        )
     valid = None
     if type(array) is not np.ndarray:
         valid, array = _valid(np.ma.getmaskarray(array)), np.asarray(array)
@@ -162,7 +167,9 @@ def _from_pandas(array: Any) -> Column:
         return _from_numpy(array.to_numpy(dtype.base), is_zoned=True)
     nullable = (pandas.arrays.IntegerArray, pandas.arrays.FloatingArray, pandas.arrays.BooleanArray)
     if isinstance(array, nullable):
-        return Described(array.to_numpy(dtype.numpy_dtype, na_value=0), _valid(array.isna()))
+        # pandas has no public way to these numbers that does not copy them.
+        numbers = array._data if hasattr(array, "_data") else array.to_numpy(dtype.type, na_value=0)
+        return Described(numbers, _valid(array.isna()))
     values = np.asarray(array)
     # pandas reads a column that is all gaps as floats, even if it is meant for text or times.
     if values.dtype == np.float64 and np.isnan(values[:1]).all() and np.isnan(values).all():
@@ -170,7 +177,7 @@ def _from_pandas(array: Any) -> Column:
     return _from_numpy(values)
 
 
-def _from_objects(values: list[Any]) -> Column:
+def _from_objects(values: Array) -> Column:
     rows = len(values)
     types, units = np.zeros(rows, np.uint8), np.zeros(rows, np.uint8)
     words, offsets = np.zeros(rows, np.int64), np.zeros(rows + 1, np.int64)

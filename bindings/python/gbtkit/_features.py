@@ -12,10 +12,11 @@ from gbtkit import _native
 from gbtkit._values import Unit, decode, encode
 
 # The C API's numbers for these choices.
-_KINDS = {None: 0, "numeric": 1, "categorical": 2}
+KINDS = {None: 0, "numeric": 1, "categorical": 2}
 _DTYPES = {None: 0, "int64": 5, "uint64": 9, "float32": 12, "float64": 13}
 RULES = {"upper_edge": 0, "lower_edge": 1}
 
+type Kind = Literal["numeric", "categorical"]
 type Rule = Literal["upper_edge", "lower_edge"]
 type Specs = Iterable[FeatureSpec] | Mapping[str, FeatureSpec]
 
@@ -55,7 +56,7 @@ class FeatureSpec:
 
     name: str | None = None
     _: KW_ONLY
-    kind: Literal["numeric", "categorical"] | None = None
+    kind: Kind | None = None
     dtype: DTypeLike | None = None
     unit: Unit | None = None
     forced_cuts: Sequence[object] = ()
@@ -73,7 +74,7 @@ def _fields_of(spec: FeatureSpec) -> tuple[object, ...]:
         raise TypeError(f"a spec must be a FeatureSpec, but is {spec!r}")
     return (
         spec.name,
-        number_of(spec.kind, _KINDS, "kind"),
+        number_of(spec.kind, KINDS, "kind"),
         number_of(None if spec.dtype is None else np.dtype(spec.dtype).name, _DTYPES, "dtype"),
         int(Unit(spec.unit)) if spec.unit else 0,
         spec.forced_cuts,
@@ -129,7 +130,7 @@ def spec_in(handle: Handle, feature: int | str) -> FeatureSpec:
     )
     return FeatureSpec(
         name,
-        kind=choice_of(kind, _KINDS),
+        kind=choice_of(kind, KINDS),
         dtype=np.dtype(choice_of(dtype, _DTYPES)) if dtype else None,
         unit=Unit(unit) if unit else None,
         forced_cuts=tuple(map(decode, cuts)),

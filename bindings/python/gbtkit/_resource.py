@@ -14,11 +14,14 @@ from gbtkit._arrays import Array, as_array, from_copy, view
 from gbtkit._bucketizer import Bucketizer, boundary_views
 from gbtkit._columns import is_arrow
 from gbtkit._features import (
+    KINDS,
     RULES,
     FeatureSpec,
+    Kind,
     Rule,
     Specs,
     as_tuple,
+    choice_of,
     index_in,
     names_in,
     number_of,
@@ -58,6 +61,33 @@ class Summary:
         if array.shape[1:] != (4,):
             raise ValueError(f"a summary has four columns, but this has the shape {array.shape}")
         return cls(array[:, 0], array[:, 1:])
+
+
+@dataclass(frozen=True, eq=False)
+class BucketWeights:
+    """The buckets, `below`, `above` and `unseen` add up to `total`."""
+
+    weights: Array  # By id.
+    below: float  # Below and above the fitted range, which `bucketize` puts in the outer buckets.
+    above: float
+    unseen: float  # Categories that have no id of their own.
+    total: float
+    error: float  # No weight is further than this from the truth.
+    missing_rows: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class Drift:
+    """How far one feature has moved. A measure is NaN if a side has no rows for it."""
+
+    name: str | None
+    kind: Kind | None
+    ks: float  # The Kolmogorov-Smirnov distance. For categories, the total variation distance.
+    ks_error: float  # The true distance is within this of `ks`.
+    psi: float  # The population stability index, in which no share counts as less than 0.0001.
+    missing_share: float
+    baseline_missing_share: float
 
 
 class QuantileResource:
@@ -169,8 +199,7 @@ class QuantileResource:
 
     def merge(self, other: QuantileResource) -> None:
         """Adds the rows of a resource that has the same features, missing values and epsilon."""
-        if not isinstance(other, QuantileResource):
-            raise TypeError(f"a {type(other).__name__} is not a QuantileResource")
+        _check_is(other, QuantileResource)
         if (theirs := other._handle) is not None:
             count = theirs.num_features()
             self._change(count, other.feature_names, lambda handle: handle.merge(theirs))
@@ -325,6 +354,31 @@ class QuantileResource:
         handle.ranks(index_in(handle, feature), view(given.reshape(-1)), ranks)
         return ranks.reshape(given.shape)[()]
 
+    # ---- Drift ----
+
+    def bucket_weights(self, bucketizer: Bucketizer, feature: int | str) -> BucketWeights:
+        """The weight that these rows have in each bucket of one of the bucketizer's features."""
+        _check_is(bucketizer, Bucketizer)
+        weights = np.empty(bucketizer.feature(feature).num_buckets)
+        index = index_in(bucketizer._handle, feature)
+        apart = self._sized().bucket_weights(bucketizer._handle, index, weights)
+        return BucketWeights(weights, *apart)
+
+    def compare(self, baseline: QuantileResource, num_buckets: int = 10) -> list[Drift]:
+        """How far each feature is from the baseline's of the same name, or else position.
+
+        Args:
+            num_buckets: The PSI is over this many of the baseline's balanced buckets, and three
+                more: below its range, above it, and missing.
+        """
+        _check_is(baseline, QuantileResource)
+        if num_buckets == 0:  # C would take it for the default.
+            raise ValueError("num_buckets must be positive")
+        return [
+            Drift(name, choice_of(kind, KINDS), *measures)
+            for name, kind, *measures in self._sized().compare(baseline._sized(), num_buckets)
+        ]
+
     # ---- Copying, saving and printing ----
 
     def copy(self) -> Self:
@@ -382,6 +436,11 @@ class QuantileResource:
 
         header = ["feature", "kind", "rows", "missing", "min", "max", "certified error"]
         return _display.html_table("QuantileResource", header, self.num_features or 0, row)
+
+
+def _check_is(given: object, wanted: type) -> None:
+    if not isinstance(given, wanted):
+        raise TypeError(f"a {type(given).__name__} is not a {wanted.__name__}")
 
 
 class Transaction:

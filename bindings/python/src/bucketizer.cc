@@ -53,6 +53,24 @@ nb::tuple Bucket(const Bucketizer& self, int64_t feature, int32_t id) {
                         ObjectOf(bucket.representative));
 }
 
+nb::tuple FittedRange(const Bucketizer& self, int64_t feature) {
+  gbt_scalar min;
+  gbt_scalar max;
+  Call(gbt_bucketizer_fitted_range, self.get(), feature, &min, &max);
+  return nb::make_tuple(ObjectOf(min), ObjectOf(max));
+}
+
+// A method that takes only the handle, and gives bytes.
+template <class Function>
+auto Writing(Function function) {
+  return [=](const Bucketizer& self) { return BytesFrom(function, self.get()); };
+}
+
+nb::bytes ToSql(const Bucketizer& self, int64_t feature, gbt_sql_dialect dialect,
+                nb::handle column) {
+  return BytesFrom(gbt_bucketizer_to_sql, self.get(), feature, dialect, NameOf(column));
+}
+
 nb::list Serve(const Bucketizer& self, const std::vector<gbt_scalar>& values) {
   std::vector<int32_t> ids(NumFeatures(self));
   Call(gbt_bucketizer_bucketize_row, self.get(), values.data(), nullptr, std::ssize(values),
@@ -70,9 +88,14 @@ gbt_scalar FeatureValue(nb::handle value, nb::handle encode, size_t feature) {
   }
 }
 
-nb::list ServeInOrder(const Bucketizer& self, const nb::tuple& row, nb::handle encode) {
+// With `are_float32`, the row's floats stand for float32.
+nb::list ServeInOrder(const Bucketizer& self, const nb::tuple& row, nb::handle encode,
+                      bool are_float32) {
   std::vector<gbt_scalar> values(row.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = FeatureValue(row[i], encode, i);
+  for (size_t i = 0; i < values.size(); ++i) {
+    values[i] = FeatureValue(row[i], encode, i);
+    if (are_float32 && values[i].type == GBT_FLOAT64) values[i].type = GBT_FLOAT32;
+  }
   return Serve(self, values);
 }
 
@@ -98,8 +121,12 @@ void BindBucketizer(nb::module_& module) {
                   [](const nb::bytes& bytes) {
                     return Bucketizer::From(gbt_bucketizer_load, bytes.data(), bytes.size());
                   })
-      .def("save",
-           [](const Bucketizer& self) { return BytesFrom(gbt_bucketizer_save, self.get()); })
+      .def("save", Writing(gbt_bucketizer_save))
+      .def("to_json", Writing(gbt_bucketizer_to_json))
+      .def("to_lightgbm_bins", Writing(gbt_bucketizer_to_lightgbm_bins))
+      .def("to_catboost_borders", Writing(gbt_bucketizer_to_catboost_borders))
+      .def("to_sql", ToSql, nb::arg(), nb::arg(), nb::arg().none())
+      .def("fitted_range", FittedRange)
       .def("num_features", NumFeatures)
       .def("feature_name",
            [](const Bucketizer& self, int64_t feature) {

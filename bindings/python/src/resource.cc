@@ -66,6 +66,28 @@ nb::tuple Quantiles(const Resource& self, int64_t feature, const std::vector<dou
   return nb::make_tuple(tensor_dtype_name(values.empty() ? TENSOR_FLOAT64 : values[0].dtype), list);
 }
 
+nb::tuple BucketWeights(const Resource& self, const Bucketizer& bucketizer, int64_t feature,
+                        const Output<double>& weights) {
+  gbt_weights_apart apart;
+  Run(gbt_quantile_resource_bucket_weights, self.get(), bucketizer.get(), feature, weights.data(),
+      static_cast<int64_t>(weights.size()), &apart);
+  return nb::make_tuple(apart.below, apart.above, apart.unseen, apart.total, apart.error,
+                        apart.missing_rows, apart.rows);
+}
+
+nb::list Compare(const Resource& self, const Resource& baseline, int64_t num_buckets) {
+  const gbt_compare_options options{.num_buckets = num_buckets};
+  std::vector<gbt_drift> drifts(gbt_quantile_resource_num_features(self.get()));
+  Run(gbt_quantile_resource_compare, self.get(), baseline.get(), &options, drifts.data(),
+      std::ssize(drifts));
+  nb::list list;
+  for (const gbt_drift& drift : drifts) {
+    list.append(nb::make_tuple(NameObject(drift.name), drift.kind, drift.ks, drift.ks_error,
+                               drift.psi, drift.missing_share, drift.baseline_missing_share));
+  }
+  return list;
+}
+
 void AddSummaries(const Resource& self, const nb::tuple& given) {
   std::vector<gbt_summary> summaries;
   for (const nb::handle fields : given) {
@@ -160,6 +182,8 @@ void BindQueries(nb::class_<Resource>& resource) {
       .def("feature_spec",
            [](const Resource& self, int64_t feature) { return ObjectOf(SpecOf(self, feature)); })
       .def("stats", Stats)
+      .def("bucket_weights", BucketWeights)
+      .def("compare", Compare)
       .def("quantiles", Quantiles)
       .def("ranks", [](const Resource& self, int64_t feature, const View& values,
                        const Output<double>& out) {

@@ -1,6 +1,7 @@
 #include "scalar.h"
 
 #include <cmath>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -37,27 +38,51 @@ nb::tuple TupleOf(const T* items, int64_t count, Convert convert) {
   return nb::tuple(list);
 }
 
-// Spreads the values of a list that nobody else holds over zeroed arrays, and returns their texts,
-// end to end. `numbers` gets the bits of each number, and NaN counts as missing. After an error,
-// the exception has the row.
-nb::bytes ReadObjects(const nb::list& values, nb::handle encode, const Output<uint8_t>& types,
+// A NumPy vector of objects, read in place.
+class Objects {
+ public:
+  explicit Objects(nb::handle array) {
+    if (PyObject_GetBuffer(array.ptr(), &buffer_, PyBUF_STRIDES) != 0) nb::raise_python_error();
+  }
+  Objects(const Objects&) = delete;
+  Objects& operator=(const Objects&) = delete;
+  ~Objects() { PyBuffer_Release(&buffer_); }
+
+  nb::handle operator[](size_t row) const {
+    const Py_ssize_t offset = static_cast<Py_ssize_t>(row) * buffer_.strides[0];
+    PyObject* item = nullptr;  // A field of a record may be misaligned.
+    std::memcpy(static_cast<void*>(&item), static_cast<const char*>(buffer_.buf) + offset,
+                sizeof(void*));
+    return item != nullptr ? item : nb::none().ptr();
+  }
+
+ private:
+  Py_buffer buffer_{};
+};
+
+// Spreads a vector of objects over zeroed arrays of its length, and returns its texts, end to end.
+// `numbers` gets the bits of each number, and NaN counts as missing. An exception has the row.
+nb::bytes ReadObjects(nb::handle array, nb::handle encode, const Output<uint8_t>& types,
                       const Output<uint8_t>& units, const Output<int64_t>& numbers,
                       const Output<int64_t>& text_ends) {
+  const Objects values(array);
   std::string texts;
+  const auto type = types.view();
+  const auto text_end = text_ends.view();
   size_t row = 0;
   try {
-    for (; row < types.size(); ++row) {
+    for (; row < type.shape(0); ++row) {
       const gbt_scalar scalar = ScalarOf(values[row], encode);
       const bool is_real = scalar.type == GBT_FLOAT32 || scalar.type == GBT_FLOAT64;
       if (scalar.type == GBT_TEXT) {
         texts.append(scalar.as.text.data, scalar.as.text.size);
-        types(row) = GBT_TEXT;
+        type(row) = GBT_TEXT;
       } else if (!is_real || !std::isnan(scalar.as.real)) {
-        types(row) = scalar.type;
+        type(row) = scalar.type;
         units(row) = scalar.unit;
         numbers(row) = scalar.as.int64;
       }
-      text_ends(row) = std::ssize(texts);
+      text_end(row) = std::ssize(texts);
     }
   } catch (const nb::python_error& error) {
     error.value().attr("row") = row;
@@ -78,7 +103,7 @@ gbt_scalar ScalarOf(nb::handle value, nb::handle encode) {
     if (overflow == 0) return {.type = GBT_INT64, .as = {.int64 = whole}};
   }
   if (const auto text = TextOf(value)) return {.type = GBT_TEXT, .as = {.text = *text}};
-  const nb::tuple parts(encode(value));
+  const nb::tuple parts(encode(nb::borrow(value)));
   gbt_scalar scalar{.type = nb::cast<int32_t>(parts[0]), .unit = nb::cast<int32_t>(parts[1])};
   if (scalar.type == GBT_INT64) {
     scalar.as.int64 = nb::cast<int64_t>(parts[2]);

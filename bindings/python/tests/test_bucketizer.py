@@ -1,8 +1,10 @@
 import collections
 import copy
 import datetime as dt
+import json
 import pickle
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -95,6 +97,12 @@ def test_a_row_of_numbers_has_the_ids_of_its_batch():
         Bucketizer.fit(VALUES).bucketize_row({"x0": 1})
 
 
+def test_a_row_of_float32_meets_float64_boundaries_in_float32():
+    bucketizer, row = Bucketizer([[0.1, 1.0]]), np.float32([0.1])
+    assert float(row[0]) > 0.1
+    assert bucketizer.bucketize_row(row) == bucketizer.bucketize_row(list(row)) == [0]
+
+
 def test_specs_for_some_columns():
     specs = {
         "delay": FeatureSpec(forced_cuts=[0], missing_values=[90]),
@@ -121,6 +129,35 @@ def test_looking_inside():
         bucketizer.feature("no")
     with pytest.raises(IndexError):
         bucketizer.feature(3)
+
+
+def test_the_fitted_range():
+    bucketizer = Bucketizer.fit(TABLE, 2)
+    assert bucketizer.fitted_range("delay") == (-4, 90)
+    assert bucketizer.fitted_range("at")[1].to_python() == dt.datetime(1970, 1, 1, 0, 0, 40)
+
+
+def test_duckdb_gives_the_same_ids():
+    bucketizer, table = Bucketizer.fit(TABLE), pa.table(TABLE)
+    renamed = ['a"b', "c d", "e"]
+    for columns, given in (None, table), (renamed, table.rename_columns(renamed)):
+        query = duckdb.from_arrow(given).select(", ".join(bucketizer.to_sql("duckdb", columns)))
+        assert_array_equal(query.fetchall(), bucketizer.bucketize(TABLE))
+    assert '"delay"' in bucketizer.to_sql("postgresql")[1]
+    assert "`delay`" in bucketizer.to_sql("spark")[1]
+    for arguments in ("oracle",), ("duckdb", ["a"]):
+        with pytest.raises(ValueError):
+            bucketizer.to_sql(*arguments)
+
+
+def test_exports_hold_the_cuts():
+    bucketizer = Bucketizer([[0.5, 2.5, 9.0]], feature_names=["größe"])
+    (feature,) = json.loads(bucketizer.to_json())["features"]
+    assert (feature["name"], feature["boundaries"]) == ("größe", [0.5, 2.5, 9])
+    (bins,) = json.loads(bucketizer.to_lightgbm_bins())
+    assert bins["bin_upper_bound"] == pytest.approx([0.5, 2.5])
+    borders = np.loadtxt(bucketizer.to_catboost_borders().splitlines(), usecols=1)
+    assert borders == pytest.approx([0.5, 2.5])
 
 
 def test_it_pickles_copies_and_refuses_damaged_bytes():

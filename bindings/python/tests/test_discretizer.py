@@ -70,6 +70,23 @@ def test_other_tables_name_the_features(make):
     assert discretizer.get_feature_names_out().tolist() == ["city", "n"]
 
 
+def test_inverse_transform_gives_values_that_have_their_ids():
+    discretizer = Discretizer().fit(FRAME)
+    ids = discretizer.transform(FRAME)
+    values = discretizer.inverse_transform(ids)
+    assert_array_equal(discretizer.bucketizer_.bucketize(values), ids)
+    assert_array_equal(pd.isna(values), FRAME.isna())
+    assert (values[0, 0], values[0, 4], values[0, 5]) == ("Oslo", dt.date(2013, 1, 1), dt.time(5))
+    with pytest.raises(ValueError, match="feature 0 has no id 9"):
+        discretizer.inverse_transform(ids + 9)
+
+
+def test_inverse_transform_of_numbers_is_float():
+    discretizer = Discretizer(2, missing_id=-1).fit([[0.0], [1.0], [3.0], [4.0]])
+    values = discretizer.inverse_transform([[0], [1], [-1]])
+    np.testing.assert_allclose(values, np.array([[1], [3], [np.nan]]), 1e-6, strict=True)
+
+
 def test_partial_fit_carries_on_through_a_pickle_and_a_refusal():
     values, weights = VALUES.round(1), np.arange(3000) % 3
     discretizer = Discretizer(8).fit(values[:1000], sample_weight=weights[:1000])

@@ -63,6 +63,7 @@ FORMS = {
     "times": MATRIX.astype(int).astype("M8[h]"),
     "unmasked": np.ma.array(MATRIX),
     "packed records": np.array(list(map(tuple, MATRIX)), [("a", "i1"), ("b", ">f8"), ("c", "u4")]),
+    "records of objects": np.array(list(map(tuple, MATRIX)), "i1,O,O")[::-1].copy()[::-1],
     "lists": MATRIX.tolist(),
     "list of arrays": list(MATRIX),
     "list of dicts": [dict(zip("abc", row)) for row in MATRIX],

@@ -12,6 +12,7 @@ import pytest
 from gbtkit import Bucketizer, QuantileResource, Summary
 from numpy.testing import assert_array_equal
 from oracle import check_ranks
+from scipy.stats import ks_2samp
 
 RANDOM = np.random.default_rng(1)
 VALUES = RANDOM.normal(size=(30_000, 2))
@@ -66,6 +67,24 @@ def test_queries():
     assert resource.quantiles("n", 0.5) == 2**60 + 2
     assert resource.ranks("n", [[2**60], [2**60 + 2]]).tolist() == [[0], [2]]
     assert resource.select(["text", 0]).feature_names == ("text", "n")
+
+
+def test_compare_agrees_with_scipy_and_matches_by_name():
+    moved = np.where(np.arange(30_000) % 4, VALUES[:, 1] + 0.5, np.nan)
+    b, a = fed({"b": moved, "a": VALUES[:, 0]}).compare(fed())
+    distance = ks_2samp(moved, VALUES[:, 1], nan_policy="omit").statistic
+    assert abs(b.ks - distance) <= b.ks_error < 0.003
+    assert (b.name, b.kind, b.missing_share, b.baseline_missing_share) == ("b", "numeric", 0.25, 0)
+    assert a.psi < 0.001 < b.psi
+
+
+def test_bucket_weights_set_apart_what_the_fit_never_saw():
+    bucketizer = Bucketizer.fit({"text": list("aabb"), "n": [1, 2, 3, 4]}, [3, 2])
+    resource = fed({"n": [0, 1, 4, 4, 9, 9, 9, None], "text": list("abbzzzzz")})
+    numbers, text = (resource.bucket_weights(bucketizer, name) for name in ("n", "text"))
+    assert (numbers.weights.tolist(), numbers.below, numbers.above) == ([1, 2], 1, 3)
+    assert (numbers.total, numbers.error, numbers.missing_rows, numbers.rows) == (7, 0, 1, 8)
+    assert (text.weights.tolist(), text.unseen) == ([1, 2, 0], 5)
 
 
 def test_exact_mode_ignores_order_and_batches():
