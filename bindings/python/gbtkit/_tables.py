@@ -122,7 +122,7 @@ class Reader:
                     raise TypeError("a stream must yield tables, but this one yields rows")
                 yield from self._read(part)
         elif is_arrow(table):
-            for chunk in arrow_chunks(table):
+            for chunk in arrow_chunks(self._without_pandas_index(table)):
                 yield _from_arrow(chunk if chunk.is_table() else _record([None], [chunk]))
         elif isinstance(table, (list, tuple, range)):
             yield from self._from_rows(table)
@@ -132,6 +132,14 @@ class Reader:
             yield from self._from_numpy(array)
         else:
             raise TypeError(f"a {type(table).__name__} is not a table")
+
+    def _without_pandas_index(self, table: Any) -> Any:
+        """pyarrow keeps a frame's index as columns, and says which in its metadata."""
+        if self._wanted is not None or not hasattr(table, "drop_columns"):
+            return table
+        index = (table.schema.pandas_metadata or {}).get("index_columns", ())
+        unwanted = [n for n in table.schema.names if n in index and n != self._weight_column]
+        return table.drop_columns(unwanted)
 
     def _from_numpy(self, array: Array) -> Iterator[Batch]:
         if array.dtype.names is not None:

@@ -27,6 +27,18 @@ foreach name : [
   )
 endforeach
 
+foreach name : ['buckets', 'tour']
+  test(
+    f'python example @name@',
+    py,
+    args: files(f'../../../examples/python/@name@.py'),
+    env: python_env,
+    depends: python_package,
+    suite: 'python',
+    timeout: 900,
+  )
+endforeach
+
 if has_spark
   test(
     'pyspark',

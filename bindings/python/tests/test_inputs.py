@@ -79,6 +79,7 @@ FORMS = {
         "c": chunked(MATRIX[:, 2], 77, 499),
     },
     "pandas": pd.DataFrame(COLUMNS, index=np.arange(500)[::-1] * 2),
+    "pandas through Arrow": pa.table(pd.DataFrame(COLUMNS, index=np.arange(500) ** 2)),
     "pandas with numbers for names": pd.DataFrame(MATRIX, copy=False),
     "pandas categories": pd.DataFrame(COLUMNS).astype("category"),
     "pandas on Arrow": pd.DataFrame(COLUMNS).astype("double[pyarrow]"),

@@ -4,6 +4,8 @@ import json
 import sys
 from pathlib import Path
 
+import drift_cases
+import export_cases
 import fit_cases
 import numpy as np
 import quantile_cases
@@ -20,6 +22,8 @@ OPS = {
     "quantiles": quantile_cases.run_quantiles,
     "fit": fit_cases.run_fit,
     "table": fit_cases.run_table,
+    "export": export_cases.run_export,
+    "drift": drift_cases.run_drift,
 }
 
 

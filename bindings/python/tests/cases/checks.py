@@ -29,6 +29,12 @@ def expect(what, got, wanted):
     assert np.shape(got) == np.shape(wanted), f"{what} has the shape {np.shape(got)}"
 
 
+def expect_near(what, got, wanted):
+    np.testing.assert_allclose(
+        np.array(got, float), numbers(wanted), 0, 1e-9, err_msg=what, strict=True
+    )
+
+
 def attempt(wanted, step, *arguments):
     """Runs a step, which is refused as `wanted` says if that has `error`. Returns the refusal."""
     try:

@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from checks import all_or_nothing, attempt, dtype_named, expect, numbers
+from checks import all_or_nothing, attempt, dtype_named, expect, expect_near, numbers
 from gbtkit import Bucketizer, QuantileResource
-from inputs import KINDS, read_batch, read_scalar, read_shard, read_spec, read_specs
+from inputs import KINDS, read_batch, read_scalar, read_shard, read_spec, read_table
 
 
 def add_in_order(resource, shards):
@@ -105,8 +105,7 @@ def check_table(case, bucketizer):
                 f"{name}'s {field}", np.array(got[field], object), np.array(wanted[field], object)
             )
         if "shares" in wanted:
-            shares = [bucket.share for bucket in buckets]
-            np.testing.assert_allclose(shares, numbers(wanted["shares"]), 0, 1e-9, strict=True)
+            expect_near(f"{name}'s shares", [bucket.share for bucket in buckets], wanted["shares"])
     for batch in case.get("serve", []):
         check_served(batch, partial(bucketizer.bucketize, **read_batch(batch, names)))
     for row in case.get("rows", []):
@@ -115,10 +114,13 @@ def check_table(case, bucketizer):
             check_served(row, partial(bucketizer.bucketize_row, form))
 
 
-def run_table(case):
+def fit_table(case, check):
     def finish(resource, _):
         return (resource.select(case["select"]) if "select" in case else resource).bucketizer()
 
-    specs = read_specs(case)
-    shards = [read_batch(batch, [spec.name for spec in specs]) for batch in case["batches"]]
-    fit_by_every_route(case, shards, specs, finish, check_table)
+    specs, shards = read_table(case)
+    fit_by_every_route(case, shards, specs, finish, check)
+
+
+def run_table(case):
+    fit_table(case, check_table)

@@ -11,7 +11,7 @@ def read_scalar(scalar):
     if scalar is None or isinstance(scalar, str):
         return scalar
     (number,) = numbers([scalar["value"]], scalar["dtype"])
-    return Time(number, scalar["unit"]) if scalar.get("unit") else number
+    return Time(number.item(), scalar["unit"]) if scalar.get("unit") else number
 
 
 def read_column(column):
@@ -76,3 +76,9 @@ def read_specs(case):
     first = case["batches"][0]
     names = [column["name"] for column in first["columns"]]
     return [FeatureSpec(name) for name in names if name != first.get("weight_column")]
+
+
+def read_table(case):
+    """Its specs and its batches."""
+    specs = read_specs(case)
+    return specs, [read_batch(batch, [spec.name for spec in specs]) for batch in case["batches"]]
