@@ -40,8 +40,14 @@ std::string LightGbmBinsOf(const Bucketizer& bucketizer) {
 std::string CatBoostBordersOf(const Bucketizer& bucketizer) {
   std::string lines;
   for (int64_t feature = 0; feature < bucketizer.features(); ++feature) {
-    for (const float cut : CutsOf<float>(bucketizer, feature, Domain::kFloat32))
-      lines += Text(feature, "\t", cut, "\n");
+    if (bucketizer.buckets(feature).vocabulary) continue;
+    // Without this border CatBoost puts NaN in the first bucket, whatever its nan_mode. It also
+    // keeps CatBoost from choosing borders for a feature that has no cuts.
+    constexpr float kLowest = std::numeric_limits<float>::lowest();
+    lines += Text(feature, "\t", kLowest, "\tMin\n");
+    for (const float cut : CutsOf<float>(bucketizer, feature, Domain::kFloat32)) {
+      if (cut > kLowest) lines += Text(feature, "\t", cut, "\n");
+    }
   }
   return lines;
 }

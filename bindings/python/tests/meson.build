@@ -13,6 +13,7 @@ foreach name : [
   'pyarrow',
   'resource',
   'scipy',
+  'trainer_files',
   'trainers',
   'variable',
 ]

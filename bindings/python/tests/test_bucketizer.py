@@ -157,7 +157,7 @@ def test_exports_hold_the_cuts():
     (bins,) = json.loads(bucketizer.to_lightgbm_bins())
     assert bins["bin_upper_bound"] == pytest.approx([0.5, 2.5])
     borders = np.loadtxt(bucketizer.to_catboost_borders().splitlines(), usecols=1)
-    assert borders == pytest.approx([0.5, 2.5])
+    assert borders == pytest.approx([np.finfo(np.float32).min, 0.5, 2.5])
 
 
 def test_it_pickles_copies_and_refuses_damaged_bytes():
