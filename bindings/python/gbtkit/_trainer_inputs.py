@@ -69,15 +69,16 @@ class Features:
 
     def with_nan(self, ids: Matrix) -> Matrix:
         """The ids as float32, with NaN for the missing ones."""
-        has_own = ~self.shares_missing_id
+        floats, has_own = ids.astype(np.float32), ~self.shares_missing_id
         if is_sparse(ids):
-            floats = ids.astype(np.float32)
             is_missing = (ids.data == self.missing_ids[ids.indices]) & has_own[ids.indices]
             floats.data[is_missing] = np.nan
-            return floats
-        floats = ids.astype(np.float32)
-        is_missing = ids == self.missing_ids.astype(ids.dtype)
-        np.copyto(floats, np.nan, where=is_missing if has_own.all() else is_missing & has_own)
+        else:
+            is_missing = ids == self.missing_ids.astype(ids.dtype)
+            is_missing[:, ~has_own] = False
+            # A mask is several times quicker along memory than over two axes.
+            order = "F" if floats.flags.f_contiguous else "C"
+            floats.ravel(order)[is_missing.ravel(order)] = np.nan
         return floats
 
     def checked(self, ids: Any) -> Array:
