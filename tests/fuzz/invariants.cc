@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "core/buckets/feature_buckets.h"
 #include "core/format/format.h"
 #include "core/schema/schema.h"
 #include "tests/support/table.h"
+#include "tests/support/written.h"
 
 namespace gbt::fuzz {
 namespace {
@@ -67,6 +69,60 @@ void CheckVocabulary(const gbt_bucketizer* bucketizer, int64_t feature) {
     const int32_t served = RowIds(bucketizer, {Scalar(vocabulary[id])}, &feature)[feature];
     EXPECT(served == id ||
            (served == buckets.missing_id && SpecOf(bucketizer, feature).num_missing_values > 0));
+  }
+}
+
+bool IsText(const std::string& text) { return !text.contains('\0') && IsUtf8(text.c_str()); }
+
+void CheckExports(const gbt_bucketizer* bucketizer) {
+  for (const auto write : {gbt_bucketizer_to_json, gbt_bucketizer_to_lightgbm_bins,
+                           gbt_bucketizer_to_catboost_borders}) {
+    EXPECT(IsText(Written(write, bucketizer)));
+  }
+  for (int64_t i = 0; i < gbt_bucketizer_num_features(bucketizer); ++i) {
+    const gbt_feature_spec spec = SpecOf(bucketizer, i);
+    gbt_scalar min{};
+    gbt_scalar max{};
+    EXPECT(Accepts(gbt_bucketizer_fitted_range, bucketizer, i, &min, &max) ==
+           (spec.kind != GBT_CATEGORICAL));
+    // The dialects share their logic, so they take turns.
+    const gbt_sql_dialect dialect = GBT_SQL_DUCKDB + BucketsOf(bucketizer, i).num_buckets % 3;
+    gbt_buffer sql{};
+    const bool wrote = Accepts(gbt_bucketizer_to_sql, bucketizer, i, dialect, "x", &sql);
+    // Only a time can lack a literal.
+    EXPECT(wrote ? IsText({sql.data, sql.data + sql.size}) : spec.unit > GBT_UNIT_NUMBER);
+    gbt_buffer_free(&sql);
+  }
+}
+
+// A resource has not drifted from itself.
+void CheckDrift(const gbt_quantile_resource* resource) {
+  std::vector<gbt_drift> drifts(gbt_quantile_resource_num_features(resource));
+  if (!Accepts(gbt_quantile_resource_compare, resource, resource, nullptr, drifts.data(),
+               std::ssize(drifts))) {
+    return;
+  }
+  for (int64_t i = 0; const gbt_drift& drift : drifts) {
+    const gbt_feature_stats stats = Stats(resource, i++);
+    EXPECT(stats.total_weight > 0 ? drift.ks >= 0 && drift.ks <= drift.ks_error
+                                  : std::isnan(drift.ks));
+    EXPECT(stats.rows > 0 ? drift.psi == 0 : std::isnan(drift.psi));
+  }
+}
+
+// The weights in a resource's own buckets, and those apart, add up to its total.
+void CheckWeights(const gbt_quantile_resource* resource, const gbt_bucketizer* bucketizer) {
+  for (int64_t i = 0; i < gbt_bucketizer_num_features(bucketizer); ++i) {
+    std::vector<double> weights(BucketsOf(bucketizer, i).num_buckets);
+    gbt_weights_apart apart{};
+    if (!Accepts(gbt_quantile_resource_bucket_weights, resource, bucketizer, i, weights.data(),
+                 std::ssize(weights), &apart)) {
+      continue;
+    }
+    weights.insert(weights.end(), {apart.below, apart.above, apart.unseen});
+    EXPECT(std::ranges::min(weights) >= 0 && apart.error >= 0);
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    EXPECT(std::abs(sum - apart.total) <= 1e-9 * apart.total + apart.error);
   }
 }
 
@@ -187,8 +243,8 @@ void CheckBucketizer(const gbt_bucketizer* bucketizer) {
     CheckThresholds<float>(bucketizer, i, roundings[i]);
     CheckThresholds<int64_t>(bucketizer, i, roundings[i]);
   }
-  const std::string described = Described(bucketizer, 4);
-  EXPECT(!described.contains('\0') && IsUtf8(described.c_str()));
+  EXPECT(IsText(Described(bucketizer, 4)));
+  CheckExports(bucketizer);
   const std::array<double, 17> values = {-INFINITY, -1e30, -3,   -0.0,     0.7,
                                          1,         2,     1e19, INFINITY, NAN};
   CheckIds(bucketizer, std::vector(features, VectorOf(values)));
@@ -200,7 +256,11 @@ void CheckResource(const gbt_quantile_resource* resource) {
   for (int64_t i = 0; i < gbt_quantile_resource_num_features(resource); ++i) {
     CheckQueries(resource, i);
   }
-  if (gbt_quantile_resource_is_ready(resource)) CheckBucketizer(Snapshot(resource));
+  CheckDrift(resource);
+  if (!gbt_quantile_resource_is_ready(resource)) return;
+  const Bucketizer bucketizer = Snapshot(resource);
+  CheckBucketizer(bucketizer);
+  CheckWeights(resource, bucketizer);
 }
 
 void Exercise(const gbt_quantile_resource* resource) {

@@ -17,7 +17,7 @@ std::vector<Rounding> RoundingsOf(const gbt_bucketizer* bucketizer);
 void CheckIds(const gbt_bucketizer* bucketizer, std::span<const tensor_view> columns);
 
 // It is saved and loaded without change, and its boundaries are in order and give the right ids.
-// So do its thresholds and categories, and it can be printed.
+// So do its thresholds and categories, and it can be printed and exported.
 void CheckBucketizer(const gbt_bucketizer* bucketizer);
 
 // It is saved and loaded without change, and its answers agree with each other.

@@ -182,6 +182,63 @@ TEST_CASE_FIXTURE(Arguments, "null and misaligned pointers") {
   CheckPointers(gbt_quantile_resource_flush_summaries, handle, made_summaries.out());
 }
 
+TEST_CASE_FIXTURE(Arguments, "exports") {
+  gbt_buffer text{};
+  for (const auto write : {gbt_bucketizer_to_json, gbt_bucketizer_to_lightgbm_bins,
+                           gbt_bucketizer_to_catboost_borders}) {
+    CheckPointers(write, bucketizer.get(), &text);
+    gbt_buffer_free(&text);
+  }
+  gbt_scalar min;
+  gbt_scalar max;
+  CheckPointers(gbt_bucketizer_fitted_range, bucketizer.get(), 0, &min, &max);
+
+  // The column may be NULL, which CheckPointers would not allow.
+  const gbt_bucketizer* handle = bucketizer;
+  int64_t feature = 1;
+  gbt_sql_dialect dialect = GBT_SQL_DUCKDB;
+  const char* column = nullptr;
+  gbt_buffer* output = &text;
+  const Attempt sql = [&](gbt_error* error) {
+    const gbt_status status =
+        gbt_bucketizer_to_sql(handle, feature, dialect, column, output, error);
+    gbt_buffer_free(&text);
+    return status;
+  };
+  Spoil(handle, {nullptr, Misaligned(handle)}, {sql});
+  Spoil(output, {nullptr, Misaligned(output)}, {sql});
+  Spoil(column, {"", "\xff"}, {sql});
+  Spoil(dialect, {0}, {sql});
+  SpoilEnum(dialect, {sql});
+  SpoilCount(feature,
+             {sql, ATTEMPT(gbt_bucketizer_fitted_range(bucketizer, feature, &min, &max, error))});
+}
+
+TEST_CASE_FIXTURE(Arguments, "drift") {
+  gbt_quantile_resource* const handle = resource;
+  int64_t feature = 1;
+  int64_t num_weights = BucketsOf(bucketizer, feature).num_buckets;
+  std::vector<double> found(num_weights);
+  gbt_weights_apart apart;
+  CheckPointers(gbt_quantile_resource_bucket_weights, handle, bucketizer.get(), feature,
+                found.data(), num_weights, &apart);
+  const Attempt weigh = ATTEMPT(gbt_quantile_resource_bucket_weights(
+      resource, bucketizer, feature, found.data(), num_weights, &apart, error));
+  for (int64_t* count : {&feature, &num_weights}) SpoilCount(*count, {weigh});
+  Spoil(num_weights, {0, num_weights - 1, num_weights + 1}, {weigh});
+
+  gbt_compare_options given{};
+  std::array<gbt_drift, 2> drifts{};
+  int64_t num_drifts = 2;
+  CheckPointers(gbt_quantile_resource_compare, handle, handle, &std::as_const(given), drifts.data(),
+                num_drifts);
+  const Attempt compare = ATTEMPT(
+      gbt_quantile_resource_compare(resource, resource, &given, drifts.data(), num_drifts, error));
+  for (int64_t* count : {&given.num_buckets, &num_drifts}) SpoilCount(*count, {compare});
+  Spoil(num_drifts, {0, 1, 3}, {compare});
+  SpoilReserved(given, {compare});
+}
+
 TEST_CASE_FIXTURE(Arguments, "sources and streams") {
   gbt_quantile_resource* handle = resource;
   gbt_batch_source source = [](void*, gbt_batch*, gbt_error*) -> gbt_status { return GBT_OK; };

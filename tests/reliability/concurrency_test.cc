@@ -1,6 +1,7 @@
 // Every kind of call on one handle at once. `./dev check thread` runs these under ThreadSanitizer.
 #include <atomic>
 #include <functional>
+#include <numeric>
 
 #include "tests/reliability/support.h"
 
@@ -119,6 +120,32 @@ TEST_CASE("two resources merge each other, and themselves, without deadlock") {
   };
   RunTogether({merge(0, 1), merge(1, 0), merge(0, 0), merge(1, 1)}, {});
   CHECK(Stats(resources[0]).rows >= 10 << kRounds);
+}
+
+TEST_CASE("two resources are compared every way round, and weighed, while both take rows") {
+  const std::array rows = {Twins(1000), Twins(10)};
+  const std::array resources = {Create(4), Create(4)};
+  const auto add = [&](int to) { return [&, to](int) { Add(resources[to], rows[to].batch()); }; };
+  for (const int to : {0, 1}) add(to)(0);
+  const Bucketizer bucketizer = Fit(rows[0].batch(), 4);
+  const auto compare = [&](int ours, int theirs) {
+    return [&, ours, theirs](int) {
+      std::array<gbt_drift, 4> drifts{};
+      Call(gbt_quantile_resource_compare, resources[ours], resources[theirs], nullptr,
+           drifts.data(), 4);
+      CHECK((drifts[0].ks == drifts[3].ks && drifts[0].psi == drifts[3].psi));
+      CHECK((drifts[0].ks > drifts[0].ks_error) == (ours != theirs));
+    };
+  };
+  const auto weigh = [&] {
+    std::array<double, 4> weights{};
+    gbt_weights_apart apart{};
+    Call(gbt_quantile_resource_bucket_weights, resources[0], bucketizer, 3, weights.data(), 4,
+         &apart);
+    CHECK(apart.rows % 1000 == 0);
+    CHECK(std::accumulate(weights.begin(), weights.end(), 0.0) == apart.rows);
+  };
+  RunTogether({add(0), add(1), compare(0, 1), compare(1, 0), compare(0, 0)}, {weigh});
 }
 
 TEST_CASE("threads that share the passes of an exact resource get what one thread does") {

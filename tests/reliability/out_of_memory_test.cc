@@ -16,7 +16,7 @@ struct Outputs {
   ~Outputs() { gbt_buffer_free(&buffer); }
 
   std::vector<Bytes> Contents() const {
-    std::vector<Bytes> contents = {{buffer.data, buffer.data + buffer.size}};
+    std::vector<Bytes> contents = {{buffer.data, buffer.data + buffer.size}, BytesOf(numbers)};
     if (resource.get() != nullptr) contents.push_back(Save(resource));
     if (bucketizer.get() != nullptr) contents.push_back(Save(bucketizer));
     if (summaries.get() != nullptr) {
@@ -31,6 +31,7 @@ struct Outputs {
   Bucketizer bucketizer;
   Summaries summaries;
   gbt_buffer buffer{};
+  std::array<double, 64> numbers{};
 };
 
 using Attempt = std::function<gbt_status(gbt_quantile_resource*, Outputs&, gbt_error*)>;
@@ -317,6 +318,43 @@ TEST_CASE_FIXTURE(States, "queries and ids") {
       std::ranges::fill(ids, -1);
       const gbt_status status = gbt_quantile_resource_bucketize(resource, &form, &output, error);
       return status == GBT_OK && ids != expected ? gbt_status{GBT_INTERNAL} : status;
+    });
+  }
+}
+
+TEST_CASE_FIXTURE(States, "exports") {
+  const Bucketizer bucketizer = LoadBucketizer(samples.at("table_bucketizer"));
+  for (const auto write : {gbt_bucketizer_to_json, gbt_bucketizer_to_lightgbm_bins,
+                           gbt_bucketizer_to_catboost_borders}) {
+    FAIL_EACH_ALLOCATION(empty, kUnchanged, write(bucketizer, &made.buffer, error));
+  }
+  for (int64_t i = 0; i < gbt_bucketizer_num_features(bucketizer); ++i) {
+    FAIL_EACH_ALLOCATION(
+        empty, kUnchanged,
+        gbt_bucketizer_to_sql(bucketizer, i, GBT_SQL_DUCKDB, nullptr, &made.buffer, error));
+  }
+}
+
+TEST_CASE_FIXTURE(States, "drift") {
+  for (const auto& [state, later] :
+       {std::pair(sketch, Table(few, 40)), std::pair(samples.at("table"), TableOf(few_rows, 30))}) {
+    const Resource baseline = Load(state);
+    Add(baseline, later);
+    const Bucketizer bucketizer = Snapshot(baseline);
+    const int64_t buckets = BucketsOf(bucketizer).num_buckets;
+    REQUIRE(buckets <= std::ssize(Outputs().numbers));
+    gbt_weights_apart apart;
+    FAIL_EACH_ALLOCATION(state, kUnchanged,
+                         gbt_quantile_resource_bucket_weights(
+                             resource, bucketizer, 0, made.numbers.data(), buckets, &apart, error));
+    std::vector<gbt_drift> drifts(gbt_quantile_resource_num_features(baseline));
+    FailEachAllocation(state, kUnchanged, [&](auto* resource, Outputs& made, gbt_error* error) {
+      std::ranges::fill(drifts, gbt_drift{});
+      const gbt_status status = gbt_quantile_resource_compare(
+          resource, baseline, nullptr, drifts.data(), std::ssize(drifts), error);
+      std::ranges::transform(drifts, made.numbers.begin(),
+                             [](const gbt_drift& drift) { return drift.ks + drift.psi; });
+      return status;
     });
   }
 }

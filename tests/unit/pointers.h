@@ -14,6 +14,7 @@ inline constexpr bool kIsOptions =
     std::is_same_v<T, const tensor_copy_options*> ||
     std::is_same_v<T, const gbt_bucketizer_options*> ||
     std::is_same_v<T, const gbt_bucketize_options*> ||
+    std::is_same_v<T, const gbt_compare_options*> ||
     std::is_same_v<T, const gbt_quantile_options*> || std::is_same_v<T, const gbt_flush_options*>;
 
 // Spoils each of the call's pointers in turn.
