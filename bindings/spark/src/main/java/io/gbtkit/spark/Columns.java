@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.spark.ml.param.Param;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
@@ -15,14 +16,13 @@ record Columns(List<Input> inputs, List<String> outputs) {
   }
 
   static Columns of(ColumnParams<?> stage, StructType schema) {
+    List<String> inputs = inputNames(stage);
     boolean single = stage.isSet(stage.inputCol());
-    require(single != stage.isSet(stage.inputCols()), "set exactly one of inputCol and inputCols");
     Param<?> stray = single ? stage.outputCols() : stage.outputCol();
     require(
         !stage.isSet(stray) && (single || stage.isSet(stage.outputCols())),
         "inputCol goes with outputCol, and inputCols with outputCols");
 
-    List<String> inputs = single ? List.of(stage.getInputCol()) : List.of(stage.getInputCols());
     List<String> outputs = single ? List.of(stage.getOutputCol()) : List.of(stage.getOutputCols());
     require(!inputs.isEmpty(), "inputCols is empty");
     require(
@@ -35,6 +35,22 @@ record Columns(List<Input> inputs, List<String> outputs) {
     taken.addAll(List.of(schema.fieldNames()));
     outputs.forEach(name -> require(taken.add(name), "output column \"%s\" already exists", name));
     return new Columns(inputs.stream().map(name -> Input.of(schema, name)).toList(), outputs);
+  }
+
+  static List<String> inputNames(ColumnParams<?> stage) {
+    boolean single = stage.isSet(stage.inputCol());
+    require(single != stage.isSet(stage.inputCols()), "set exactly one of inputCol and inputCols");
+    return single ? List.of(stage.getInputCol()) : List.of(stage.getInputCols());
+  }
+
+  /** The name of an input's column in a table, without the backticks that a parameter may have. */
+  static String unquoted(String input) {
+    var parts = UnresolvedAttribute.parseAttributeName(input);
+    require(
+        parts.size() == 1,
+        "input \"%s\" is a field of a struct: select it as a column, and give toSql the names",
+        input);
+    return parts.head();
   }
 
   static void require(boolean condition, String message, Object... arguments) {

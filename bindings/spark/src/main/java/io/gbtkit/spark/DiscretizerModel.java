@@ -6,8 +6,10 @@ import static org.apache.spark.sql.functions.not;
 
 import io.gbtkit.Bucketizer;
 import io.gbtkit.FeatureBuckets;
+import io.gbtkit.SqlDialect;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.ml.Model;
@@ -81,17 +83,42 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
 
   /** {@return a table for a person to review} See {@link Bucketizer#describe}. */
   public String describe(int maxBuckets) {
-    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
-      return bucketizer.describe(maxBuckets);
-    }
+    return ask(bucketizer -> bucketizer.describe(maxBuckets));
+  }
+
+  /** {@return the whole model as JSON} Its features have the names that they were fitted with. */
+  public String toJson() {
+    return ask(Bucketizer::toJson);
+  }
+
+  /**
+   * {@return an SQL expression for each input column's id} A missing value gets the id that "keep"
+   * gives it. With no input columns set, these read the features' names.
+   */
+  public List<String> toSql(SqlDialect dialect) {
+    if (!isSet(inputCol()) && !isSet(inputCols())) return ask(model -> model.toSql(dialect));
+    return toSql(dialect, Columns.inputNames(this).stream().map(Columns::unquoted).toList());
+  }
+
+  /** {@return the same for these columns, one for each input} Their names are quoted for you. */
+  public List<String> toSql(SqlDialect dialect, List<String> columns) {
+    return ask(bucketizer -> bucketizer.toSql(dialect, columns));
+  }
+
+  /** {@return the file for LightGBM's forced bins} See {@link Bucketizer#toLightGbmBins}. */
+  public String toLightGbmBins() {
+    return ask(Bucketizer::toLightGbmBins);
+  }
+
+  /** {@return the file for CatBoost's borders} See {@link Bucketizer#toCatBoostBorders}. */
+  public String toCatBoostBorders() {
+    return ask(Bucketizer::toCatBoostBorders);
   }
 
   /** {@return the table that the bucketizer prints} */
   @Override
   public String toString() {
-    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
-      return bucketizer.toString();
-    }
+    return ask(Bucketizer::toString);
   }
 
   @Override
@@ -129,6 +156,12 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
       outputs.forEach(output -> columns.add(output.column(allowsMissing)));
       Dataset<?> rows = getHandleInvalid().equals("skip") ? complete(dataset, outputs) : dataset;
       return rows.select(columns.toArray(Column[]::new));
+    }
+  }
+
+  private <T> T ask(Function<Bucketizer, T> question) {
+    try (Bucketizer bucketizer = Bucketizer.load(saved)) {
+      return question.apply(bucketizer);
     }
   }
 

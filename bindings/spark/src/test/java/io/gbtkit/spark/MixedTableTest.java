@@ -47,6 +47,9 @@ class MixedTableTest {
       assertEquals(expected.describe(0), model.describe(0));
       assertEquals(expected.toString(), model.toString());
       assertArrayEquals(expected.save(), model.toBytes());
+      assertEquals(expected.toJson(), model.toJson());
+      assertEquals(expected.toLightGbmBins(), model.toLightGbmBins());
+      assertEquals(expected.toCatBoostBorders(), model.toCatBoostBorders());
       for (MixedTable table : List.of(training, new MixedTable(500, 2))) {
         List<Row> rows = model.transform(table.frame(2)).collectAsList();
         int[] ids = rows.stream().flatMapToInt(MixedTableTest::ids).toArray();

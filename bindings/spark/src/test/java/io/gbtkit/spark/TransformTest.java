@@ -18,6 +18,7 @@ import io.gbtkit.Bucketizer;
 import io.gbtkit.BucketizerOptions;
 import io.gbtkit.FeatureSpec;
 import io.gbtkit.Rule;
+import io.gbtkit.SqlDialect;
 import io.gbtkit.TensorView;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -135,6 +136,19 @@ class TransformTest {
     var data = column("int", 5, 6, 7, 8).selectExpr("struct(x) outer");
     DiscretizerModel model = new Discretizer().setInputCol("outer.x").fit(data);
     assertEquals(List.of(0, 0, 1, 1), ids(model.transform(data), model.getOutputCol()));
+    assertRefused("a field of a struct", () -> model.toSql(SqlDialect.SPARK));
+  }
+
+  @Test
+  void sqlReadsTheInputColumnsAndGivesTheSameIds() {
+    var data = frame("x double, y string", row(1.5, "a"), row(2.5, "it's"), row(null, null));
+    DiscretizerModel model = over(new Discretizer(), "x", "y").setHandleInvalid("keep").fit(data);
+    model.setInputCols(new String[] {"`a.b`", "c"});
+    var renamed = data.toDF("a.b", "c");
+    var selected = renamed.selectExpr(model.toSql(SqlDialect.SPARK).toArray(String[]::new));
+    assertEquals(
+        model.transform(renamed).selectExpr("int(x_id)", "int(y_id)").collectAsList(),
+        selected.collectAsList());
   }
 
   @Test
