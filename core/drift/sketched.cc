@@ -1,11 +1,16 @@
 #include "core/drift/sketched.h"
 
+#include "core/base/error.h"
+
 namespace gbt {
 
 Sketched::Sketched(const Feature& feature, gbt_unit unit, Workspace& workspace)
     : feature_(feature), unit_(unit) {
   if (!IsCategorical(unit)) feature.As<Stream>().Settle(workspace);
   stats_ = feature.accumulator->Stats(workspace);
+  // Only forged bytes give this, and an unknown unit would pass for any kind or clock.
+  if (unit == kUnknownUnit && has_weight())
+    Fail(GBT_CORRUPT_DATA, "the saved state has values for a feature that has no unit");
 }
 
 Number Sketched::value(size_t entry) const {

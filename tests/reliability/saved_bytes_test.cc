@@ -69,6 +69,26 @@ TEST_CASE("an uncertainty that merges could double without end is refused") {
   CHECK_REFUSED(TryLoad("sketch", Sealed(forged), error), GBT_CORRUPT_DATA, "less certain");
 }
 
+TEST_CASE("values that have lost their unit are neither compared nor weighed") {
+  const std::array resources = {Create(), Create()};
+  Add(resources[0], Table{{"t", std::vector<int64_t>{1, 2}, GBT_UNIT_LOCAL_SECONDS}});
+  Add(resources[1], Table{{"t", std::vector<int64_t>{1, 2}, GBT_UNIT_ZONED_SECONDS}});
+  Bytes forged = Save(resources[0]);
+  const Bytes other = Save(resources[1]);
+  *std::ranges::mismatch(forged, other).in1 = 0;
+  const Resource loaded = Load(Sealed(forged));
+
+  gbt_drift drift;
+  CHECK_REFUSED(gbt_quantile_resource_compare(loaded, resources[1], nullptr, &drift, 1, error),
+                GBT_CORRUPT_DATA, "no unit");
+  Flush(resources[1], 1);
+  double weight = 0;
+  gbt_weights_apart apart;
+  CHECK_REFUSED(gbt_quantile_resource_bucket_weights(loaded, Snapshot(resources[1]), 0, &weight, 1,
+                                                     &apart, error),
+                GBT_CORRUPT_DATA, "no unit");
+}
+
 TEST_CASE("the states with the fewest bytes to a feature load within the bound on memory") {
   constexpr int64_t kFeatures = 1000;
   REQUIRE_OK(TryLoad("sketch", Save(Create(kFeatures)), error));
