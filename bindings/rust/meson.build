@@ -51,7 +51,19 @@ rust_test_env = cargo_env + {
 }
 
 rust_cases = []
-foreach kind : ['assign', 'bins', 'bucketize', 'fit', 'quantiles', 'rules', 'slice', 'table', 'update']
+foreach kind : [
+  'assign',
+  'bins',
+  'bucketize',
+  'drift',
+  'export',
+  'fit',
+  'quantiles',
+  'rules',
+  'slice',
+  'table',
+  'update',
+]
   rust_cases += meson.project_source_root() / 'tests/conformance' / kind + '.jsonl'
 endforeach
 

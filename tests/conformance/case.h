@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
@@ -22,6 +23,11 @@ void RunQuantiles(const Json& test);
 void RunBins(const Json& test);
 void RunFit(const Json& test);
 void RunTable(const Json& test);
+void RunExport(const Json& test);
+void RunDrift(const Json& test);
+
+// Fits a case as `table` does, and checks the model that each route gives.
+void FitTable(const Json& test, void (*check)(const Json&, const Bucketizer&));
 
 inline tensor_slice SliceOfText(const std::string& text) {
   tensor_slice slice{};
@@ -67,6 +73,15 @@ void ExpectEqual(const std::string& what, const std::vector<T>& got, const std::
   if (ours == got.end()) return;
   throw std::logic_error(what + "[" + std::to_string(ours - got.begin()) + "] is " +
                          Json(*ours).dump() + ", not " + Json(*theirs).dump());
+}
+
+// To 1e-9. NaN equals NaN.
+inline void ExpectNear(const std::string& what, const std::vector<double>& got,
+                       const std::vector<double>& wanted) {
+  const auto is_near = [](double a, double b) {
+    return std::abs(a - b) <= 1e-9 || (std::isnan(a) && std::isnan(b));
+  };
+  if (!std::ranges::equal(got, wanted, is_near)) ExpectEqual(what, got, wanted);
 }
 
 // Runs `step`, and lets a refusal through only if `state()` is as it was.

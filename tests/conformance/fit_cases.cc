@@ -1,5 +1,4 @@
 // The ops that fit by every route: `fit` for one feature, and `table` for named ones.
-#include <cmath>
 #include <map>
 
 #include "tests/conformance/inputs.h"
@@ -44,19 +43,6 @@ void CheckBucketizer(const Json& test, const Bucketizer& bucketizer) {
   }
 }
 
-// Those given, or else a name for each column of the first batch but its weights.
-std::vector<gbt_feature_spec> ReadSpecs(const Json& test, Arena& memory) {
-  std::vector<gbt_feature_spec> specs;
-  for (const Json& spec : ListAt(test, "specs")) specs.push_back(ReadSpec(spec, memory));
-  if (!specs.empty()) return specs;
-  const Json& first = test.at("batches").at(0);
-  for (const Json& column : first.at("columns")) {
-    if (column.at("name") == first.value("weight_column", Json())) continue;
-    specs.push_back({.name = StringAt(column, "name")});
-  }
-  return specs;
-}
-
 void CheckFeature(const Json& wanted, const Bucketizer& bucketizer, int64_t feature) {
   const gbt_feature_spec spec = SpecOf(bucketizer, feature);
   const std::string of = std::string(spec.name) + "'s ";
@@ -67,12 +53,7 @@ void CheckFeature(const Json& wanted, const Bucketizer& bucketizer, int64_t feat
     ExpectEqual(of + field, got, wanted.value(field, got));
   }
   if (!wanted.contains("shares")) return;
-  const auto shares = Numbers<double>(wanted.at("shares"));
-  const auto got = Shares(bucketizer, feature);
-  const auto is_near = [](double a, double b) {
-    return std::abs(a - b) <= 1e-9 || (std::isnan(a) && std::isnan(b));
-  };
-  if (!std::ranges::equal(got, shares, is_near)) ExpectEqual(of + "shares", got, shares);
+  ExpectNear(of + "shares", Shares(bucketizer, feature), Numbers<double>(wanted.at("shares")));
 }
 
 void CheckServed(const std::string& what, const Json& wanted,
@@ -134,7 +115,7 @@ void RunFit(const Json& test) {
   FitByEveryRoute(test, fitting);
 }
 
-void RunTable(const Json& test) {
+void FitTable(const Json& test, void (*check)(const Json&, const Bucketizer&)) {
   const bool selects = test.contains("select");
   std::vector<const char*> selected;
   for (const Json& name : ListAt(test, "select")) {
@@ -146,8 +127,10 @@ void RunTable(const Json& test) {
   fitting.finish = [&](const Resource& resource, bool) {
     return selects ? Snapshot(Select(resource, selected)) : Snapshot(resource);
   };
-  fitting.check = [&](const Bucketizer& bucketizer) { CheckTableModel(test, bucketizer); };
+  fitting.check = [&](const Bucketizer& bucketizer) { check(test, bucketizer); };
   FitByEveryRoute(test, fitting);
 }
+
+void RunTable(const Json& test) { FitTable(test, CheckTableModel); }
 
 }  // namespace gbt::test

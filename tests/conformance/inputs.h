@@ -96,4 +96,17 @@ inline gbt_feature_spec ReadSpec(const Json& json, Arena& memory) {
           .num_categories = std::ssize(categories)};
 }
 
+// Those given, or else a name for each column of the first batch but its weights.
+inline std::vector<gbt_feature_spec> ReadSpecs(const Json& test, Arena& memory) {
+  std::vector<gbt_feature_spec> specs;
+  for (const Json& spec : ListAt(test, "specs")) specs.push_back(ReadSpec(spec, memory));
+  if (!specs.empty()) return specs;
+  const Json& first = test.at("batches").at(0);
+  for (const Json& column : first.at("columns")) {
+    if (column.at("name") == first.value("weight_column", Json())) continue;
+    specs.push_back({.name = StringAt(column, "name")});
+  }
+  return specs;
+}
+
 }  // namespace gbt::test

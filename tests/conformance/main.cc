@@ -16,7 +16,8 @@ void Run(const Json& test) {
       {"slice", RunSlice},         {"assign", RunAssign},      {"bucketize", RunBucketize},
       {"quantiles", RunQuantiles}, {"bins", RunBins},          {"fit", RunFit},
       {"table", RunTable},         {"add", RunUpdate},         {"gather", RunUpdate},
-      {"scatter", RunUpdate},      {"scatter_add", RunUpdate},
+      {"scatter", RunUpdate},      {"scatter_add", RunUpdate}, {"export", RunExport},
+      {"drift", RunDrift},
   };
   const auto runner = runners.find(test.at("op"));
   if (runner == runners.end()) throw std::logic_error("unknown op " + test.at("op").dump());

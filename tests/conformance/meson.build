@@ -2,6 +2,8 @@ conformance_cases = files(
   'assign.jsonl',
   'bins.jsonl',
   'bucketize.jsonl',
+  'drift.jsonl',
+  'export.jsonl',
   'fit.jsonl',
   'quantiles.jsonl',
   'rules.jsonl',
@@ -13,6 +15,8 @@ conformance_cases = files(
 # It links the shared library, and so sees only what a user does.
 conformance = executable(
   'conformance',
+  'drift_cases.cc',
+  'export_cases.cc',
   'fit_cases.cc',
   'main.cc',
   'quantile_cases.cc',
