@@ -34,8 +34,8 @@ class BlockMover {
   static void Run(const IndexedRows& rows, int64_t block, std::byte* out, const std::byte* in) {
     const BlockMover mover(rows, block, out, in);
     const bool large = (rows.end_row - 1) * std::abs(rows.table_step) >= kTableBytesToPrefetch;
-    if constexpr (constexpr int64_t kSize = Way::kFixedBytes; kSize > 0 && kSize <= 16) {
-      // With constant steps, an element takes half the instructions, and the processor sees far
+    if constexpr (constexpr int64_t kSize = Way::kFixedBytes; kSize > 0 && kSize <= 32) {
+      // With constant steps, an element takes half the instructions. A gather then looks far
       // enough ahead to need no prefetching.
       if ((kGathers || !large) && rows.first_row == 0 && rows.table_step == kSize &&
           rows.list_step == kSize) {

@@ -245,10 +245,10 @@ struct TwoPieces {
   }
 };
 
-// The ways of a vector or more also take any source: combined(i) is the new vector at out + i.
 inline constexpr int64_t kVector = HWY_MAX_BYTES;
 
-// Two vectors or more, in pairs.
+// Stores pairs of vectors from `begin` to `end`, which is two vectors or more from `out`.
+// combined(i) is the new vector at out + i.
 template <class Combine>
 HWY_INLINE void StorePairs(std::byte* out, int64_t begin, int64_t end, const Combine& combined) {
   const int64_t last_pair = end - 2 * kVector;
@@ -278,6 +278,7 @@ HWY_INLINE void StoreAlignedPairs(std::byte* out, int64_t block, int64_t period,
   StorePiece(first, out);
 }
 
+// Two vectors or more.
 template <class Operation, bool kAligns>
 struct ManyPieces {
   static constexpr int64_t kFixedBytes = 0;
@@ -312,7 +313,7 @@ struct Downwards {
 struct Memmove {
   static constexpr int64_t kFixedBytes = 0;
   // From this on, the C library's tuning for the cache is worth a call.
-  static constexpr int64_t kLeastBytes = int64_t{64} << 10;
+  static constexpr int64_t kLeastBytes = int64_t{8} << 10;
 
   static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t block) {
     std::memmove(out, in, block);

@@ -40,27 +40,43 @@ void UpdatePlane(const LoopNest& nest, std::byte* out, const std::byte* in) {
   }
 }
 
+// Updates a vector or more of contiguous output. source(i) is the vector for out + i.
+template <class Operation, class Source>
+HWY_INLINE void UpdateRun(std::byte* out, int64_t bytes, int64_t period, const Source& source) {
+  const auto combined = [&](int64_t i) HWY_ATTR {
+    return Operation::Combine(LoadPiece<decltype(source(i))>(out + i), source(i));
+  };
+  if (bytes >= kBytesToAlign) return StoreAlignedPairs(out, bytes, period, combined);
+  if (bytes >= 2 * kVector) return StorePairs(out, 0, bytes, combined);
+  const auto last = combined(bytes - kVector);
+  StorePiece(combined(0), out);
+  StorePiece(last, out + (bytes - kVector));
+}
+
 template <class Operation>
 void UpdatePlaneFromRepeated(const LoopNest& nest, std::byte* out, const std::byte* in) {
-  using Piece = Operation::template Piece<HWY_MAX_BYTES>;
+  using Piece = Operation::template Piece<kVector>;
   const int64_t block = nest.block;
   const int64_t bytes = nest[0].count * block;
   const Loop rows = nest[1];
   for (int64_t row = 0; row < rows.count; ++row) {
     const Piece value = Repeated(hn::DFromV<Piece>(), in + row * rows.in_step, block);
-    std::byte* const to = out + row * rows.out_step;
-    const auto combined = [&](int64_t i) HWY_ATTR {
-      return Operation::Combine(LoadPiece<Piece>(to + i), value);
-    };
-    if (bytes >= kBytesToAlign) {
-      StoreAlignedPairs(to, bytes, block, combined);
-    } else if (bytes >= 2 * kVector) {
-      StorePairs(to, 0, bytes, combined);
-    } else {
-      const Piece last = combined(bytes - kVector);
-      StorePiece(combined(0), to);
-      StorePiece(last, to + (bytes - kVector));
-    }
+    UpdateRun<Operation>(out + row * rows.out_step, bytes, block,
+                         [&](int64_t /*i*/) HWY_ATTR { return value; });
+  }
+}
+
+template <class Operation>
+void UpdatePlaneFromReversed(const LoopNest& nest, std::byte* out, const std::byte* in) {
+  using Piece = Operation::template Piece<kVector>;
+  constexpr int64_t kLane = Operation::kLaneBytes;
+  const int64_t bytes = nest[0].count * kLane;
+  const Loop rows = nest[1];
+  for (int64_t row = 0; row < rows.count; ++row) {
+    const std::byte* const top = in + row * rows.in_step + (kLane - kVector);
+    UpdateRun<Operation>(out + row * rows.out_step, bytes, kLane, [&](int64_t i) HWY_ATTR {
+      return hn::Reverse(hn::DFromV<Piece>(), LoadPiece<Piece>(top - i));
+    });
   }
 }
 
@@ -73,6 +89,12 @@ Plane PlaneOfBlocks(const LoopNest& nest, Update update) {
       return UpdatePlane<Downwards<Operation>>;
     }
     return WithWay<Operation>(block, []<class Way>(Way) -> Plane { return UpdatePlane<Way>; });
+  });
+}
+
+Plane PlaneFromReversed(int64_t block, Update update) {
+  return WithOperation(update, [&]<class Operation>(Operation) -> Plane {
+    return block == Operation::kLaneBytes ? UpdatePlaneFromReversed<Operation> : nullptr;
   });
 }
 
@@ -103,6 +125,14 @@ void UpdateBlocks(const LoopNest& nest, Update update) {
 
 void UpdateFromRepeated(const LoopNest& nest, Update update) {
   ForEachPlane(nest, GBT_DISPATCH(PlaneFromRepeated)(update));
+}
+
+bool TryUpdateFromReversed(const LoopNest& nest, Update update) {
+  const auto [count, out_step, in_step] = nest[0];
+  if (out_step != nest.block || in_step != -out_step || count * out_step < kCacheLine) return false;
+  const auto run = GBT_DISPATCH(PlaneFromReversed)(nest.block, update);
+  if (run != nullptr) ForEachPlane(nest, run);
+  return run != nullptr;
 }
 
 }  // namespace gbt::simd

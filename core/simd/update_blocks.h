@@ -12,4 +12,8 @@ void UpdateBlocks(const LoopNest& nest, Update update);
 // Runs a nest such as Fill takes.
 void UpdateFromRepeated(const LoopNest& nest, Update update);
 
+// Runs a nest whose innermost loop reverses a cache line or more of single lanes. Returns false for
+// any other, having done nothing.
+bool TryUpdateFromReversed(const LoopNest& nest, Update update);
+
 }  // namespace gbt::simd

@@ -17,9 +17,11 @@ namespace {
 using simd::LoopNest;
 using simd::Update;
 
-// A row of this many blocks is worth a call of its own to the slice kernels.
-constexpr int64_t kBlocksForOwnCall = 32;
-// Shorter rows are taken a block at a time, over so many indices that they all stay in cache.
+// A row of this many blocks is worth a call of its own, and a longer one is worth choosing a
+// kernel.
+constexpr int64_t kBlocksForOwnCall = 16;
+constexpr int64_t kBlocksToChooseKernel = 128;
+// Other rows are taken a block at a time, over so many indices that they all stay in cache.
 constexpr int64_t kIndicesPerTile = 128;
 // With this much of every row for each part, threads can share a call by columns.
 constexpr int64_t kColumnBytes = 1024;
@@ -93,17 +95,16 @@ class RowMover {
     LoopNest row;
     Describe(to, from, row);
     const int64_t blocks = Simplify(row);
-    const int64_t finest_step = gathers_ ? row[0].in_step : row[0].out_step;
-    const bool one_by_one =
-        blocks >= kBlocksForOwnCall && std::abs(finest_step) <= std::abs(table_step_);
+    const bool one_by_one = blocks >= kBlocksForOwnCall && !IsBetterByColumns(row);
     Indices::Buffer buffer;
     for (int64_t position = positions.begin; position < positions.end;) {
-      int64_t end = std::min(positions.end, position - position % run_ + run_);
+      const int64_t runs = position / run_;
+      int64_t end = std::min(positions.end, (runs + 1) * run_);
       if (blocks > 1) end = std::min(end, position + kIndicesPerTile);
       const simd::IndexedRows run = {indices_.Read(position, end, buffer), rows.begin, rows.end,
                                      table_step_, list_step_};
-      const int64_t offset = ListOffset(position);
-      one_by_one ? MoveEachRow(row, run, offset) : MoveEachBlock(row, run, offset);
+      const int64_t offset = RunOffset(runs) + (position - runs * run_) * list_step_;
+      one_by_one ? MoveEachRow(row, blocks, run, offset) : MoveEachBlock(row, run, offset);
       position += std::ssize(run.indices);
     }
   }
@@ -115,7 +116,8 @@ class RowMover {
     });
   }
 
-  void MoveEachRow(const LoopNest& row, const simd::IndexedRows& run, int64_t offset) const {
+  void MoveEachRow(const LoopNest& row, int64_t blocks, const simd::IndexedRows& run,
+                   int64_t offset) const {
     const bool fills = IsFill(row);
     LoopNest nest = row;
     for (int64_t i = 0; i < std::ssize(run.indices); ++i) {
@@ -127,6 +129,8 @@ class RowMover {
       nest.in = row.in + (gathers_ ? in_table : in_list);
       if (fills) {
         simd::UpdateFromRepeated(nest, update_);
+      } else if (blocks < kBlocksToChooseKernel) {
+        simd::UpdateBlocks(nest, update_);
       } else {
         UpdateNest(nest, update_);
         nest = row;
@@ -134,15 +138,21 @@ class RowMover {
     }
   }
 
-  // From the list's first row to that of the index at `position`, in bytes.
-  int64_t ListOffset(int64_t position) const {
-    int64_t offset = position % run_ * list_step_;
-    position /= run_;
-    for (int axis = outer_axes_ - 1; axis >= 0; --axis) {
-      offset += position % list_.shape[axis] * list_.strides[axis] * SizeOf(list_.dtype);
-      position /= list_.shape[axis];
+  // Whether the table is column-major, or a row of the list would evict itself from the cache.
+  bool IsBetterByColumns(const LoopNest& row) const {
+    const int64_t in_table = gathers_ ? row[0].in_step : row[0].out_step;
+    const int64_t in_list = gathers_ ? row[0].out_step : row[0].in_step;
+    return std::abs(in_table) > std::abs(table_step_) || (in_list != 0 && in_list % 1024 == 0);
+  }
+
+  // From the list's first row to the start of a run, in bytes.
+  int64_t RunOffset(int64_t run) const {
+    int64_t offset = 0;
+    for (int axis = outer_axes_ - 1; axis > 0; --axis) {
+      offset += run % list_.shape[axis] * list_.strides[axis];
+      run /= list_.shape[axis];
     }
-    return offset;
+    return outer_axes_ == 0 ? 0 : (offset + run * list_.strides[0]) * SizeOf(list_.dtype);
   }
 
   const tensor_view& table_;

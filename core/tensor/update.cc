@@ -17,15 +17,18 @@ using simd::kCacheLine;
 using simd::LoopNest;
 using simd::Update;
 
-// Whether the destination is contiguous enough to add whole vectors to, though the blocks are
-// small.
+// Whether small blocks are better added as whole vectors, after reordering the source.
 bool GainsFromStaging(const LoopNest& nest) {
   int64_t contiguous = nest.block;
   for (int level = 0; nest[level].out_step == contiguous; ++level) contiguous *= nest[level].count;
-  return nest.block < 16 && contiguous >= kCacheLine;
+  if (nest.block >= 16 || contiguous < kCacheLine) return false;
+  // Words that the copy kernels would fetch one by one may as well be added so.
+  const int64_t in_step = std::abs(nest[0].in_step);
+  return nest.block < 4 || in_step == 0 || (nest.block == 4 && in_step <= 8) ||
+         FinestInSource(nest) > 0;
 }
 
-// Adds a source that is reversed, strided, repeated or transposed. The copy kernels bring a tile of
+// Adds a source that is strided, repeated or transposed. The copy kernels bring a tile of
 // it into the destination's order, and that is added as long blocks.
 class StagedAddition {
  public:
@@ -91,6 +94,7 @@ void UpdateNest(LoopNest& nest, Update update) {
   if (update == Update::kReplace) return CopyNest(nest);
   const int64_t blocks = Simplify(nest);
   if (IsFill(nest)) return simd::UpdateFromRepeated(nest, update);
+  if (simd::TryUpdateFromReversed(nest, update)) return;
   if (blocks < kFewBlocks || nest.block > kCacheLine) return simd::UpdateBlocks(nest, update);
   if (GainsFromStaging(nest)) return AddStaged(nest, blocks, update);
   RunTiled(nest, [update](const LoopNest& tiled) { simd::UpdateBlocks(tiled, update); });

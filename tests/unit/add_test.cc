@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(UpdateChecker, "blocks of every size") {
 
 TEST_CASE_FIXTURE(UpdateChecker, "sources that take several tiles to reorder") {
   for (const tensor_dtype dtype : kSummedTypes) {
-    Check(dtype, {20'011}, {1}, {-1});
+    Check(dtype, {20'011}, {1}, {-2});
     Check(dtype, {151, 203}, {205, 1}, {1, 151});
     Check(dtype, {7001, 3}, {3, 1}, {0, 1});
     Check(dtype, {37, 131, 5}, {660, 5, 1}, {1, 0, 37});

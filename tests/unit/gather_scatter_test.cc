@@ -125,6 +125,17 @@ TEST_CASE_FIXTURE(RowChecker, "many indices into small and large tables") {
   }
 }
 
+TEST_CASE_FIXTURE(RowChecker, "long rows that are filled, reversed or strided") {
+  for (const tensor_dtype dtype : kDtypeOfEachSize) {
+    for (const int64_t stride : {0, -1, 2}) {
+      Layouts views = RowMajor(dtype, 5, {150}, {9});
+      views.list.strides[0] = 300;
+      views.list.strides[1] = stride;
+      for (const RowCall call : std::span(kCalls).subspan(stride == 0 ? 1 : 0)) Check(call, views);
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(RowChecker, "random layouts") {
   for (int trial = 0; trial < 4000; ++trial) CheckRandomLayouts(false);
 }
