@@ -1,7 +1,6 @@
 """All that serving needs to turn values into bucket ids."""
 
 import math
-import operator
 from collections.abc import Buffer, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,6 +20,7 @@ from gbtkit._features import (
     as_tuple,
     choice_of,
     index_in,
+    integer,
     listed_specs,
     names_in,
     native_specs,
@@ -84,7 +84,7 @@ class Bucketizer:
         self._handle = _native.Bucketizer.create(
             boundary_views(boundaries),
             number_of(rule, RULES, "rule"),
-            None if missing_id is None else operator.index(missing_id),
+            None if missing_id is None else integer(missing_id, 32, "missing_id"),
             native_specs(listed_specs(specs, feature_names)),
         )
 

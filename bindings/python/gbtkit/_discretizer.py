@@ -1,7 +1,7 @@
 """The transformer for scikit-learn, which no other module imports."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -114,7 +114,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         return {self.bucketizer_.feature(feature).missing_id: math.nan} | values
 
     def _new_resource(self) -> QuantileResource:
-        return QuantileResource(
+        resource = QuantileResource(
             epsilon=self.epsilon,
             max_buckets=max_buckets_for(self.num_buckets, self.epsilon),
             exact=self.exact,
@@ -122,6 +122,9 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
             specs=self.specs,
             max_threads=self.max_threads,
         )
+        if resource.feature_names is not None:  # They could drop or reorder the table's columns.
+            raise ValueError("specs that have names must be a dict, from the name to the spec")
+        return resource
 
     def _keep(self, resource: QuantileResource, first_table: Table) -> Self:
         bucketizer = resource.bucketizer()
@@ -153,6 +156,8 @@ def _is_known_to_sklearn(table: Table) -> bool:
 
 def _checked(table: Table, min_rows: int = 1) -> Table:
     """Refuses the arrays that scikit-learn does, in its words, but converts no value."""
+    if isinstance(table, Iterator):  # fit_transform would find it empty the second time.
+        raise TypeError("a stream can be read only once: give each of its tables to partial_fit")
     if isinstance(table, (list, tuple)):
         if table and isinstance(table[0], Mapping):
             return table

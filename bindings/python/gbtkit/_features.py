@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -26,6 +26,13 @@ def number_of(choice: object, numbers: Mapping[Any, int], name: str) -> int:
         choices = ", ".join(map(repr, numbers))
         raise ValueError(f"{name} is {choice!r}, but must be one of {choices}")
     return numbers[choice]
+
+
+def integer(value: SupportsIndex, bits: int, name: str) -> int:
+    """Refuses what does not fit the C API's signed integer of so many bits."""
+    if not -(2 ** (bits - 1)) <= (whole := operator.index(value)) < 2 ** (bits - 1):
+        raise ValueError(f"{name} is {whole}, which overflows int{bits}")
+    return whole
 
 
 def choice_of(number: int, numbers: Mapping[Any, int]) -> Any:

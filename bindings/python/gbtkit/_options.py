@@ -1,6 +1,5 @@
 """How a resource is made and cut, and the one way to fit a table with it."""
 
-import operator
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -11,6 +10,7 @@ from gbtkit._columns import is_arrow
 from gbtkit._features import (
     FeatureSpec,
     Specs,
+    integer,
     listed_specs,
     native_specs,
     number_of,
@@ -30,8 +30,9 @@ _DEFAULT_MAX_BUCKETS = 256
 def cuts_of(num_buckets: BucketCounts, mode: Mode, reset_streams: bool = False) -> _native.Cuts:
     number = number_of(mode, _MODES, "mode")
     if isinstance(num_buckets, Iterable):
-        return _native.Cuts(0, list(map(operator.index, num_buckets)), number, reset_streams)
-    return _native.Cuts(operator.index(num_buckets), [], number, reset_streams)
+        counts = [integer(count, 64, "a count of buckets") for count in num_buckets]
+        return _native.Cuts(0, counts, number, reset_streams)
+    return _native.Cuts(integer(num_buckets, 64, "num_buckets"), [], number, reset_streams)
 
 
 def max_buckets_for(num_buckets: BucketCounts, epsilon: float | None) -> int | None:
@@ -75,12 +76,12 @@ class Options:
             if getattr(self, option) == 0:  # C would take it for the default.
                 raise ValueError(f"{option} must be positive")
         return _native.Resource.create(
-            operator.index(num_features),
+            integer(num_features, 64, "num_features"),
             float(self.epsilon or 0),
-            operator.index(self.max_buckets or 0),
-            operator.index(self.max_threads or 0),
+            integer(self.max_buckets or 0, 64, "max_buckets"),
+            integer(self.max_threads or 0, 32, "max_threads"),
             bool(self.exact),
-            None if self.missing_id is None else operator.index(self.missing_id),
+            None if self.missing_id is None else integer(self.missing_id, 32, "missing_id"),
             native_specs(specs),
         )
 
@@ -104,7 +105,7 @@ class Source:
         return chain(self._taken, self._rest)
 
     def first_to_fit(self) -> Batch:
-        if self.first is None:
+        if self.first is None or (self.is_one_batch and self.first.rows == 0):
             raise ValueError("the table has no rows")
         return self.first
 

@@ -78,7 +78,7 @@ class Reader:
         self._wanted = None if feature_names is None else {*feature_names, weight_column}
         self._weights = None if weights is None else _weights_of(weights)
         self._weight_column = weight_column
-        self._units = [unit or 0 for unit in units or ()]
+        self._units = [Unit(unit) if unit else 0 for unit in units or ()]
         self._absent_features_are_missing = absent_features_are_missing
         self._absent_is_missing = absent_is_missing
 
@@ -194,6 +194,8 @@ def _is_row(item: object) -> bool:
 
 
 def _weights_of(weights: ArrayLike) -> Array:
+    if isinstance(weights, str):
+        raise TypeError("weights must be numbers: to name a column of them, use weight_column")
     if np.ma.is_masked(weights):
         raise ValueError("a weight is masked")
     array = as_array(weights)

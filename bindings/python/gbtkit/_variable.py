@@ -67,6 +67,9 @@ class Variable:
     def __len__(self) -> int:
         return len(self._memory)
 
+    def __bool__(self) -> bool:
+        return bool(self.read())
+
     # ---- Slices ----
 
     def read(self, index: Any = ..., *, out: Array | None = None) -> Array:

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from gbtkit import Bucketizer, Discretizer, FeatureSpec
 from numpy.testing import assert_array_equal
@@ -103,6 +104,13 @@ def test_partial_fit_carries_on_through_a_pickle_and_a_refusal():
 
 def test_partial_fit_has_room_for_many_buckets():
     assert Discretizer(2500).partial_fit(VALUES).bucketizer_.feature(0).num_buckets == 2500
+
+
+def test_what_would_lose_rows_or_mislabel_columns_is_refused():
+    with pytest.raises(TypeError, match="only once"):
+        Discretizer().fit_transform(pa.table({"x": [1]}).to_reader())
+    with pytest.raises(ValueError, match="must be a dict"):
+        Discretizer(specs=[FeatureSpec("delay")]).fit(FRAME)
 
 
 def test_in_a_pipeline_with_rules():

@@ -274,6 +274,7 @@ def test_repeated_sparse_entries_are_summed_in_a_copy():
         ({"x\0y": [1]}, ValueError, "NUL", None),
         ({1: [1], "1": [2]}, ValueError, "repeated", None),
         ({}, ValueError, "no columns", None),
+        (np.empty((0, 2)), ValueError, "no rows", None),
         ([], ValueError, "no rows", None),
         ([[1, 2], [3]], ValueError, "row 1", None),
         (np.zeros((2, 2), complex), TypeError, "complex", None),

@@ -51,7 +51,14 @@ def test_a_refused_first_table_decides_nothing():
 
 
 @pytest.mark.parametrize(
-    "options", [{"epsilon": 0}, {"epsilon": 2}, {"num_features": 0}, {"max_threads": -1}]
+    "options",
+    [
+        {"epsilon": 0},
+        {"epsilon": 2},
+        {"num_features": 0},
+        {"missing_id": 2**31},
+        {"max_threads": -1},
+    ],
 )
 def test_bad_options_are_refused_at_once(options):
     with pytest.raises(ValueError):
