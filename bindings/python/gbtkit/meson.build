@@ -49,6 +49,7 @@ python_package = [
     limited_api: '3.14',
     override_options: ['optimization=2'],
     install: get_option('python').enabled(),
+    install_tag: 'python-runtime',
     subdir: 'gbtkit',
   ),
 ]
