@@ -81,6 +81,16 @@ class Features:
             floats.ravel(order)[is_missing.ravel(order)] = np.nan
         return floats
 
+    def columns_with_nan(self, ids: Array) -> dict[str, Array]:
+        """As `with_nan`, by name. A column with no missing id keeps its narrow type."""
+        columns = dict(zip(self.names, np.ascontiguousarray(ids.T)))
+        for index in np.flatnonzero(~self.shares_missing_id):
+            name = self.names[index]
+            if (is_missing := columns[name] == int(self.missing_ids[index])).any():
+                columns[name] = columns[name].astype(np.float32)
+                columns[name][is_missing] = np.nan
+        return columns
+
     def checked(self, ids: Any) -> Array:
         """Ids that were made elsewhere, as an array. Columns that have names go by those."""
         if not isinstance(ids, (np.ndarray, list, tuple)):

@@ -70,13 +70,13 @@ def xgboost_matrix(
     shared |= _xgboost_columns(features)
     if ref is None:
         ref = xgboost.QuantileDMatrix(features.every_id(), **shared)
-    data = features.with_nan(
-        _ids(table, bucketizer, _xgboost_unstored(features), max_threads, options)
-    )
-    if not is_sparse(data) and find_spec("pandas"):
-        import pandas as pd
+    ids = _ids(table, bucketizer, _xgboost_unstored(features), max_threads, options)
+    if is_sparse(ids) or not find_spec("pandas"):
+        data = features.with_nan(ids)
+    else:
+        import pandas as pd  # XGBoost reads a frame far more quickly than an array.
 
-        data = pd.DataFrame(data, copy=False)  # XGBoost reads an array far more slowly.
+        data = pd.DataFrame(features.columns_with_nan(ids), copy=False)
     matrix = xgboost.QuantileDMatrix(data, ref=ref, **shared, **options)
     vars(matrix)["bucketizer"] = bucketizer
     return matrix
@@ -115,9 +115,13 @@ def lightgbm_dataset(
     else:
         _check_made_with(bucketizer, reference, "reference")
         params |= reference.get_params()
-    dataset = lightgbm.Dataset(
-        features.with_nan(ids), reference=reference, params=params, **columns, **options
-    )
+    if is_sparse(ids) or not find_spec("pyarrow"):
+        data = features.with_nan(ids)
+    else:
+        import pyarrow as pa  # LightGBM reads its table more quickly than an array.
+
+        data = pa.table(features.columns_with_nan(ids))
+    dataset = lightgbm.Dataset(data, reference=reference, params=params, **columns, **options)
     vars(dataset)["bucketizer"] = bucketizer
     return dataset
 

@@ -248,6 +248,15 @@ def test_every_form_of_table_gives_the_same_model(trainer):
         assert (trainers.predict(model, arrow, bucketizer) == expected).all()
 
 
+def test_the_model_is_the_same_without_pandas_and_pyarrow(trainer, monkeypatch):
+    frame, _ = mixed()
+    bucketizer, model = trained_on_mixed(trainer)
+    monkeypatch.setattr(trainers, "find_spec", lambda name: None)
+    _, without = trained_on_mixed(trainer)
+    expected = trainers.predict(model, frame, bucketizer)
+    assert (trainers.predict(without, frame, bucketizer) == expected).all()
+
+
 @pytest.mark.parametrize("absent_is_missing", [False, True])
 @pytest.mark.parametrize("form", [sparse.csr_array, sparse.csc_matrix])
 def test_sparse_input_means_what_dense_does(trainer, form, absent_is_missing):
