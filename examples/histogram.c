@@ -27,7 +27,7 @@ int main(void) {
   check(tensor_strided_slice_add(histogram, &slice, &value, &options, &error));
 
   /* sums[i, ...] = histogram[ids[i], ...] */
-  double sums[ROWS][2];
+  double sums[ROWS][2] = {{0}};
   const tensor_view result = tensor_view_matrix(sums, TENSOR_FLOAT64, ROWS, 2);
   check(tensor_gather(histogram, &indices, &result, NULL, &error));
 
