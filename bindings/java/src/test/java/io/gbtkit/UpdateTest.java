@@ -57,7 +57,8 @@ class UpdateTest {
     TensorView view = TensorView.of(items);
     view.add(Slice.parse("1:"), view.slice(":-1"));
     view.add(Slice.ALL, ONE, CopyOptions.BROADCAST);
-    assertArrayEquals(IntStream.range(0, items.length).map(i -> Math.max(2 * i, 1)).toArray(), items);
+    assertArrayEquals(
+        IntStream.range(0, items.length).map(i -> Math.max(2 * i, 1)).toArray(), items);
   }
 
   @Test
