@@ -13,6 +13,17 @@ from peers.job import Job
 SHARDS = 16
 
 
+def best_time[T](job: Job, call: Callable[[], T]) -> tuple[float, T]:
+    """Each repeat first frees what the last one made, as in the other runners."""
+    made: list[T] = []
+
+    def repeat() -> None:
+        made.clear()
+        made.append(call())
+
+    return job.best_time(repeat)[0], made[0]
+
+
 class Table:
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -48,7 +59,7 @@ class Table:
         return resource
 
     def time(self, call: Callable[[], QuantileResource]) -> float:
-        seconds, resource = self.job.best_time(call)
+        seconds, resource = best_time(self.job, call)
         self.write(resource)
         return seconds
 
@@ -135,7 +146,7 @@ def fit_bucketize_sparse(job: Job) -> float:
         bucketizer = resource.bucketizer()
         return bucketizer, *bucketizer.bucketize_sparse(matrix, dtype="uint8", max_threads=threads)
 
-    seconds, (bucketizer, stored, absent) = job.best_time(fit_and_bucketize)
+    seconds, (bucketizer, stored, absent) = best_time(job, fit_and_bucketize)
     write_boundaries(job, bucketizer)
     stored.data.tofile(Path(job["out"], "stored_ids"))
     absent.tofile(Path(job["out"], "absent_ids"))
