@@ -1,13 +1,13 @@
 // Bucketizing a dense table: a value at a time if it is small, else a tile at a time.
 #include <algorithm>
-#include <optional>
-#include <ranges>
+#include <variant>
+#include <vector>
 
 #include "core/base/checked.h"
 #include "core/base/parallel.h"
 #include "core/buckets/bucketizer.h"
 #include "core/buckets/category_ids.h"
-#include "core/buckets/id_buffers.h"
+#include "core/buckets/number_ids.h"
 #include "core/buckets/one_id.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
@@ -34,15 +34,7 @@ void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_t
   table.CheckApartFrom(ids, "ids");
   if (table.sparse() != nullptr) return BucketizeToDense(*table.sparse(), ids, max_threads);
   if (table.rows() < kMinTileRows) return BucketizeEachValue(table, ids);
-
-  const auto input_type = [&](int64_t feature) { return table.column(feature).dtype; };
-  const bool native = std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
-    return schema_.is_categorical(i) || HasThresholdsFor(i, input_type(i));
-  });
-  if (native) return BucketizeTiles(table, thresholds_, ids, max_threads);
-  // Thresholds for other types take time in proportion to the boundaries.
-  if (table.rows() * 16 < NumBuckets(widest_feature_)) return BucketizeEachValue(table, ids);
-  BucketizeTiles(table, ThresholdSet(buckets_, rule_, input_type), ids, max_threads);
+  BucketizeTiles(table, ids, max_threads);
 }
 
 [[gnu::flatten]] void Bucketizer::BucketizeEachValue(const Table& table,
@@ -69,14 +61,21 @@ void Bucketizer::Bucketize(const Table& table, const tensor_view& ids, int max_t
   });
 }
 
-void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& thresholds,
-                                const tensor_view& ids, int max_threads) const {
+void Bucketizer::BucketizeTiles(const Table& table, const tensor_view& ids, int max_threads) const {
   const int64_t id_size = SizeOf(ids.dtype);
-  std::vector<std::optional<CategoryIds>> categories(schema_.is_plain() ? 0 : features());
-  for (int64_t i = 0; i < std::ssize(categories); ++i) {
-    if (const TextColumn* column = table.categories(i))
-      categories[i].emplace(*column, table.rows(), *buckets_[i].vocabulary, MissingId(i));
-  }
+  const int64_t least_rows =
+      RoundUp(DivideRoundingUp(kValuesPerTask, features()), Scratch::kPadding);
+  const int threads = ThreadsFor(table.rows() / least_rows, max_threads);
+
+  std::vector<std::variant<std::monostate, NumberIds, CategoryIds>> finders(features());
+  ParallelFor(features(), threads, [&](int64_t i, int /*worker*/) {
+    if (const TextColumn* column = table.categories(i)) {
+      finders[i].emplace<CategoryIds>(*column, table.rows(), *buckets_[i].vocabulary, MissingId(i));
+    } else {
+      finders[i].emplace<NumberIds>(ThresholdsFor(i, table.column(i).dtype), table.rows(),
+                                    MissingId(i));
+    }
+  });
   const auto bucketize_tile = [&](const Tile& tile, const Tile& next, IdBuffers& buffers) {
     buffers.reader.Read(table, tile);
     const int64_t offset = tile.first_row * ids.strides[0] + tile.first_feature * ids.strides[1];
@@ -89,11 +88,10 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
       const int64_t feature = tile.first_feature + i;
       Prefetch(table, next, i, tile.width);
       std::byte* const own = tile_ids + i * pitch * id_size;
-      if (const CategoryIds* category =
-              categories.empty() || !categories[feature] ? nullptr : &*categories[feature]) {
+      if (const auto* category = std::get_if<CategoryIds>(&finders[feature])) {
         category->Write(tile.first_row, tile.rows, id_size, own);
       } else {
-        buffers.WriteIds(i, thresholds[feature], MissingId(feature), id_size, own);
+        std::get<NumberIds>(finders[feature]).Write(buffers.reader, i, id_size, own);
       }
     }
     if (direct) return;
@@ -104,9 +102,6 @@ void Bucketizer::BucketizeTiles(const Table& table, const ThresholdSet& threshol
   // A task is a band of whole rows, so that no two threads write the same cache lines.
   const int64_t stride = table.column(0).stride;
   const int64_t tile_rows = stride == 0 || stride == 1 ? kContiguousTileRows : kTransposedTileRows;
-  const int64_t least_rows =
-      RoundUp(DivideRoundingUp(kValuesPerTask, features()), Scratch::kPadding);
-  const int threads = ThreadsFor(table.rows() / least_rows, max_threads);
   const int64_t even_rows = RoundUp(DivideRoundingUp(table.rows(), threads), Scratch::kPadding);
   const int64_t task_rows = std::min(RoundUp(least_rows, tile_rows), even_rows);
   const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);

@@ -1,11 +1,9 @@
 // Bucketizing a sparse matrix.
 #include <algorithm>
-#include <optional>
-#include <ranges>
 #include <vector>
 
 #include "core/buckets/bucketizer.h"
-#include "core/buckets/id_buffers.h"
+#include "core/buckets/number_ids.h"
 #include "core/buckets/one_id.h"
 #include "core/table/sparse_reader.h"
 #include "core/tensor/copy.h"
@@ -78,13 +76,7 @@ void Bucketizer::WriteStoredIds(const SparseMatrix& matrix, const tensor_view& i
   const int64_t down = ids.strides[0];
   const int64_t across = ids.rank == 2 ? ids.strides[1] : 0;
   const Column values = matrix.values();
-  const int64_t run_size = matrix.stored() / features();
-  const bool native = run_size >= kMinRunSize &&
-                      std::ranges::all_of(std::views::iota(int64_t{0}, features()), [&](int64_t i) {
-                        return HasThresholdsFor(i, values.dtype);
-                      });
-  // Thresholds for other types take time in proportion to the boundaries.
-  if (!native && run_size < std::max(kMinRunSize, int64_t{NumBuckets(widest_feature_)} / 16)) {
+  if (matrix.stored() / features() < kMinRunSize) {
     for (int64_t line = 0; line < matrix.lines(); ++line) {
       for (int64_t entry = matrix.offset(line); entry < matrix.offset(line + 1); ++entry) {
         const int64_t row = matrix.by_rows() ? line : matrix.index(entry);
@@ -96,16 +88,14 @@ void Bucketizer::WriteStoredIds(const SparseMatrix& matrix, const tensor_view& i
     return;
   }
 
-  std::optional<ThresholdSet> converted;
-  if (!native) converted.emplace(buckets_, rule_, [&](int64_t) { return values.dtype; });
-  const ThresholdSet& thresholds = converted ? *converted : thresholds_;
   const int threads = ThreadsFor(matrix, max_threads);
   std::vector<IdBuffers> workers(threads);
   ReadStored(matrix, label, threads, [&](const StoredRun& run, int worker) {
     IdBuffers& buffers = workers[worker];
     auto* run_ids = buffers.ids.Reserve<int32_t>(run.size);
     buffers.reader.Read(run.values, run.size, MissingNumbersOf(run.feature));
-    buffers.WriteIds(0, thresholds[run.feature], MissingId(run.feature), sizeof(int32_t), run_ids);
+    NumberIds(ThresholdsFor(run.feature, values.dtype), run.size, MissingId(run.feature))
+        .Write(buffers.reader, 0, sizeof(int32_t), run_ids);
     VisitIds(ids, [run, run_ids, down, across]<class Id>(Id* out) {
       out += run.feature * across;
       for (int64_t i = 0; i < run.size; ++i)

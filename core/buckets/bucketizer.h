@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -93,10 +94,10 @@ class Bucketizer {
   // Refuses an output that is malformed, or whose type cannot hold every id.
   void CheckIds(const tensor_view& ids, int rank, std::string_view name) const;
 
-  // Whether `thresholds_` serves input of this type.
-  bool HasThresholdsFor(int64_t feature, tensor_dtype input) const {
-    return buckets_[feature].boundaries.ComparisonWith(input).domain() ==
-           thresholds_[feature].domain;
+  const Thresholds& ThresholdsFor(int64_t feature, tensor_dtype input) const {
+    const Thresholds& own = thresholds_[feature];
+    if (buckets_[feature].boundaries.ComparisonWith(input).domain() == own.domain) return own;
+    return other_thresholds_->For(input, buckets_, rule_)[feature];
   }
 
   // The id of one value, with no allocation. Only a scalar and a text are checked against the
@@ -109,8 +110,7 @@ class Bucketizer {
 
   void Bucketize(const Table& table, const tensor_view& ids, int max_threads) const;
   void BucketizeEachValue(const Table& table, const tensor_view& ids) const;
-  void BucketizeTiles(const Table& table, const ThresholdSet& thresholds, const tensor_view& ids,
-                      int max_threads) const;
+  void BucketizeTiles(const Table& table, const tensor_view& ids, int max_threads) const;
 
   MissingNumbers MissingNumbersOf(int64_t feature) const {
     return {schema_.missing_rules(feature), GBT_UNIT_NUMBER};
@@ -128,7 +128,8 @@ class Bucketizer {
   std::vector<int32_t> missing_ids_;
   Schema schema_;
   ThresholdSet thresholds_;  // For input that compares in each list's own domain.
-  int64_t widest_feature_;   // The one with the most buckets.
+  std::unique_ptr<ThresholdsByType> other_thresholds_ = std::make_unique<ThresholdsByType>();
+  int64_t widest_feature_;  // The one with the most buckets.
 };
 
 }  // namespace gbt

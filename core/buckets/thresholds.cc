@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -80,6 +81,18 @@ ThresholdSet::ThresholdSet(std::span<const FeatureBuckets> features, gbt_rule ru
       [&]<class Key>(const Boundaries& list, const Comparison& comparison, Key, int64_t offset) {
         features_.push_back(Build(list, rule, comparison, reinterpret_cast<Key*>(memory + offset)));
       });
+}
+
+ThresholdsByType::~ThresholdsByType() {
+  for (const auto& set : sets_) delete set.load();
+}
+
+const ThresholdSet& ThresholdsByType::For(tensor_dtype input,
+                                          std::span<const FeatureBuckets> features, gbt_rule rule) {
+  const ThresholdSet* found = sets_[input].load();
+  if (found != nullptr) return *found;
+  auto made = std::make_unique<const ThresholdSet>(features, rule, [=](int64_t) { return input; });
+  return sets_[input].compare_exchange_strong(found, made.get()) ? *made.release() : *found;
 }
 
 int64_t WriteLeastPassing(const Boundaries& boundaries, gbt_rule rule, const tensor_view& out) {

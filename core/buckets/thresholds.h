@@ -1,6 +1,8 @@
 // Boundaries restated so that, for either rule and any input type, an id is one search.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <variant>
@@ -37,6 +39,22 @@ class ThresholdSet {
  private:
   Scratch memory_;
   std::vector<Thresholds> features_;
+};
+
+// A ThresholdSet for each input type, made at its first use. No thread waits for another.
+class ThresholdsByType {
+ public:
+  ThresholdsByType() = default;
+  ThresholdsByType(const ThresholdsByType&) = delete;
+  ThresholdsByType& operator=(const ThresholdsByType&) = delete;
+  ~ThresholdsByType();
+
+  // The features and the rule are the same in every call.
+  const ThresholdSet& For(tensor_dtype input, std::span<const FeatureBuckets> features,
+                          gbt_rule rule);
+
+ private:
+  std::array<std::atomic<const ThresholdSet*>, TENSOR_FLOAT64 + 1> sets_{};
 };
 
 // Writes, in the type of `out`, the least value that passes each boundary. Stops at a boundary that

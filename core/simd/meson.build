@@ -9,6 +9,8 @@ core_sources += files(
   'indexed_blocks.cc',
   'indices.cc',
   'keys.cc',
+  'radix_index.cc',
+  'radix_slots.cc',
   'rows_to_columns.cc',
   'search.cc',
   'search_tree.cc',

@@ -4,7 +4,9 @@
 #include <array>
 #include <limits>
 
+#include "core/base/checked.h"
 #include "core/simd/keys.h"
+#include "core/simd/radix_index.h"
 #include "core/simd/search.h"
 #include "core/simd/sort.h"
 #include "core/simd/ties.h"
@@ -12,17 +14,32 @@
 namespace gbt {
 namespace {
 
-// Adds each row's weight to the cell at its position in the tree.
+// Adds each row's weight to the cell at its position in the index, and keeps those positions.
 template <class Key, class Cell, class WeightOf>
-void AddToCells(const simd::SearchTree<Key>& tree, RankedRows<Key> rows, WeightOf weight_of,
-                Cell* cells) {
-  alignas(64) std::array<int32_t, simd::kSearchChunk> positions;
+void AddToCells(const simd::RadixIndex<Key>& index, RankedRows<Key> rows, WeightOf weight_of,
+                int32_t* __restrict all_positions, Cell* __restrict cells) {
   for (int64_t first = 0; first < rows.size; first += simd::kSearchChunk) {
     const int64_t count = std::min(simd::kSearchChunk, rows.size - first);
-    simd::Positions(tree, rows.keys + first, count, positions.data());
+    int32_t* const positions = all_positions + first;
+    index.Positions(rows.keys + first, count, positions, rows.keys + first + count);
 #pragma GCC unroll 8
     for (int64_t i = 0; i < count; ++i) cells[positions[i]] += weight_of(first + i);
   }
+}
+
+// Entries that include all from the least of the rows to the greatest. Under drift these are few. A
+// few rows tell whether it is worth reading all of them to find out.
+template <class Key>
+std::span<const Entry> EntriesAmong(const Summary& summary, RankedRows<Key> rows) {
+  const auto within = [&](std::ranges::minmax_result<Key> ends) {
+    return std::span(std::ranges::lower_bound(summary, ends.min, {}, &Entry::key),
+                     std::ranges::upper_bound(summary, ends.max, {}, &Entry::key));
+  };
+  std::array<Key, 16> probes;
+  for (int64_t i = 0; i < std::ssize(probes); ++i)
+    probes[i] = rows.keys[i * rows.size / std::ssize(probes)];
+  if (2 * within(std::ranges::minmax(probes)).size() > summary.size()) return summary;
+  return within(simd::EndsOf(rows.keys, rows.size));
 }
 
 // A key and its row in one integer that orders by both. No two are equal, so the weights of tied
@@ -41,25 +58,32 @@ int64_t RowIn(hwy::uint128_t packed) { return static_cast<int64_t>(packed.lo); }
 
 template <class Key>
 BlockCounts BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
-  const int64_t size = std::ssize(summary);
-  // With an edge on either side of each entry, gap i is position 2i and entry i is 2i + 1.
+  const std::span<const Entry> entries = EntriesAmong(summary, rows);
+  const int64_t size = std::ssize(entries);
+  first_entry_ = entries.data() - summary.data();
+  last_position_ = 2 * size;
+  // There is an edge on either side of each entry.
   constexpr Key kLowest = std::numeric_limits<Key>::min();
   Key* edges = tree_.Reserve<Key>(simd::SearchTree<Key>::Footprint(2 * size));
   for (int64_t i = 0; i < size; ++i) {
-    const auto key = static_cast<Key>(summary[i].key);
+    const auto key = static_cast<Key>(entries[i].key);
     edges[2 * i] = std::max<Key>(key, kLowest + 1) - 1;
     edges[2 * i + 1] = key;
   }
   const simd::SearchTree<Key> tree(edges, 2 * size);
+  const simd::RadixIndex<Key> index(tree, rows.size, index_);
 
-  auto* in_gap = counts_.Reserve<double>(2 * size + 1);
-  double* on_key = in_gap + size + 1;
+  const size_t all = summary.size();
+  const std::span counts(counts_.Reserve<double>(2 * std::ssize(summary) + 1), 2 * all + 1);
+  if (entries.size() < all) std::ranges::fill(counts, 0);
+  double* const in_gap = counts.data() + first_entry_;
+  double* const on_key = in_gap + all + 1;
   const auto count = [&]<class Cell>(Cell, auto weight_of) {
     Cell* cells = cells_.Reserve<Cell>(2 * size + 1);
     std::fill_n(cells, 2 * size + 1, 0);
-    AddToCells(tree, rows, weight_of, cells);
+    AddToCells(index, rows, weight_of, positions_.Reserve<int32_t>(rows.size), cells);
     // No edge fits below the lowest key.
-    if (summary.front().key == kLowest) std::swap(cells[0], cells[1]);
+    if (size > 0 && entries.front().key == kLowest) std::swap(cells[0], cells[1]);
     for (int64_t i = 0; i < size; ++i) {
       in_gap[i] = cells[2 * i];
       on_key[i] = cells[2 * i + 1];
@@ -71,34 +95,55 @@ BlockCounts BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
   } else {
     count(double{}, [=](int64_t row) { return rows.weights[row]; });
   }
-  return {{in_gap, on_key}, {on_key, on_key + size}};
+  return {counts.first(all + 1), counts.last(all)};
+}
+
+template <class Key, class Copy>
+RankedRows<Key> BlockCounter::RowScratch::SomeOf(RankedRows<Key> rows, const Copy& copy) {
+  Key* const some_keys = keys.Reserve<Key>(rows.size);
+  double* const some_weights =
+      rows.weights != nullptr ? weights.Reserve<double>(rows.size) : nullptr;
+  if (some_weights != nullptr) copy(rows.weights, some_weights);
+  return {some_keys, some_weights, copy(rows.keys, some_keys)};
 }
 
 template <class Key>
-RankedRows<Key> BlockCounter::Select(const Summary& summary, std::span<const Gaps> ranges,
-                                     RankedRows<Key> rows) {
-  // A range is the keys above one edge and up to the next, so the keys inside have odd positions.
-  // One that starts below the minimum has no lower edge, and flips that.
-  const bool open_below = ranges.front().first == 0;
-  const int64_t size = 2 * std::ssize(ranges) - (open_below ? 1 : 0);
-  Key* const memory = tree_.Reserve<Key>(simd::SearchTree<Key>::Footprint(size));
-  Key* edge = memory;
-  for (const auto [first, last] : ranges) {
-    if (first > 0) *edge++ = static_cast<Key>(summary[first - 1].key);
-    *edge++ = last < std::ssize(summary) ? static_cast<Key>(summary[last].key - 1)
-                                         : std::numeric_limits<Key>::max();
+RankedRows<Key> BlockCounter::Select(std::span<const int32_t> gaps, RankedRows<Key> rows) {
+  auto* const is_selected = is_selected_.Reserve<uint8_t>(last_position_ + 1);
+  std::fill_n(is_selected, last_position_ + 1, 0);
+  for (const int64_t gap : gaps) is_selected[2 * (gap - first_entry_)] = 1;
+
+  auto* const positions = positions_.Reserve<int32_t>(rows.size);
+  const int64_t words = DivideRoundingUp(rows.size, 64);
+  std::fill(positions + rows.size, positions + 64 * words, 0);
+  auto* const marks = marks_.Reserve<uint64_t>(words);
+  for (int64_t word = 0; word < words; ++word) {
+    uint64_t bits = 0;
+#pragma GCC unroll 64
+    for (int i = 63; i >= 0; --i)
+      bits = 2 * bits + is_selected[static_cast<uint32_t>(positions[64 * word + i])];
+    marks[word] = bits;
   }
-  auto* indices = indices_.Reserve<int32_t>(rows.size);
-  const int64_t count = simd::IndicesWithParity(simd::SearchTree<Key>(memory, size), rows.keys,
-                                                rows.size, open_below ? 0 : 1, indices);
-  if (count == rows.size) return rows;
-  const auto gather = [=]<class T>(const T* items, Scratch& scratch) -> const T* {
-    if (items == nullptr) return nullptr;
-    T* selected = scratch.Reserve<T>(count);
-    for (int64_t i = 0; i < count; ++i) selected[i] = items[indices[i]];
-    return selected;
-  };
-  return {gather(rows.keys, selected_keys_), gather(rows.weights, selected_weights_), count};
+  return selected_.SomeOf(rows, [=](const auto* items, auto* kept) {
+    return simd::KeepMarked(items, marks, rows.size, kept);
+  });
+}
+
+template <class Key>
+RankedRows<Key> BlockCounter::Sample(RankedRows<Key> rows, int64_t stride) {
+  return sample_.SomeOf(rows, [=](const auto* items, auto* sample) {
+    for (int64_t i = 0; i < rows.size / stride; ++i) sample[i] = items[(i + 1) * stride - 1];
+    return rows.size / stride;
+  });
+}
+
+template <class Key>
+RankedRows<Key> BlockCounter::Unsampled(RankedRows<Key> rows, int64_t stride) {
+  return unsampled_.SomeOf(rows, [=](const auto* items, auto* others) {
+    for (int64_t i = 0; i < rows.size; i += stride)
+      others = std::copy_n(items + i, std::min(stride - 1, rows.size - i), others);
+    return rows.size - rows.size / stride;
+  });
 }
 
 template <class Key>
@@ -142,10 +187,11 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
                    [=](int64_t i) { return RowIn(sorted[i]); });
 }
 
-#define GBT_INSTANTIATE(Key)                                                           \
-  template BlockCounts BlockCounter::Count(const Summary&, RankedRows<Key>);           \
-  template RankedRows<Key> BlockCounter::Select(const Summary&, std::span<const Gaps>, \
-                                                RankedRows<Key>);                      \
+#define GBT_INSTANTIATE(Key)                                                                \
+  template BlockCounts BlockCounter::Count(const Summary&, RankedRows<Key>);                \
+  template RankedRows<Key> BlockCounter::Select(std::span<const int32_t>, RankedRows<Key>); \
+  template RankedRows<Key> BlockCounter::Sample(RankedRows<Key>, int64_t);                  \
+  template RankedRows<Key> BlockCounter::Unsampled(RankedRows<Key>, int64_t);               \
   template DistinctKeys BlockCounter::Sort(RankedRows<Key>);
 GBT_INSTANTIATE(int32_t)
 GBT_INSTANTIATE(int64_t)

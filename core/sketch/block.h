@@ -17,33 +17,47 @@ struct BlockCounts {
   std::span<double> on_key;
 };
 
-// Adjacent gaps, numbered as in a BlockCounts, with the entries between them.
-struct Gaps {
-  int64_t first;
-  int64_t last;
-};
-
 // Owns the memory of its results, which last until the next call of the same function.
 class BlockCounter {
  public:
   template <class Key>
   BlockCounts Count(const Summary& summary, RankedRows<Key> rows);
 
-  // The rows that fall in these ranges, which are in increasing order.
+  // Those of the rows that were last counted that fall in these gaps, numbered as in a BlockCounts.
   template <class Key>
-  RankedRows<Key> Select(const Summary& summary, std::span<const Gaps> ranges,
-                         RankedRows<Key> rows);
+  RankedRows<Key> Select(std::span<const int32_t> gaps, RankedRows<Key> rows);
+
+  // The last of every `stride` rows, and all of the others.
+  template <class Key>
+  RankedRows<Key> Sample(RankedRows<Key> rows, int64_t stride);
+  template <class Key>
+  RankedRows<Key> Unsampled(RankedRows<Key> rows, int64_t stride);
 
   template <class Key>
   DistinctKeys Sort(RankedRows<Key> rows);
 
  private:
+  struct RowScratch {
+    // Calls copy(items, copies) for the keys and any weights. It returns how many it wrote.
+    template <class Key, class Copy>
+    RankedRows<Key> SomeOf(RankedRows<Key> rows, const Copy& copy);
+
+    Scratch keys;
+    Scratch weights;
+  };
+
   Scratch tree_;
+  Scratch index_;
   Scratch cells_;
   Scratch counts_;
-  Scratch indices_;
-  Scratch selected_keys_;
-  Scratch selected_weights_;
+  Scratch positions_;  // Counted from first_entry_, gap i is position 2i and entry i is 2i + 1.
+  int64_t first_entry_ = 0;
+  int64_t last_position_ = 0;
+  Scratch is_selected_;
+  Scratch marks_;
+  RowScratch selected_;
+  RowScratch sample_;
+  RowScratch unsampled_;
   Scratch sorted_;
   Scratch distinct_keys_;
   Scratch distinct_weights_;

@@ -17,6 +17,10 @@ constexpr double kRoundoff = 0x1p-52;
 // Whole numbers add exactly below this.
 constexpr double kExactSums = 0x1p53;
 
+// It is prime, so that few cycles in the data hide from it.
+constexpr int64_t kSampleStride = 29;
+constexpr int64_t kLeastRowsToSample = 1 << 14;
+
 // The rows that are worth a pass over the summary.
 int64_t BlockRows(const Summary& summary) {
   return std::max<int64_t>(4096, 2 * std::ssize(summary));
@@ -35,6 +39,12 @@ bool LieBeyond(const Summary& summary, RankedRows<Key> rows) {
 // How far rounding may move the sum of so many weights, or any sums of parts of them.
 double SumError(int64_t count, double sum) { return kRoundoff * static_cast<double>(count) * sum; }
 
+// The same for sums of these rows' weights.
+template <class Key>
+double SumError(RankedRows<Key> rows, std::span<const double> sums) {
+  return rows.weights != nullptr ? SumError(rows.size, simd::SumOf(sums)) : 0;
+}
+
 }  // namespace
 
 struct Stream::Buffers {
@@ -42,7 +52,7 @@ struct Stream::Buffers {
   BlockCounter counter;
   Scratch keys;
   Scratch weights;
-  std::vector<Gaps> full_gaps;
+  std::vector<int32_t> full_gaps;
   Scratch merged;
 };
 
@@ -236,52 +246,62 @@ void Stream::AbsorbWaiting(Buffers& buffers) {
 
 template <class Key>
 void Stream::Absorb(RankedRows<Key> rows, Buffers& buffers) {
-  const int64_t entries = std::ssize(summary_) + rows.size;
-  const auto sum_error = [rows](std::span<const double> sums) {
-    return rows.weights != nullptr ? SumError(rows.size, simd::SumOf(sums)) : 0;
-  };
-  double rounding = 0;
-  if (!LieBeyond(summary_, rows)) {
-    const BlockCounts counts = buffers.counter.Count(summary_, rows);
-    rounding = sum_error(counts.in_gap) + sum_error(counts.on_key);
-    for (size_t i = 0; i < summary_.size(); ++i) summary_[i].weight += counts.on_key[i];
-    // What fell in one gap may be one new tie, so it is measured as a point.
-    const FairShare fair = Measure(counts.in_gap, buffers.weights);
-    const bool may_forget = std::ssize(summary_) >= budget_.min_entries();
-    CountIn(counts, may_forget ? Limit(fair) : 0, buffers.full_gaps);
-    if (buffers.full_gaps.empty()) {
-      return ChargeRounding(rounding, fair.total, entries);
-    }
-    rows = buffers.counter.Select(summary_, buffers.full_gaps, rows);
-  }
-  const DistinctKeys distinct = buffers.counter.Sort(rows);
-  // Where the rows were counted, that has charged for them all.
-  if (rounding == 0) rounding = sum_error(distinct.weights);
+  rows = CountWhatFits(rows, buffers);
+  if (rows.size == 0) return;
+  if (InsertSample(rows, buffers))
+    rows = CountWhatFits(buffers.counter.Unsampled(rows, kSampleStride), buffers);
+  const DistinctKeys distinct = rows.size > 0 ? buffers.counter.Sort(rows) : DistinctKeys{};
   const FairShare fair = Measure(distinct.weights, buffers.weights);
-  ChargeRounding(rounding, fair.total, entries);
+  ChargeRounding(SumError(rows, distinct.weights), fair.total, std::ssize(summary_) + rows.size);
   MergeAndPrune(distinct, fair, buffers);
 }
 
-// Adds each gap's count to it, or else lists it as full. Nothing may lie beyond the two ends.
-void Stream::CountIn(BlockCounts counts, double limit, std::vector<Gaps>& full) {
+// Counts rows into the entries, and into each gap that has room for all of its own. Returns the
+// others, which include any beyond the two ends.
+template <class Key>
+RankedRows<Key> Stream::CountWhatFits(RankedRows<Key> rows, Buffers& buffers) {
+  if (LieBeyond(summary_, rows)) return rows;
+  const auto size = static_cast<int32_t>(summary_.size());
+  const BlockCounts counts = buffers.counter.Count(summary_, rows);
+  for (int32_t i = 0; i < size; ++i) summary_[i].weight += counts.on_key[i];
+  // What fell in one gap may be one new tie, so it is measured as a point.
+  const FairShare fair = Measure(counts.in_gap, buffers.weights);
+  const double limit = size >= budget_.min_entries() ? Limit(fair) : 0;
+  std::vector<int32_t>& full = buffers.full_gaps;
   full.clear();
-  // Full gaps with no counted row between them are one range, which shortens the search for them.
-  const auto list = [&](int64_t i) {
-    if (counts.in_gap[i] == 0) return;
-    if (full.empty() || full.back().last < i - 1 || counts.on_key[i - 1] > 0)
-      full.push_back({i, i});
-    full.back().last = i;
-  };
-  list(0);
-  for (int64_t i = 1; i < std::ssize(summary_); ++i) {
-    const double gap = summary_[i].gap + counts.in_gap[i];
-    if (gap + summary_[i].slack <= limit) {
-      summary_[i].gap = gap;
-    } else {
-      list(i);
+  for (int32_t i = 0; i <= size; ++i) {
+    const double added = counts.in_gap[i];
+    if (i > 0 && i < size && summary_[i].gap + added + summary_[i].slack <= limit) {
+      summary_[i].gap += added;
+    } else if (added > 0) {
+      full.push_back(i);
     }
   }
-  list(std::ssize(summary_));
+  ChargeRounding(SumError(rows, counts.in_gap) + SumError(rows, counts.on_key), fair.total,
+                 size + rows.size);
+  return full.empty() ? RankedRows<Key>{} : buffers.counter.Select(full, rows);
+}
+
+// Counting a row costs a fraction of sorting it. So where many rows need new entries, as at the
+// start and under drift, a sample of them may make those entries, and the rest be counted.
+template <class Key>
+bool Stream::InsertSample(RankedRows<Key> rows, Buffers& buffers) {
+  if (rows.size < std::max(kLeastRowsToSample, 2 * BlockRows(summary_)) ||
+      simd::OrderOf(rows.keys, rows.size) != simd::Order::kNone) {
+    return false;
+  }
+  const RankedRows<Key> sample = buffers.counter.Sample(rows, kSampleStride);
+  const DistinctKeys distinct = buffers.counter.Sort(sample);
+  // Most of the rest must tie with the sample, or fit in the gaps between its keys.
+  const bool are_tied = 2 * std::ssize(distinct) <= sample.size;
+  const bool have_room =
+      budget_.epsilon() * static_cast<double>(rows_ - missing_rows_) >= 2 * kSampleStride;
+  if (!are_tied && !have_room) return false;
+  const std::span merged =
+      gbt::Merge(summary_, distinct, {.limit = 0, .spare = 0}, buffers.merged).entries;
+  summary_.assign(merged.begin(), merged.end());
+  ChargeRounding(SumError(sample, distinct.weights), TotalWeight(summary_), std::ssize(summary_));
+  return true;
 }
 
 // `fair` is the share of the weight of both summaries together.

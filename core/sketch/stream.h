@@ -70,7 +70,10 @@ class Stream final : public NumberAccumulator {
   void AbsorbWaiting(Buffers& buffers);
   template <class Key>
   void Absorb(RankedRows<Key> rows, Buffers& buffers);
-  void CountIn(BlockCounts counts, double limit, std::vector<Gaps>& full);
+  template <class Key>
+  RankedRows<Key> CountWhatFits(RankedRows<Key> rows, Buffers& buffers);
+  template <class Key>
+  bool InsertSample(RankedRows<Key> rows, Buffers& buffers);
   template <class Other>
   void MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers);
   FairShare Measure(std::span<const double> more_points, Scratch& memory) const;

@@ -1,6 +1,7 @@
 // Delivers a table as tiles: a few adjacent columns, over a run of rows, as keys.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -58,6 +59,11 @@ class TileReader {
   }
 
   int64_t rows() const { return tile_.rows; }
+
+  // Of a value of the last tile read, or else of its column's last.
+  const void* Address(int64_t index, int64_t row) const {
+    return columns_[index].From(std::min(row, tile_.rows - 1)).data;
+  }
 
  private:
   uint64_t* WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows, void* keys);

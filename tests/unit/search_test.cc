@@ -3,11 +3,13 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <random>
 #include <vector>
 
 #include "core/base/scratch.h"
+#include "core/simd/radix_index.h"
 
 using gbt::Scratch;
 using gbt::simd::SearchTree;
@@ -50,4 +52,52 @@ TEST_CASE_TEMPLATE("positions equal lower_bound's at every depth", Key, int32_t,
       CHECK(wrong == 0);
     }
   }
+}
+
+TEST_CASE_TEMPLATE("a radix index agrees with lower_bound on any spread of keys", Key, int32_t,
+                   int64_t) {
+  using Limits = std::numeric_limits<Key>;
+  std::mt19937_64 random(2);
+  int64_t tables = 0;
+  for (int round = 0; round < 600; ++round) {
+    // A few clusters, each of any width and anywhere, with or without the extreme keys.
+    std::vector<std::pair<uint64_t, uint64_t>> clusters(1 + random() % 3);
+    for (auto& [middle, width] : clusters) {
+      const std::array<uint64_t, 4> middles = {0, random(), random() % 5000, Limits::max()};
+      middle = middles[random() % 4];
+      width =
+          1 + (random() >> (64 - Limits::digits) >> random() % Limits::digits >> round % 2 * 50);
+    }
+    const auto draw = [&] {
+      if (round % 5 == 0 && random() % 99 == 0) return random() % 2 ? Limits::min() : Limits::max();
+      const auto [middle, width] = clusters[random() % clusters.size()];
+      return static_cast<Key>(middle + random() % width - width / 2);
+    };
+    const auto size = static_cast<int64_t>(random() % (round % 50 == 0 ? 70'000 : 4 << round % 10));
+    Scratch memory;
+    Key* list = memory.Reserve<Key>(SearchTree<Key>::Footprint(size));
+    std::generate_n(list, size, draw);
+    std::sort(list, list + size);
+    const SearchTree<Key> tree(list, size);
+    Scratch table;
+    const gbt::simd::RadixIndex<Key> index(tree, 1 << (11 + random() % 10), table);
+    tables += index.has_table() ? 1 : 0;
+
+    std::vector<Key> keys(gbt::simd::kSearchChunk + Scratch::kPadding);
+    std::ranges::generate(keys, [&] {
+      if (size == 0 || random() % 4 == 0) return random() % 2 ? draw() : static_cast<Key>(random());
+      return static_cast<Key>(list[random() % size] + random() % 3 - 1);
+    });
+    keys[0] = Limits::min();
+    keys[1] = Limits::max();
+    const int64_t count = gbt::simd::kSearchChunk - round % 20;
+    std::vector<int32_t> positions(keys.size());
+    index.Positions(keys.data(), count, positions.data(), nullptr);
+    int64_t wrong = 0;
+    for (int64_t i = 0; i < count; ++i)
+      wrong += positions[i] != std::lower_bound(list, list + size, keys[i]) - list ? 1 : 0;
+    CAPTURE(round);
+    CHECK(wrong == 0);
+  }
+  CHECK(tables > 5);
 }
