@@ -122,32 +122,37 @@ class Expression {
   std::string OfTimes() const {
     switch (ClockOf(unit_)) {
       case Clock::kDate:
-        return TimeTree(GBT_UNIT_DATE_DAYS, {"DATE '@'"});
+        return TimeTree(column_, GBT_UNIT_DATE_DAYS, {"DATE '@'"});
       case Clock::kZoned:
-        return TimeTree(GBT_UNIT_ZONED_MICROS, sql_.zoned_time);
+        return TimeTree(column_, GBT_UNIT_ZONED_MICROS, sql_.zoned_time);
       case Clock::kDuration:
-        return TimeTree(GBT_UNIT_DURATION_MICROS, {"INTERVAL '@ microseconds'"});
+        return TimeTree(column_, GBT_UNIT_DURATION_MICROS, {"INTERVAL '@ microseconds'"});
       case Clock::kLocal:
-        return WithNanos(TimeTree(GBT_UNIT_LOCAL_MICROS, sql_.local_time), GBT_UNIT_LOCAL_NANOS,
-                         {"TIMESTAMP_NS '@'"});
+        if (sql_.has_nanos.text.empty())
+          return TimeTree(column_, GBT_UNIT_LOCAL_MICROS, sql_.local_time);
+        return ByTick("TIMESTAMP", GBT_UNIT_LOCAL_MICROS, GBT_UNIT_LOCAL_NANOS);
       default:
-        return WithNanos(TimeTree(GBT_UNIT_TIME_OF_DAY_MICROS, {"TIME '@'"}),
-                         GBT_UNIT_TIME_OF_DAY_NANOS, {"TIME_NS '@'"});
+        if (sql_.has_nanos.text.empty())
+          return TimeTree(column_, GBT_UNIT_TIME_OF_DAY_MICROS, {"TIME '@'"});
+        return ByTick("TIME", GBT_UNIT_TIME_OF_DAY_MICROS, GBT_UNIT_TIME_OF_DAY_NANOS);
     }
   }
 
-  std::string WithNanos(const std::string& of_micros, gbt_unit nanos, Pattern literal) const {
-    if (sql_.has_nanos.text.empty()) return of_micros;
-    return Text("CASE WHEN ", sql_.has_nanos(column_), " THEN ", TimeTree(nanos, literal), " ELSE ",
-                of_micros, " END");
+  // For a type that has a twin in nanoseconds.
+  std::string ByTick(const std::string& type, gbt_unit micros, gbt_unit nanos) const {
+    const auto tree = [&](const std::string& name, gbt_unit unit) {
+      return TimeTree(Text("CAST(", column_, " AS ", name, ")"), unit, {name + " '@'"});
+    };
+    return Text("CASE WHEN ", sql_.has_nanos(column_), " THEN ", tree(type + "_NS", nanos),
+                " ELSE ", tree(type, micros), " END");
   }
 
-  std::string TimeTree(gbt_unit unit, Pattern literal) const {
+  std::string TimeTree(std::string_view value, gbt_unit unit, Pattern literal) const {
     const auto spell = [=](Number time) -> std::optional<std::string> {
       if (!HasLiteral(time.key, unit)) return std::nullopt;
       return literal(ClockOf(unit) == Clock::kDuration ? Text(time.key) : TimeText(time.key, unit));
     };
-    return sql_.let(column_, Tree(StepsFor(Domain::kInt64, unit), "v IS NULL", spell));
+    return sql_.let(value, Tree(StepsFor(Domain::kInt64, unit), "v IS NULL", spell));
   }
 
   Steps StepsFor(Domain input, gbt_unit unit) const {
