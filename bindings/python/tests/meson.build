@@ -8,7 +8,10 @@ foreach name : [
   'bucketizer',
   'decimals',
   'discretizer',
+  'drift',
+  'examples',
   'inputs',
+  'json',
   'merged_summaries',
   'pyarrow',
   'resource',
@@ -24,6 +27,19 @@ foreach name : [
     env: python_env,
     depends: python_package,
     suite: 'python',
+    timeout: 900,
+  )
+endforeach
+
+# Spark takes long to start.
+foreach name, engines : {'duckdb and postgresql': 'not spark', 'spark': 'spark'}
+  test(
+    f'python sql on @name@',
+    py,
+    args: [pytest, files('test_sql.py'), '-k', engines],
+    env: python_env + {'SPARK_LOCAL_IP': '127.0.0.1'},
+    depends: python_package,
+    suite: name == 'spark' ? 'slow' : 'python',
     timeout: 900,
   )
 endforeach

@@ -150,7 +150,9 @@ def test_bucket_weights_beside_full_counts(seed):
     below = Bucketizer([ends], rule="lower_edge").bucketize(values[:, None])[:, 0] == 0
     above = Bucketizer([ends]).bucketize(values[:, None])[:, 0] == 2
     count = model.feature(0).num_buckets
-    places = np.where(below, count, np.where(above, count + 1, model.bucketize(values[:, None])[:, 0]))
+    places = np.where(
+        below, count, np.where(above, count + 1, model.bucketize(values[:, None])[:, 0])
+    )
     truth = np.bincount(places, weights, count + 2)
     assert np.abs([*found.weights, found.below, found.above] - truth).max() <= found.error
     assert found.error <= 2 * resource.stats(0).certified_error * found.total * (1 + 1e-9)
@@ -166,7 +168,9 @@ def test_bucket_weights_of_given_boundaries_and_finer_times():
     assert (lower.weights.tolist(), lower.above) == ([1, 2, 2], 0)
 
     model = Bucketizer.fit(pa.table({"x": pa.array([1, 2], pa.timestamp("s"))}))
-    found = sketch(pa.array([999, 1000, 1001, 2000, 2001], pa.timestamp("ms"))).bucket_weights(model, 0)
+    found = sketch(pa.array([999, 1000, 1001, 2000, 2001], pa.timestamp("ms"))).bucket_weights(
+        model, 0
+    )
     assert (found.below, found.weights.tolist(), found.above) == (1, [1, 2], 1)
 
 

@@ -39,7 +39,7 @@ def test_a_fitted_model_is_all_there():
     table = pa.table(
         {
             name: [0.5, 1.5, 2.5, 9.0, -999.0, None],
-            "text": pa.array([b"\xff", b"\x00\"", b"\x00\"", "é".encode(), b"NA", b"NA"]),
+            "text": pa.array([b"\xff", b'\x00"', b'\x00"', "é".encode(), b"NA", b"NA"]),
             "when": pa.array([1, 2, 3, 4, 5, 6], pa.timestamp("ms", "UTC")),
         }
     )

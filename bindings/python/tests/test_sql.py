@@ -38,7 +38,9 @@ def check(engine, cases):
         expressions += bucketizer.to_sql(engine.dialect, [f"c{index}"])
     got = engine(pa.table(table), expressions)
     for index, (column, ids, right) in enumerate(zip(table.values(), got, wanted, strict=True)):
-        wrong = [(column[row], ids[row], right[row]) for row in range(rows) if ids[row] != right[row]]
+        wrong = [
+            (column[row], ids[row], right[row]) for row in range(rows) if ids[row] != right[row]
+        ]
         assert not wrong, f"case {index}, {column.type}: {expressions[index][:600]}"
 
 
