@@ -108,8 +108,18 @@ int64_t KeepMarked(const T* items, const uint64_t* marks, int64_t count, T* kept
   constexpr int64_t kLanes = hn::MaxLanes(d);
   int64_t size = 0;
   int64_t i = 0;
-  for (; i + kLanes <= count; i += kLanes) {
-    size += hn::CompressStore(hn::LoadU(d, items + i), LoadMarks(d, marks, i), d, kept + size);
+  for (; i + 64 <= count; i += 64) {
+    // In real tables most words keep all of their items, or few.
+    if (uint64_t word = marks[i / 64]; word == ~uint64_t{0}) {
+      for (int64_t j = 0; j < 64; j += kLanes)
+        hn::StoreU(hn::LoadU(d, items + i + j), d, kept + size + j);
+      size += 64;
+    } else if (std::popcount(word) <= 2) {
+      for (; word != 0; word &= word - 1) kept[size++] = items[i + std::countr_zero(word)];
+    } else {
+      for (int64_t j = i; j < i + 64; j += kLanes)
+        size += hn::CompressStore(hn::LoadU(d, items + j), LoadMarks(d, marks, j), d, kept + size);
+    }
   }
   for (; i < count; ++i) {
     kept[size] = items[i];
