@@ -36,7 +36,8 @@ GBT_API gbt_status gbt_bucketizer_to_sql(const gbt_bucketizer* bucketizer, int64
 GBT_API gbt_status gbt_bucketizer_to_lightgbm_bins(const gbt_bucketizer* bucketizer,
                                                    gbt_buffer* text, gbt_error* error);
 
-/* The file for CatBoost's `input_borders`: the cuts that float32 values meet. */
+/* The file for CatBoost's `input_borders`: the cuts that float32 values meet. Each feature's first
+ * border lies below every finite value, so that NaN has a bin apart from them. */
 GBT_API gbt_status gbt_bucketizer_to_catboost_borders(const gbt_bucketizer* bucketizer,
                                                       gbt_buffer* text, gbt_error* error);
 

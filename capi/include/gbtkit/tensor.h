@@ -127,7 +127,8 @@ GBT_API gbt_status tensor_view_strided_slice_assign(const tensor_view* target,
                                                     const tensor_copy_options* options,
                                                     gbt_error* error);
 
-/* target[slice] += value, for any type but bool. Integers wrap, and half types round once. */
+/* target[slice] += value, for any type but bool. Integers wrap, half types round once, and a sum
+ * that is NaN is the positive quiet NaN with no payload. */
 GBT_API gbt_status tensor_view_strided_slice_add(const tensor_view* target,
                                                  const tensor_slice* slice,
                                                  const tensor_view* value,
