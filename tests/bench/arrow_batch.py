@@ -21,6 +21,7 @@ COUNTED_EXACTLY = 16_384  # The distinct values up to which gbtkit promises exac
 FORMATS = {
     pa.int32(): "i",
     pa.int64(): "l",
+    pa.float32(): "f",
     pa.float64(): "g",
     pa.timestamp("s", "UTC"): "tss:UTC",
     pa.string(): "u",

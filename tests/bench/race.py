@@ -34,7 +34,10 @@ class Peer:
 
 
 class Race:
-    def __init__(self, bench: Bench, case: str, table: Table) -> None:
+    def __init__(
+        self, bench: Bench, case: str, table: Table, whole_for_peers: bool = False
+    ) -> None:
+        self._whole_for_peers = whole_for_peers
         self.bench = bench
         self.case = case
         self.table = table
@@ -109,7 +112,7 @@ class Race:
 
     def _part_for(self, peer: Peer) -> Table:
         spec = self.table.spec
-        if spec == self.bench.shrunk(Spec()) or peer.runner == "c":
+        if self._whole_for_peers or spec == self.bench.shrunk(Spec()) or peer.runner == "c":
             return self.table
         # A wide table keeps its rows, so that the cost per feature keeps its share.
         features = min(spec.features, max(16, PREFIX_VALUES // spec.rows))

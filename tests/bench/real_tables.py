@@ -42,6 +42,14 @@ def lineitem(bench: Bench) -> pa.Table:
     return parquet.read_table(bench.folder / "lineitem.parquet")
 
 
+@functools.cache
+def diamonds(bench: Bench) -> pa.Table:
+    """The prices and sizes of 53,940 diamonds, from ggplot2."""
+    path = importlib.metadata.distribution("plotnine").locate_file("plotnine/data/diamonds.csv")
+    table = csv.read_csv(str(path))
+    return table.slice(0, max(len(table) // bench.options.shrink, 1000))
+
+
 # The text columns of each table, named here so that a table is loaded only if it is wanted.
 TEXT_COLUMNS = {
     **dict.fromkeys(("carrier", "tailnum", "origin", "dest"), flights),

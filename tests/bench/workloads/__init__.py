@@ -8,6 +8,7 @@ from workloads import (
     frames,
     memory,
     one_row,
+    real,
     slices,
     spark,
     sparse,
@@ -18,6 +19,7 @@ from workloads import (
 )
 
 WORKLOADS: dict[str, list[Workload]] = {
+    "real": [real.rows],
     "sketch": [table_jobs.rows, state.rows],
     "sketch-weighted": [table_jobs.rows],
     "bucketize": [table_jobs.rows],

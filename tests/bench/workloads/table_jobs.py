@@ -44,11 +44,13 @@ class Workload:
 
 
 WORKLOADS = {
-    "sketch": Workload(Task("sketch"), [KLL, TENSORFLOW], 20, 10, [FULL_SORT]),
-    "sketch-weighted": Workload(Task("sketch", weighted=True), [TENSORFLOW], 25, 12),
-    "bucketize": Workload(Task("bucketize"), SEARCHERS, 40, 20, [SCALAR_SEARCH]),
-    "bucketize-columns": Workload(Task("bucketize", "columns"), SEARCHERS, 60, 25, [SCALAR_SEARCH]),
-    "fit-bucketize": Workload(Task("fit-bucketize"), TRAINERS, 18, 9),
+    "sketch": Workload(Task("sketch"), [KLL, TENSORFLOW], 35, 22, [FULL_SORT]),
+    "sketch-weighted": Workload(Task("sketch", weighted=True), [TENSORFLOW], 40, 25),
+    "bucketize": Workload(Task("bucketize"), SEARCHERS, 80, 40, [SCALAR_SEARCH]),
+    "bucketize-columns": Workload(
+        Task("bucketize", "columns"), SEARCHERS, 100, 50, [SCALAR_SEARCH]
+    ),
+    "fit-bucketize": Workload(Task("fit-bucketize"), TRAINERS, 28, 15),
 }
 
 VARIED = Spec(rows=1_500_007)  # Not a size that anything was tuned on.
@@ -123,8 +125,7 @@ def _add_reference_goals(row: Row, race: Race) -> None:
     if row.workload == "sketch":
         for sampled in race.peers([SKLEARN_FIT], task, row.threads):
             row.others.append(replace(sampled, is_peer=False))
-            if has_avx512:
-                row.must_beat(f"sampled {sampled.name}", sampled.seconds, 2)
+            row.must_beat(f"sampled {sampled.name}", sampled.seconds, 1.25 if has_avx512 else 1.1)
     if row.threads == 1 and not race.bench.options.no_peers:
         row.others += race.peers([*workload.yardsticks, MEMCPY], task)
 
@@ -136,7 +137,8 @@ def _add_variation_goals(row: Row, race: Race, reference: Race) -> None:
     if row.threads == 1 and call_values >= LARGE_CALL_VALUES:
         seconds = reference.row(row.workload, workload.task).seconds
         scaled = seconds * spec.values / reference.table.spec.values
-        row.must_stay_near("reference, per value", scaled, 4 if "64" in spec.dtype else 3)
+        most = 3 if "64" not in spec.dtype else 1.4 if is_avx512(row.target) else 1.5
+        row.must_stay_near("reference, per value", scaled, most)
 
 
 def _add_thread_goal(row: Row, race: Race, target: str) -> None:
