@@ -1,5 +1,6 @@
 // The caller's rounding, flush-to-zero and traps change no result, and are left as they were.
 #include <cfenv>
+#include <cmath>
 
 #include "tests/reliability/support.h"
 
