@@ -35,9 +35,9 @@ class BlockMover {
     const BlockMover mover(rows, block, out, in);
     const bool large = (rows.end_row - 1) * std::abs(rows.table_step) >= kTableBytesToPrefetch;
     if constexpr (constexpr int64_t kSize = Way::kFixedBytes; kSize > 0 && kSize <= 32) {
-      // With constant steps, an element takes half the instructions. A gather then looks far
-      // enough ahead to need no prefetching.
-      if ((kGathers || !large) && rows.first_row == 0 && rows.table_step == kSize &&
+      // With constant steps, an element takes half the instructions. For a gather or a single
+      // word, the CPU then looks far enough ahead to need no prefetching.
+      if ((kGathers || kSize <= 8 || !large) && rows.first_row == 0 && rows.table_step == kSize &&
           rows.list_step == kSize) {
         return BlockMover({rows.indices, 0, rows.end_row, kSize, kSize}, kSize, out, in)
             .MoveFrom(0);
