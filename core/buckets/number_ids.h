@@ -28,8 +28,9 @@ class NumberIds {
   NumberIds(const Thresholds& thresholds, int64_t rows, int32_t missing_id)
       : thresholds_(thresholds),
         missing_id_(missing_id),
-        index_(std::visit([&](const auto& tree) -> Index { return simd::RadixIndex(tree, rows, memory_); },
-                          thresholds.tree)) {}
+        index_(std::visit(
+            [&](const auto& tree) -> Index { return simd::RadixIndex(tree, rows, memory_); },
+            thresholds.tree)) {}
 
   // Writes the ids of column `column` of what the reader last read. `out` has Scratch's padding.
   void Write(TileReader& reader, int64_t column, int64_t id_size, void* out) const {

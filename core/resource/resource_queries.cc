@@ -88,9 +88,9 @@ void Resource::Compare(const Resource& baseline, int64_t buckets,
   const auto theirs = baseline.Clone();
   const Schema& schema = ours->driver_.schema();
   const Schema& their_schema = theirs->driver_.schema();
-  std::vector<int64_t> order;
+  std::vector<int64_t> order(drifts.size());
   for (int64_t i = 0; i < schema.features(); ++i)
-    order.push_back(ComparableFeature(schema, i, their_schema, "the baseline"));
+    order[i] = ComparableFeature(schema, i, their_schema, "the baseline");
 
   std::vector<gbt_drift> found(drifts.size());
   ForEachFeature(ours->driver_.features(), max_threads_, [&](int64_t i, Workspace& workspace) {

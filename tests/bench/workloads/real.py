@@ -1,6 +1,6 @@
 """Fitting and bucketizing the numeric columns of real tables, beside each trainer's binning."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 
 import numpy as np
@@ -28,7 +28,7 @@ def _reference(bench: Bench) -> pa.Table:
     return pa.table({f"x{i}": column for i, column in enumerate(bench.reference.columns)})
 
 
-TABLES = {
+TABLES: dict[str, Callable[[Bench], pa.Table]] = {
     "flights": real_tables.flights,
     "lineitem": real_tables.lineitem,
     "diamonds": real_tables.diamonds,
