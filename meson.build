@@ -52,4 +52,5 @@ endif
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
   subdir('tests')
+  subdir('bench')
 endif

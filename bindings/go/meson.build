@@ -28,7 +28,7 @@ go_programs = {}
 foreach name, folder : {
   'conformance': meson.project_source_root() / 'tests/go/conformance',
   'example': meson.project_source_root() / 'examples/go',
-  'runner': meson.project_source_root() / 'tests/bench/go',
+  'runner': meson.project_source_root() / 'bench/go',
 }
   program = custom_target(
     'go-' + name,

@@ -1,6 +1,6 @@
 """Seeded rows, and the summaries that TensorFlow 2.8 merged from them.
 
-To write merged_summaries.jsonl again, run this file in tests/bench/environments/tensorflow.yml.
+To write merged_summaries.jsonl again, run this file in bench/environments/tensorflow.yml.
 """
 
 from __future__ import annotations

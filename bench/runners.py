@@ -18,14 +18,14 @@ Reply = dict[str, str]
 
 # The other runners ask for huge pages themselves, as NumPy does.
 HUGE_PAGES = ["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []
-JAVA: Command = ["java", *HUGE_PAGES, f"@{BUILD}/tests/bench/java-arguments.txt"]
+JAVA: Command = ["java", *HUGE_PAGES, f"@{BUILD}/bench/java-arguments.txt"]
 
 # glibc raises its thresholds to these as a process frees large blocks. Every runner starts there.
 SETTLED_MALLOC = f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={64 << 20}"
 
 # The runner of each interface to gbtkit. Meson's `bench` target builds them.
 INTERFACES: dict[str, Callable[[], Command]] = {
-    "c": lambda: [BUILD / "tests/bench/runner"],
+    "c": lambda: [BUILD / "bench/runner"],
     "java": lambda: [*JAVA, "Runner"],
     "go": lambda: [BUILD / "bindings/go/runner"],
     "rust": lambda: [BUILD / "bindings/rust/target/release/runner"],
@@ -47,7 +47,7 @@ def _command(runner: str) -> Command:
     if runner == "java-kll":
         return [*JAVA, "Kll"]
     if runner == "spark":
-        arguments = f"@{BUILD}/tests/bench/spark-arguments.txt"
+        arguments = f"@{BUILD}/bench/spark-arguments.txt"
         return ["env", "SPARK_LOCAL_IP=127.0.0.1", "java", arguments, "SparkRunner"]
     python = environment.python("tensorflow" if runner == "tensorflow" else "peers")
     return [python, "-m", "peers.serve", runner]

@@ -26,7 +26,7 @@ bench_runner = executable(
   bench_sources,
   link_with: eigen_peer,
   dependencies: gbtkit_static_dep,
-  include_directories: '../..',
+  include_directories: '..',
   build_by_default: false,
 )
 
@@ -58,7 +58,7 @@ if has_spark
     command: [
       find_program('spark/build.sh'),
       spark_jar[1],
-      files('../../bindings/spark/src/test/jvm-options'),
+      files('../bindings/spark/src/test/jvm-options'),
       '@OUTPUT@',
     ],
     depend_files: files('java/Job.java', 'spark/SparkRunner.java'),

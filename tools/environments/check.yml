@@ -1,4 +1,4 @@
-# What ./dev check installs in .env/, beside environment.yml.
+# What ./dev check installs in .env/, beside build.yml.
 channels:
   - conda-forge
 dependencies:

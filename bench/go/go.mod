@@ -20,6 +20,6 @@ require (
 )
 
 replace (
-	gbtkit.invalid/gbtkit => ../../../bindings/go
-	gbtkit.invalid/gbtkit/gbtarrow => ../../../bindings/go/gbtarrow
+	gbtkit.invalid/gbtkit => ../../bindings/go
+	gbtkit.invalid/gbtkit/gbtarrow => ../../bindings/go/gbtarrow
 )

@@ -1,6 +1,6 @@
 //! Times jobs through the Rust binding. The protocol is in ../README.md.
 
-#[path = "../../../bindings/rust/tests/api/heap.rs"]
+#[path = "../../bindings/rust/tests/api/heap.rs"]
 mod heap;
 mod job;
 mod table;

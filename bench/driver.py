@@ -51,7 +51,7 @@ def main() -> int:
             if json:
                 print(row.to_json(), file=json)
     if not rows and not bench.failures:
-        bench.failures.append("no row matches these options; tests/bench/README.md lists the cases")
+        bench.failures.append("no row matches these options; bench/README.md lists the cases")
     if options.markdown:
         options.markdown.write_text(report.markdown(rows))
     if options.chart:
