@@ -15,16 +15,14 @@ subdir('drift')
 subdir('export')
 subdir('resource')
 
+core_flags = []
+foreach line : import('fs').read('flags.txt').splitlines()
+  core_flags += line.startswith('-') ? line : []
+endforeach
+
 core_dependency = declare_dependency(
   include_directories: include_directories('..', '../capi/include'),
-  compile_args: [
-    '-DHWY_HEADER_ONLY',
-    '-DVQSORT_ONLY_STATIC=1',
-    # Zen 4 runs this target too, and its compressing stores are microcoded.
-    '-DHWY_X86_SLOW_COMPRESS_STORE=1',
-    # A fused multiply-add rounds differently, and results must not depend on the CPU.
-    '-ffp-contract=off',
-  ],
+  compile_args: core_flags,
   dependencies: [highway, eigen, threads],
 )
 

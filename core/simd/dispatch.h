@@ -17,6 +17,7 @@
 
 #include <type_traits>
 
+#include "core/simd/highway_base.h"
 #include "core/simd/target.h"
 
 namespace gbt::simd {

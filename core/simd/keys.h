@@ -2,14 +2,13 @@
 // signed zeros and NaN no longer matter, and every kernel comes in just two widths.
 #pragma once
 
-#include <hwy/base.h>
-
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
 
+#include "core/simd/highway_base.h"
 #include "gbtkit/tensor.h"
 
 namespace gbt::simd {

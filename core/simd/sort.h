@@ -1,8 +1,8 @@
 #pragma once
 
-#include <hwy/base.h>
-
 #include <cstdint>
+
+#include "core/simd/highway_base.h"
 
 namespace gbt::simd {
 
