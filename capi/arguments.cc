@@ -38,6 +38,14 @@ std::shared_ptr<const Rules> RulesOf(const gbt_feature_spec& spec, int64_t featu
   return About(title, copy, {.feature = feature});
 }
 
+Budget BudgetOf(const gbt_quantile_options& options) {
+  if (options.max_buckets == 0)
+    return Budget(options.epsilon != 0 ? options.epsilon : GBT_DEFAULT_EPSILON);
+  const Budget for_buckets = Budget::ForBuckets(options.max_buckets);  // This checks the count.
+  return options.epsilon == 0 ? for_buckets
+                              : Budget(options.epsilon).RefinedFor(options.max_buckets);
+}
+
 }  // namespace
 
 const gbt_batch& CheckedBatch(const gbt_batch* batch) {
@@ -94,13 +102,7 @@ Specs CheckedSpecs(const char* const* names, const gbt_feature_spec* specs, int6
 
 std::shared_ptr<Resource> NewResource(int64_t features, const gbt_quantile_options& options) {
   CheckFeatureCount(features);
-  if (options.epsilon != 0 && options.max_buckets != 0) {
-    Fail(GBT_INVALID_ARGUMENT, "options has both epsilon ", options.epsilon, " and max_buckets ",
-         options.max_buckets, ": give one");
-  }
-  const Budget budget = options.max_buckets != 0
-                            ? Budget::ForBuckets(options.max_buckets)
-                            : Budget(options.epsilon != 0 ? options.epsilon : GBT_DEFAULT_EPSILON);
+  const Budget budget = BudgetOf(options);
   const Resource::Settings settings{features, budget, MissingIdIn(options), options.exact};
   const int max_threads = CheckedMaxThreads(options.max_threads);
   const Specs specs =

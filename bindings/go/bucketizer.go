@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"cmp"
+	"slices"
 	"unsafe"
 )
 
@@ -75,6 +76,11 @@ func (b *Bucketizer) UnmarshalBinary(data []byte) error {
 // NumFeatures returns the number of features.
 func (b *Bucketizer) NumFeatures() int {
 	return peek(func(c *call) int { return int(C.gbt_bucketizer_num_features(b.in(c))) })
+}
+
+// FeatureNames returns the features' names, in the order of their ids, or nil if they have none.
+func (b *Bucketizer) FeatureNames() []string {
+	return peek(func(c *call) []string { return slices.Clone(c.featureNames(b.borrow(c))) })
 }
 
 // FindFeature returns the index of the feature with this name, and whether there is one.

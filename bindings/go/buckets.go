@@ -69,21 +69,18 @@ type Bucket struct {
 	Label string
 }
 
+// Bucket returns the bucket with this id, of the feature with this index.
+func (b *Bucketizer) Bucket(feature, id int) (Bucket, error) {
+	return get(func(c *call) Bucket { return c.viewBucket(b.in(c), feature, id, c.new[C.gbt_bucket]()) })
+}
+
 // Buckets returns each bucket of the feature with this index, in the order of their ids.
 func (b *Bucketizer) Buckets(feature int) ([]Bucket, error) {
 	return get(func(c *call) []Bucket {
-		bucketizer, bucket := b.in(c), c.new[C.gbt_bucket]()
+		bucketizer, scratch := b.in(c), c.new[C.gbt_bucket]()
 		buckets := make([]Bucket, c.viewFeature(bucketizer, feature).num_buckets)
 		for id := range buckets {
-			c.check(C.gbt_bucketizer_view_bucket(bucketizer, C.int64_t(feature), C.int32_t(id), bucket, c.error))
-			buckets[id] = Bucket{
-				Lower:          valueOf(&bucket.lower),
-				Upper:          valueOf(&bucket.upper),
-				Category:       valueOf(&bucket.category),
-				Representative: valueOf(&bucket.representative),
-				Share:          float64(bucket.share),
-				Label:          C.GoString(&bucket.label[0]),
-			}
+			buckets[id] = c.viewBucket(bucketizer, feature, id, scratch)
 		}
 		return buckets
 	})
@@ -110,4 +107,16 @@ func (c *call) viewFeature(bucketizer *C.gbt_bucketizer, feature int) *C.gbt_fea
 	buckets := c.new[C.gbt_feature_buckets]()
 	c.check(C.gbt_bucketizer_view_feature(bucketizer, C.int64_t(feature), buckets, c.error))
 	return buckets
+}
+
+func (c *call) viewBucket(bucketizer *C.gbt_bucketizer, feature, id int, bucket *C.gbt_bucket) Bucket {
+	c.check(C.gbt_bucketizer_view_bucket(bucketizer, C.int64_t(feature), saturated(id), bucket, c.error))
+	return Bucket{
+		Lower:          valueOf(&bucket.lower),
+		Upper:          valueOf(&bucket.upper),
+		Category:       valueOf(&bucket.category),
+		Representative: valueOf(&bucket.representative),
+		Share:          float64(bucket.share),
+		Label:          C.GoString(&bucket.label[0]),
+	}
 }

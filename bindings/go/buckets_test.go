@@ -23,6 +23,7 @@ func TestBuckets(t *testing.T) {
 		buckets := must(bucketizer.Buckets(feature))
 		expect(t, buckets[1].Label, []string{"(1970-01-02, 1970-01-03]", `"b"`}[feature])
 		expect(t, buckets[1].Representative, []gbtkit.Value{day(2), gbtkit.ValueOf("b")}[feature])
+		expect(t, must(bucketizer.Bucket(feature, 1)), buckets[1])
 		for id := range buckets {
 			buckets[id].Label, buckets[id].Representative = "", gbtkit.Value{}
 		}
@@ -31,6 +32,7 @@ func TestBuckets(t *testing.T) {
 	}
 	expect(t, must(bucketizer.Feature(1)).Boundaries.Len(), 0)
 	expectError(t, errorOf(bucketizer.Buckets(2)), gbtkit.ErrOutOfRange, "2")
+	expectError(t, errorOf(bucketizer.Bucket(0, 1<<32)), gbtkit.ErrOutOfRange, "id")
 }
 
 func TestSharesAreUnknownWithoutAFit(t *testing.T) {

@@ -131,7 +131,7 @@ func ExampleBucketizeRow() {
 	// Output: [1 2]
 }
 
-func ExampleBucketizer_BucketizeFields() {
+func ExampleRowLayout() {
 	bucketizer, err := gbtkit.Fit(gbtkit.DescribedColumns{
 		{Name: "city", Text: []string{"Oslo", "Lima", "Oslo"}},
 		{Name: "start", Values: gbtkit.Vector([]int64{100, 200, 300}), Unit: gbtkit.UnitZonedSeconds},
@@ -140,12 +140,12 @@ func ExampleBucketizer_BucketizeFields() {
 		log.Fatal(err)
 	}
 	defer bucketizer.Close()
-	features, err := bucketizer.FindFeatures("start", "city")
+	layout, err := bucketizer.RowLayout("start", "city")
 	if err != nil {
 		log.Fatal(err)
 	}
 	var ids [2]int32
-	if err := bucketizer.BucketizeFields(features, []any{time.Unix(300, 0), "Lima"}, ids[:]); err != nil {
+	if err := layout.BucketizeRow([]any{time.Unix(300, 0), "Lima"}, ids[:]); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(ids)

@@ -98,11 +98,11 @@ func TestSelect(t *testing.T) {
 	a, b := gbtkit.Column{Name: "a", Values: gbtkit.Vector([]int{2, 1})}, gbtkit.Column{Name: "b", Text: []string{"x", "y"}}
 	added := gbtkit.Column{Name: "added", Values: a.Values}
 	before, after := fitted(t, gbtkit.DescribedColumns{b, a}, 2, 9), fitted(t, gbtkit.DescribedColumns{a, added, b}, 3, 9)
-	for _, selected := range []*gbtkit.QuantileResource{must(after.Select("b", "a")), must(after.SelectIndices(2, 0))} {
+	for _, selected := range []*gbtkit.QuantileResource{must(after.SelectNamed("b", "a")), must(after.Select(2, 0))} {
 		expect(t, idsOf(closing(t, selected), gbtkit.DescribedColumns{a, b}, 2), []int32{0, 1, 1, 0})
 		check(before.Merge(selected))
 	}
 	expect(t, must(before.Stats(0)).Rows, 6)
-	expect(t, strings.Contains(fmt.Sprint(errorOf(after.Select("a", "size"))), "size"), true)
-	expectError(t, errorOf(after.SelectIndices(3)), gbtkit.ErrOutOfRange, "3")
+	expect(t, strings.Contains(fmt.Sprint(errorOf(after.SelectNamed("a", "size"))), "size"), true)
+	expectError(t, errorOf(after.Select(3)), gbtkit.ErrOutOfRange, "3")
 }

@@ -4,7 +4,7 @@
 // Describe your slices as a [View] with [Matrix], give that to [Fit] or stream many to a
 // [QuantileResource], and keep the [Bucketizer] for serving. Numbers are read in place, never copied.
 // For names, text and times, use [DescribedColumns] or package gbtarrow, and serve single rows with
-// [Bucketizer.BucketizeMap].
+// [Bucketizer.BucketizeNamedRow].
 //
 // # Errors
 //

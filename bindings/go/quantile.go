@@ -21,7 +21,7 @@ type QuantileResource struct {
 type QuantileOptions struct {
 	// The rank error to stay within, from [MinEpsilon] to below 1. The default is [DefaultEpsilon].
 	Epsilon float64
-	// Or the most buckets wanted: epsilon is then an eighth of a bucket, or the default if finer.
+	// The most buckets wanted. Where epsilon is too coarse for them, it becomes an eighth of one.
 	MaxBuckets int
 	// The default is the cores that the process may use. It is not saved.
 	MaxThreads int
@@ -56,20 +56,20 @@ func (r *QuantileResource) Clone() (*QuantileResource, error) {
 	})
 }
 
-// Select returns a copy that has only the features with these names, in this order, and their
-// boundaries. Resources from before and after a column was added can then be merged.
-func (r *QuantileResource) Select(names ...string) (*QuantileResource, error) {
-	return fetch(new(QuantileResource).take, func(c *call, selected **C.gbt_quantile_resource) C.gbt_status {
-		list, count := counted(c.list(names, c.string))
-		return C.gbt_quantile_resource_select_named(r.locked(c), list, count, selected, c.enter(working))
-	})
-}
-
-// SelectIndices is [QuantileResource.Select] by the features' indices.
-func (r *QuantileResource) SelectIndices(features ...int) (*QuantileResource, error) {
+// Select returns a copy that has only these features, in this order, and their boundaries. Resources
+// from before and after a column was added can then be merged.
+func (r *QuantileResource) Select(features ...int) (*QuantileResource, error) {
 	return fetch(new(QuantileResource).take, func(c *call, selected **C.gbt_quantile_resource) C.gbt_status {
 		list, count := counted(c.int64s(features))
 		return C.gbt_quantile_resource_select(r.locked(c), list, count, selected, c.enter(working))
+	})
+}
+
+// SelectNamed is [QuantileResource.Select] by the features' names.
+func (r *QuantileResource) SelectNamed(names ...string) (*QuantileResource, error) {
+	return fetch(new(QuantileResource).take, func(c *call, selected **C.gbt_quantile_resource) C.gbt_status {
+		list, count := counted(c.list(names, c.string))
+		return C.gbt_quantile_resource_select_named(r.locked(c), list, count, selected, c.enter(working))
 	})
 }
 

@@ -60,12 +60,12 @@ func (b *Bucketizer) BucketizeRow[V any](row []V, ids []int32) error {
 	})
 }
 
-// BucketizeMap is [Bucketizer.BucketizeRow] by the features' names. A feature whose key is absent is
-// missing, and other keys are never looked at. It allocates nothing after its first call.
-func (b *Bucketizer) BucketizeMap[V any](row map[string]V, ids []int32) error {
+// BucketizeNamedRow is [Bucketizer.BucketizeRow] by the features' names. A feature whose key is absent
+// is missing, and other keys are never looked at. It allocates nothing after its first call.
+func (b *Bucketizer) BucketizeNamedRow[V any](row map[string]V, ids []int32) error {
 	return do(func(c *call) {
 		o := b.borrow(c)
-		names := c.featureNames(o)
+		names := c.requireNames(o)
 		scalars := c.array[C.gbt_scalar](len(names))
 		for feature, name := range names {
 			if value, found := row[name]; found {
@@ -76,32 +76,42 @@ func (b *Bucketizer) BucketizeMap[V any](row map[string]V, ids []int32) error {
 	})
 }
 
-// FindFeatures resolves names for [Bucketizer.BucketizeFields]: it returns the index of the feature
-// with each name, or -1. They hold until [Bucketizer.UnmarshalBinary].
-func (b *Bucketizer) FindFeatures(names ...string) ([]int, error) {
-	return get(func(c *call) []int {
+// A RowLayout is a bucketizer for rows whose values come in an order of your own. It is good until
+// the [Bucketizer] that made it is closed, or replaced by [Bucketizer.UnmarshalBinary].
+type RowLayout struct {
+	bucketizer *Bucketizer
+	model      *object // What the bucketizer held when the names were looked up.
+	features   []int   // For each name, its feature or -1.
+}
+
+// RowLayout looks up the names of your rows' values once, for any number of rows.
+func (b *Bucketizer) RowLayout(names ...string) (*RowLayout, error) {
+	return get(func(c *call) *RowLayout {
 		o := b.borrow(c)
-		c.featureNames(o)
-		return ints(c.list(names, func(name string) C.int64_t {
+		c.requireNames(o)
+		return &RowLayout{b, o, ints(c.list(names, func(name string) C.int64_t {
 			return C.gbt_bucketizer_find_feature(o.pointer.(*C.gbt_bucketizer), c.string(name))
-		}))
+		}))}
 	})
 }
 
-// BucketizeFields is [Bucketizer.BucketizeRow] for values in any order: values[i] is for the feature
-// features[i], or is skipped if that is -1. A feature that is not listed is missing.
-func (b *Bucketizer) BucketizeFields[V any](features []int, values []V, ids []int32) error {
+// BucketizeRow is [Bucketizer.BucketizeNamedRow] for a row that has a value for each of the layout's
+// names. It writes an id for each feature, and allocates nothing.
+func (l *RowLayout) BucketizeRow[V any](row []V, ids []int32) error {
 	return do(func(c *call) {
-		if len(features) != len(values) {
-			must(errorf(ErrShapeMismatch, "%d features come with %d values", len(features), len(values)))
+		o, scalars := l.bucketizer.borrow(c), c.array[C.gbt_scalar](len(row))
+		if o != l.model {
+			must(errorf(ErrFailedPrecondition, "the bucketizer was replaced after this layout was made"))
 		}
-		o, scalars := b.borrow(c), c.array[C.gbt_scalar](len(values))
-		for i, feature := range features {
+		if len(row) != len(l.features) {
+			must(errorf(ErrShapeMismatch, "%d names come with %d values", len(l.features), len(row)))
+		}
+		for i, feature := range l.features {
 			if feature != -1 {
-				scalars[i] = c.field(o, feature, ValueOf(values[i]))
+				scalars[i] = c.field(o, feature, ValueOf(row[i]))
 			}
 		}
-		c.bucketizeRow(o, scalars, unsafe.SliceData(c.int64s(features)), ids)
+		c.bucketizeRow(o, scalars, unsafe.SliceData(c.int64s(l.features)), ids)
 	})
 }
 
@@ -121,7 +131,16 @@ func (c *call) bucketizeRow(bucketizer *object, values []C.gbt_scalar, features 
 		C.int64_t(len(values)), (*C.int32_t)(unsafe.SliceData(ids)), C.int64_t(len(ids)), c.enter(bucketizing)))
 }
 
-// featureNames refuses a bucketizer without names, to which any row by name would be all missing.
+// requireNames refuses a bucketizer without names, to which any row by name would be all missing.
+func (c *call) requireNames(bucketizer *object) []string {
+	names := c.featureNames(bucketizer)
+	if names == nil {
+		must(errorf(ErrFailedPrecondition, "the bucketizer's features have no names"))
+	}
+	return names
+}
+
+// featureNames returns a list that later calls share, or nil if the features have no names.
 func (c *call) featureNames(bucketizer *object) []string {
 	if names := bucketizer.names.Load(); names != nil {
 		return *names
@@ -131,7 +150,7 @@ func (c *call) featureNames(bucketizer *object) []string {
 	for feature := range names {
 		name := c.viewFeature(pointer, feature).name
 		if name == nil {
-			must(errorf(ErrFailedPrecondition, "the bucketizer's features have no names"))
+			return nil
 		}
 		names[feature] = C.GoString(name)
 	}

@@ -26,8 +26,8 @@ func trips(t *testing.T) *gbtkit.Bucketizer {
 
 func TestEveryWayToServeARow(t *testing.T) {
 	bucketizer, names := trips(t), []string{"city", "id", "start", "wait", "paid"}
-	features := must(bucketizer.FindFeatures("paid", "wait", "start", "id", "city", "label"))
-	expect(t, features, []int{4, 3, 2, 1, 0, -1})
+	layout := must(bucketizer.RowLayout("paid", "wait", "start", "id", "city", "label"))
+	expect(t, bucketizer.FeatureNames(), names)
 	for want, row := range map[[5]int32][]any{
 		{0, 1, 1, 2, 1}: {"Oslo", 1<<53 + 1, time.Unix(200, 0), 3 * time.Second, true},
 		{1, 2, 0, 0, 0}: {[]byte("\xff\x00"), json.Number("9007199254740994"), time.Unix(100, 0), time.Second, false},
@@ -42,43 +42,46 @@ func TestEveryWayToServeARow(t *testing.T) {
 		var ids [4][5]int32
 		check(bucketizer.BucketizeRow(row, ids[0][:]))
 		check(bucketizer.BucketizeRow(gbtkit.Values(row...), ids[1][:]))
-		check(bucketizer.BucketizeMap(named, ids[2][:]))
-		check(bucketizer.BucketizeFields(features, backwards, ids[3][:]))
+		check(bucketizer.BucketizeNamedRow(named, ids[2][:]))
+		check(layout.BucketizeRow(backwards, ids[3][:]))
 		expect(t, ids, [4][5]int32{want, want, want, want})
 	}
 }
 
 func TestAbsentFieldsAreMissing(t *testing.T) {
 	bucketizer, ids := trips(t), make([]int32, 5)
-	check(bucketizer.BucketizeMap(map[string]int{"id": 0}, ids))
+	check(bucketizer.BucketizeNamedRow(map[string]int{"id": 0}, ids))
 	expect(t, ids, []int32{3, 0, 3, 3, 2})
-	check(bucketizer.BucketizeFields([]int{0}, []string{"Oslo"}, ids))
+	check(must(bucketizer.RowLayout("city")).BucketizeRow([]string{"Oslo"}, ids))
 	expect(t, ids, []int32{0, 3, 3, 3, 2})
-	check(bucketizer.BucketizeFields[any](nil, nil, ids))
+	check(must(bucketizer.RowLayout()).BucketizeRow[any](nil, ids))
 	expect(t, ids, []int32{3, 3, 3, 3, 2})
 }
 
 func TestBadRows(t *testing.T) {
 	bucketizer, ids := trips(t), []int32{9, 9, 9, 9, 9}
 	for _, start := range []any{200, "noon", time.Second, gbtkit.LocalTime(time.Unix(200, 0)), []int{200}} {
-		err := bucketizer.BucketizeMap(map[string]any{"city": "Oslo", "start": start}, ids)
+		err := bucketizer.BucketizeNamedRow(map[string]any{"city": "Oslo", "start": start}, ids)
 		expectError(t, err, gbtkit.ErrTypeMismatch, "start")
 		refusal, _ := errors.AsType[*gbtkit.Error](err)
 		expect(t, refusal.Feature, 2)
 	}
 	expectError(t, bucketizer.BucketizeRow([]string{"Oslo"}, ids), gbtkit.ErrShapeMismatch, "1")
-	expectError(t, bucketizer.BucketizeMap[any](nil, ids[:4]), gbtkit.ErrShapeMismatch, "4")
-	expectError(t, bucketizer.BucketizeFields([]int{0, 1}, []int{1}, ids), gbtkit.ErrShapeMismatch, "2 features")
-	expectError(t, bucketizer.BucketizeFields([]int{5}, []int{1}, ids), gbtkit.ErrOutOfRange, "5")
+	expectError(t, bucketizer.BucketizeNamedRow[any](nil, ids[:4]), gbtkit.ErrShapeMismatch, "4")
+	layout := must(bucketizer.RowLayout("id", "paid"))
+	expectError(t, layout.BucketizeRow([]int{1}, ids), gbtkit.ErrShapeMismatch, "2 names")
+	check(bucketizer.UnmarshalBinary(must(bucketizer.MarshalBinary())))
+	expectError(t, layout.BucketizeRow([]int{1, 1}, ids), gbtkit.ErrFailedPrecondition, "replaced")
 	expect(t, ids, []int32{9, 9, 9, 9, 9})
 	check(bucketizer.Close())
-	expectError(t, bucketizer.BucketizeMap[any](nil, ids), gbtkit.ErrClosed, "")
+	expectError(t, bucketizer.BucketizeNamedRow[any](nil, ids), gbtkit.ErrClosed, "")
 }
 
 func TestRowsByNameNeedNames(t *testing.T) {
 	bucketizer := closing(t, must(gbtkit.Fit(column(1, 2), 2, nil, nil)))
-	expectError(t, bucketizer.BucketizeMap(map[string]int{"": 1}, []int32{0}), gbtkit.ErrFailedPrecondition, "no names")
-	expectError(t, errorOf(bucketizer.FindFeatures("a")), gbtkit.ErrFailedPrecondition, "no names")
+	expectError(t, bucketizer.BucketizeNamedRow(map[string]int{"": 1}, []int32{0}), gbtkit.ErrFailedPrecondition, "no names")
+	expectError(t, errorOf(bucketizer.RowLayout("a")), gbtkit.ErrFailedPrecondition, "no names")
+	expect(t, bucketizer.FeatureNames() == nil, true)
 	expectError(t, bucketizer.BucketizeRow([]any{1i}, []int32{0}), gbtkit.ErrTypeMismatch, "feature 0")
 }
 
@@ -93,7 +96,7 @@ func TestRowsByNameWhileTheModelIsReplaced(t *testing.T) {
 	for i := range 200 {
 		group.Go(func() {
 			var ids [2]int32
-			check(bucketizer.BucketizeMap(map[string]int{"low": 2, "high": 8}, ids[:]))
+			check(bucketizer.BucketizeNamedRow(map[string]int{"low": 2, "high": 8}, ids[:]))
 			expect(t, ids, [2]int32{1, 1})
 			check(bucketizer.UnmarshalBinary(models[i%2]))
 		})
@@ -106,7 +109,7 @@ func TestTypedRowsAllocateNothing(t *testing.T) {
 		t.Skip("the race detector makes sync.Pool drop what it is given; the run without it has this test")
 	}
 	bucketizer, start, city := trips(t), time.Unix(200, 0), []byte("Oslo")
-	features := must(bucketizer.FindFeatures("start", "city"))
+	layout := must(bucketizer.RowLayout("start", "city"))
 	named := map[string]any{"city": city, "id": json.Number("2.5"), "start": start, "wait": time.Second, "paid": true}
 
 	var columns gbtkit.DescribedColumns
@@ -123,11 +126,11 @@ func TestTypedRowsAllocateNothing(t *testing.T) {
 		},
 		"by map": func() {
 			var ids [5]int32
-			check(bucketizer.BucketizeMap(named, ids[:]))
+			check(bucketizer.BucketizeNamedRow(named, ids[:]))
 		},
 		"by resolved names": func() {
 			var ids [5]int32
-			check(bucketizer.BucketizeFields(features, []gbtkit.Value{gbtkit.ValueOf(start), gbtkit.ValueOf(city)}, ids[:]))
+			check(layout.BucketizeRow([]gbtkit.Value{gbtkit.ValueOf(start), gbtkit.ValueOf(city)}, ids[:]))
 		},
 		"a wide row": func() { check(wide.BucketizeRow(wideRow, wideIDs)) },
 	} {

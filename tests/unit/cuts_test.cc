@@ -187,6 +187,8 @@ TEST_CASE("1 / epsilon buckets are allowed, and any number of an exact summary")
 TEST_CASE("max_buckets chooses an epsilon that serves that many") {
   CHECK(gbt_quantile_resource_epsilon(Create()) == 0.0005);
   CHECK(gbt_quantile_resource_epsilon(Create(1, {.max_buckets = 16})) == 0.0005);
+  CHECK(gbt_quantile_resource_epsilon(Create(1, {.epsilon = 0.01, .max_buckets = 12})) == 0.01);
+  CHECK(gbt_quantile_resource_epsilon(Create(1, {.epsilon = 0.01, .max_buckets = 16})) == 1. / 128);
   const Resource resource = Create(1, {.max_buckets = 4096});
   CHECK(gbt_quantile_resource_epsilon(resource) == 1.0 / (8 * 4096));
   const auto values = Sample<float>(kShuffled, 400'000);

@@ -59,8 +59,8 @@ TEST_CASE("create") {
   CHECK_REFUSED(create(1, {.epsilon = NAN}, error), GBT_INVALID_ARGUMENT, "epsilon", "nan");
   CHECK_REFUSED(create(1, {.epsilon = 1e-9}, error), GBT_LIMIT_EXCEEDED, "epsilon", "1e-09");
   CHECK_REFUSED(create(1, {.max_buckets = -1}, error), GBT_INVALID_ARGUMENT, "max_buckets", "-1");
-  CHECK_REFUSED(create(1, {.epsilon = 0.1, .max_buckets = 99}, error), GBT_INVALID_ARGUMENT,
-                "epsilon", "max_buckets");
+  CHECK_REFUSED(create(1, {.epsilon = 0.1, .max_buckets = -1}, error), GBT_INVALID_ARGUMENT,
+                "max_buckets", "-1");
   CHECK_REFUSED(create(1, {.max_threads = -2}, error), GBT_INVALID_ARGUMENT, "max_threads", "-2");
   CHECK_REFUSED(create(1, {.reserved = {0, 1}}, error), GBT_INVALID_ARGUMENT, "reserved");
   const std::array<const char*, 2> names = {"age", "age"};

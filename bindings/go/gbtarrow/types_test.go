@@ -79,7 +79,7 @@ func TestEveryTypeThatCanBeAFeature(t *testing.T) {
 				expectIDs(t, bucketizer, recordOf(t, memory.DefaultAllocator, `[]`, field))
 				expectIDs(t, bucketizer, recordOf(t, memory.DefaultAllocator, `[{}]`, field), missing)
 				var id [1]int32
-				if err := bucketizer.BucketizeMap(map[string]any{"x": test.secondInGo}, id[:]); err != nil || id[0] != 1 {
+				if err := bucketizer.BucketizeNamedRow(map[string]any{"x": test.secondInGo}, id[:]); err != nil || id[0] != 1 {
 					t.Errorf("a single row got the id %d and the error %v", id[0], err)
 				}
 			})

@@ -19,6 +19,7 @@ from gbtkit._resource import (
     QuantileResource,
     Summary,
     Transaction,
+    make_quantile_summaries,
 )
 from gbtkit._slices import add, gather, scatter, scatter_add
 from gbtkit._values import Time, Unit
@@ -55,6 +56,7 @@ __all__ = [
     "Variable",
     "add",
     "gather",
+    "make_quantile_summaries",
     "scatter",
     "scatter_add",
     "simd_target",

@@ -27,7 +27,7 @@ from gbtkit._features import (
     number_of,
     spec_in,
 )
-from gbtkit._options import BucketCounts, Mode, Options, Source, cuts_of, max_buckets_for
+from gbtkit._options import BucketCounts, Mode, Options, Source, cuts_of, fine_enough_for
 from gbtkit._tables import Batch, Progress, Reader, Reading, Table, compressed, feed, is_sparse
 from gbtkit._values import Value, decode, encode
 
@@ -117,7 +117,8 @@ class Bucketizer:
         cuts = cuts_of(num_buckets, mode)
         source = Source(table, Reader(options.feature_names, weights, **reading))
         if not source.is_one_batch:
-            options = replace(options, max_buckets=max_buckets_for(num_buckets, epsilon))
+            epsilon, max_buckets = fine_enough_for(num_buckets, mode, epsilon)
+            options = replace(options, epsilon=epsilon, max_buckets=max_buckets)
         return cls._of(source.fit(options.create_for(source.first_to_fit()), cuts, progress))
 
     # ---- Bucketizing ----
@@ -326,7 +327,7 @@ class Bucketizer:
         return f"<Bucketizer of {_display.features_text(self.num_features, self.feature_names)}>"
 
     def __str__(self) -> str:
-        return self.describe(8)
+        return self.describe(16)
 
     def _repr_html_(self) -> str:
         def row(index: int) -> list[object]:

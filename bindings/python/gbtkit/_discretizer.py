@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from gbtkit._arrays import Array, as_array
 from gbtkit._columns import is_arrow, is_pandas
 from gbtkit._features import Specs
-from gbtkit._options import BucketCounts, Mode, max_buckets_for
+from gbtkit._options import BucketCounts, Mode, fine_enough_for
 from gbtkit._resource import QuantileResource
 from gbtkit._tables import Table, is_sparse
 from gbtkit._values import Time
@@ -114,9 +114,10 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         return {self.bucketizer_.feature(feature).missing_id: math.nan} | values
 
     def _new_resource(self) -> QuantileResource:
+        epsilon, max_buckets = fine_enough_for(self.num_buckets, self.mode, self.epsilon)
         resource = QuantileResource(
-            epsilon=self.epsilon,
-            max_buckets=max_buckets_for(self.num_buckets, self.epsilon),
+            epsilon=epsilon,
+            max_buckets=max_buckets,
             exact=self.exact,
             missing_id=self.missing_id,
             specs=self.specs,

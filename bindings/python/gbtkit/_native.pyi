@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 type _Array = NDArray[Any]
 type _Encode = Callable[[object], tuple[int, int, int | float]]
 
+DEFAULT_EPSILON: float
+
 def version() -> str: ...
 def simd_target() -> str: ...
 def read_objects(

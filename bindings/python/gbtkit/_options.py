@@ -23,9 +23,6 @@ type BucketCounts = int | Collection[int]
 
 _MODES = {"balanced": 0, "quantiles": 1, "observed": 2}
 
-# The default epsilon is fine enough for this many.
-_DEFAULT_MAX_BUCKETS = 256
-
 
 def cuts_of(num_buckets: BucketCounts, mode: Mode, reset_streams: bool = False) -> _native.Cuts:
     number = number_of(mode, _MODES, "mode")
@@ -35,10 +32,13 @@ def cuts_of(num_buckets: BucketCounts, mode: Mode, reset_streams: bool = False) 
     return _native.Cuts(integer(num_buckets, 64, "num_buckets"), [], number, reset_streams)
 
 
-def max_buckets_for(num_buckets: BucketCounts, epsilon: float | None) -> int | None:
-    """The option that makes a stream's sketch fine enough, which cannot be done afterwards."""
+def fine_enough_for(
+    num_buckets: BucketCounts, mode: Mode, epsilon: float | None
+) -> tuple[float, int | None]:
+    """The epsilon and max_buckets that make a stream's sketch as fine as a fit in C makes its own."""
     most = max(num_buckets, default=0) if isinstance(num_buckets, Iterable) else num_buckets
-    return most if epsilon is None and most > _DEFAULT_MAX_BUCKETS else None
+    epsilon = _native.DEFAULT_EPSILON if epsilon is None else epsilon
+    return epsilon, most if mode != "quantiles" and most > 0 else None
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ class QuantileResource:
     Args:
         num_features: By default the specs decide, or else the first table or merge.
         epsilon: The rank error to stay within. The default is 0.0005.
-        max_buckets: In place of epsilon, the most buckets that will be wanted.
+        max_buckets: The most buckets that will be wanted, for which epsilon is made fine enough.
         exact: Make the boundaries depend on the rows alone, not on their order or batches. This
             takes several passes: see `needs_pass`.
         missing_id: The id of missing values in every feature. By default it follows the last.
@@ -268,7 +268,7 @@ class QuantileResource:
             self._handle, self._names = handle, None
         return Bucketizer._of(fitted)
 
-    def set_boundaries(
+    def deserialize(
         self, boundaries: Iterable[ArrayLike | None], rule: Rule = "upper_edge"
     ) -> None:
         """Installs lists that were made elsewhere, as Bucketizer takes them. The rows stay."""
@@ -436,6 +436,29 @@ class QuantileResource:
 
         header = ["feature", "kind", "rows", "missing", "min", "max", "certified error"]
         return _display.html_table("QuantileResource", header, self.num_features or 0, row)
+
+
+def make_quantile_summaries(
+    table: Table,
+    weights: ArrayLike | None = None,
+    *,
+    epsilon: float | None = None,
+    max_buckets: int | None = None,
+    feature_names: Iterable[str] | None = None,
+    specs: Specs | None = None,
+    max_threads: int | None = None,
+    **reading: Unpack[Reading],
+) -> list[Summary]:
+    """Summarizes each feature of one table, as a new QuantileResource with these options would."""
+    resource = QuantileResource(
+        epsilon=epsilon,
+        max_buckets=max_buckets,
+        feature_names=feature_names,
+        specs=specs,
+        max_threads=max_threads,
+    )
+    resource.add(table, weights, **reading)
+    return resource.flush_summaries()
 
 
 def _check_is(given: object, wanted: type) -> None:

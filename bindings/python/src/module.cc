@@ -64,6 +64,7 @@ NB_MODULE(_native, module) {
   using namespace gbt::python;
   // A model that is still alive at exit, as in a daemon thread, is no fault.
   nb::set_leak_warnings(false);
+  module.attr("DEFAULT_EPSILON") = GBT_DEFAULT_EPSILON;
   module.def("version", gbt_version);
   module.def("simd_target", gbt_simd_target);
   BindTensors(module);

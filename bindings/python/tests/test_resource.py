@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pyarrow as pa
 import pytest
-from gbtkit import Bucketizer, QuantileResource, Summary
+from gbtkit import Bucketizer, QuantileResource, Summary, make_quantile_summaries
 from numpy.testing import assert_array_equal
 from oracle import check_ranks
 from scipy.stats import ks_2samp
@@ -112,16 +112,27 @@ def test_fit_replaces_the_rows():
         assert (resource.stats(0).rows, resource.stats(0).max) == (30_000, VALUES[:, 0].max())
 
 
-def test_summaries_carry_the_rows_and_set_boundaries_installs_lists():
+def test_summaries_carry_the_rows_and_deserialize_installs_lists():
     source, resource = fed(VALUES), QuantileResource()
     resource.add_summaries(source.flush_summaries())
     assert source.stats(0).rows == 0
     check_ranks(resource, 0, VALUES[:, 0], np.zeros(30_000, bool), np.ones(30_000))
-    resource.set_boundaries([[0.0], [0.0]], "lower_edge")
+    resource.deserialize([[0.0], [0.0]], "lower_edge")
     resource.reset()
     assert_array_equal(resource.bucketize(VALUES), VALUES >= 0)
     with pytest.raises(ValueError, match="four columns"):
         Summary.from_matrix(VALUES)
+
+
+def test_summaries_of_one_table_have_its_weights():
+    (summary,) = make_quantile_summaries({"x": [2, None, 1, 2]}, [1, 5, 2, 3], epsilon=0.1)
+    assert (summary.values.tolist(), summary.rows, summary.missing_rows) == ([1, 2], 4, 1)
+    assert summary.ranks.tolist() == [[2, 0, 2], [4, 2, 6]]
+
+
+def test_a_stream_is_sketched_as_finely_as_its_buckets_need():
+    ids = Bucketizer.fit(iter(np.split(VALUES, 2)), 100, epsilon=0.1).bucketize(VALUES)
+    assert np.bincount(ids[:, 0], minlength=100) == pytest.approx(np.full(100, 300), abs=75)
 
 
 def test_a_stream_reports_progress_and_may_reuse_its_array():

@@ -40,7 +40,7 @@ func serve(modelPath string) {
 	defer model.Close()
 	row := map[string]any{"origin": "JFK", "distance": 1089, "time_hour": time.Date(2013, 6, 1, 9, 0, 0, 0, time.UTC)}
 	ids := make([]int32, model.NumFeatures())
-	check(model.BucketizeMap(row, ids))
+	check(model.BucketizeNamedRow(row, ids))
 	fmt.Println(ids)
 }
 

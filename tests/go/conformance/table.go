@@ -128,7 +128,7 @@ func (test tableCase) fit(check func(*gbtkit.Bucketizer) error) error {
 	}
 	job.checkResource = func(resource *gbtkit.QuantileResource, _ bool) (err error) {
 		if test.Select != nil {
-			if resource, err = resource.Select(test.Select...); err != nil {
+			if resource, err = resource.SelectNamed(test.Select...); err != nil {
 				return err
 			}
 			defer resource.Close()
@@ -211,11 +211,11 @@ func (served servedRow) check(bucketizer *gbtkit.Bucketizer) error {
 			byPosition[feature] = value
 		}
 	}
-	features, err := bucketizer.FindFeatures(names...)
+	layout, err := bucketizer.RowLayout(names...)
 	for way, serve := range map[string]func(ids []int32) error{
-		"a row by name":           func(ids []int32) error { return bucketizer.BucketizeMap(byName, ids) },
+		"a row by name":           func(ids []int32) error { return bucketizer.BucketizeNamedRow(byName, ids) },
 		"a row by position":       func(ids []int32) error { return bucketizer.BucketizeRow(byPosition, ids) },
-		"a row by resolved names": func(ids []int32) error { return bucketizer.BucketizeFields(features, values, ids) },
+		"a row by resolved names": func(ids []int32) error { return layout.BucketizeRow(values, ids) },
 	} {
 		ids := make([]int32, len(byPosition))
 		err = cmp.Or(err, served.expectIDs(way, serve(ids), ids, served.IDs))

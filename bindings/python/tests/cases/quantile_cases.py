@@ -18,7 +18,7 @@ def run_bins(case):
 def run_bucketize(case):
     resource, boundaries = QuantileResource(1), numbers(case["boundaries"], "f32")
     for rule in "upper_edge", "lower_edge":
-        all_or_nothing(resource.save, resource.set_boundaries, [boundaries], rule)
+        all_or_nothing(resource.save, resource.deserialize, [boundaries], rule)
         if case.get("error"):
             return
         expect("boundaries", resource.bucketizer().feature(0).boundaries, boundaries)

@@ -138,6 +138,11 @@ impl Bucketizer {
         unsafe { ffi::gbt_bucketizer_num_features(self.handle.get()) as usize }
     }
 
+    /// The features' names, in the order of their ids, or `None` if they have none.
+    pub fn feature_names(&self) -> Option<Vec<Cow<'_, str>>> {
+        (0..self.num_features()).map(|feature| self.feature(feature).ok()?.name).collect()
+    }
+
     /// The index of the feature with this name.
     pub fn find_feature(&self, name: &str) -> Option<usize> {
         let name = CString::new(name).ok()?;

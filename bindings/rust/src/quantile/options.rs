@@ -35,8 +35,7 @@ impl QuantileOptions {
         Self { epsilon, ..self }
     }
 
-    /// The most buckets wanted, in place of `epsilon`, which is then an eighth of a bucket or the
-    /// default if that is finer.
+    /// The most buckets wanted. Where `epsilon` is too coarse for them, it becomes an eighth of one.
     pub fn max_buckets(self, max_buckets: usize) -> Self {
         Self { max_buckets, ..self }
     }

@@ -36,6 +36,7 @@ fn shares_are_unknown_without_a_fit() -> Result<()> {
         (bucketizer.bucket(0, 0)?.share, bucketizer.feature(0)?.missing_share),
         (None, None)
     );
+    assert_eq!(bucketizer.feature_names(), None);
     Ok(())
 }
 
@@ -47,5 +48,6 @@ fn printing_lists_sixteen_buckets_of_a_feature() -> Result<()> {
     assert_eq!(bucketizer.to_string(), bucketizer.describe(16)?);
     assert_ne!(bucketizer.to_string(), bucketizer.describe(17)?);
     assert!(bucketizer.to_string().contains("größe"));
+    assert_eq!(bucketizer.feature_names(), Some(vec!["größe".into()]));
     Ok(())
 }

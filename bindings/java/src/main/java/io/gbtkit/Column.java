@@ -64,7 +64,7 @@ public record Column(
   }
 
   /** {@return a column over text that is laid out as Arrow's is} It copies nothing. */
-  public static Column text(TensorView bytes, TensorView offsets) {
+  public static Column packedText(TensorView bytes, TensorView offsets) {
     TensorView unsigned = bytes.dtype() == DType.INT8 ? bytes.as(DType.UINT8) : bytes;
     return new Column(null, unsigned, Objects.requireNonNull(offsets, "offsets"), null, null);
   }

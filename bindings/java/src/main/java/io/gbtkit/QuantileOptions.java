@@ -7,7 +7,7 @@ import java.util.List;
  * How a {@link QuantileResource} is made. Start from {@link #DEFAULT}.
  *
  * @param epsilon the rank error to stay within, from 1e-7 to below 1, or 0 for the default
- * @param maxBuckets in place of {@code epsilon}, the most buckets wanted, or 0
+ * @param maxBuckets the most buckets wanted, for which {@code epsilon} is made fine enough, or 0
  * @param maxThreads the most threads to use, or 0 for the cores that the process may use
  * @param exact whether boundaries depend on the rows alone: see {@link QuantileResource#needsPass}
  * @param missingId the id of a missing value in every feature, or null for that of the {@link Rule}
@@ -49,7 +49,7 @@ public record QuantileOptions(
     return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }
 
-  /** {@return these options with a rank error of an eighth of a bucket, or the default if finer} */
+  /** {@return these options, with a rank error that is fine enough for so many buckets} */
   public QuantileOptions withMaxBuckets(int maxBuckets) {
     return new QuantileOptions(epsilon, maxBuckets, maxThreads, exact, missingId, null, specs);
   }

@@ -45,14 +45,14 @@ class TableTest {
   void bytesNeedNotBeUtf8() {
     byte[][] texts = {{-1, 0}, {-2}, {-1, 0}};
     TensorView bytes = TensorView.of(new byte[] {-1, 0, -2, -1, 0});
-    Batch packed = Batch.columns(Column.text(bytes, TensorView.of(new int[] {0, 2, 3, 5})));
+    Batch packed = Batch.columns(Column.packedText(bytes, TensorView.of(new int[] {0, 2, 3, 5})));
     assertArrayEquals(sketchOf(Batch.columns(Column.of(texts))), sketchOf(packed));
     try (Bucketizer model = Bucketizer.fit(packed, 255)) {
       assertArrayEquals(new int[] {0, 1, 0}, model.bucketize(packed));
       assertArrayEquals(new int[] {1}, model.bucketizeRow((Object) texts[1]));
       assertArrayEquals(texts[0], model.featureSpec(0).categories().getFirst().bytes());
     }
-    Batch falling = Batch.columns(Column.text(bytes, TensorView.of(new long[] {0, 3, 2})));
+    Batch falling = Batch.columns(Column.packedText(bytes, TensorView.of(new long[] {0, 3, 2})));
     GbtException refusal = assertThrows(GbtException.class, () -> sketchOf(falling));
     assertEquals(OptionalLong.of(1), refusal.row());
   }

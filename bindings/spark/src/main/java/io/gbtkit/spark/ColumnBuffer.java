@@ -158,7 +158,7 @@ abstract sealed class ColumnBuffer {
 
     @Override
     Column values(int rows) {
-      return Column.text(
+      return Column.packedText(
           head(TensorView.of(bytes), offsets[rows]), head(TensorView.of(offsets), rows + 1));
     }
   }

@@ -46,9 +46,6 @@ public final class Discretizer extends Estimator<DiscretizerModel>
   private static final long serialVersionUID = 1;
   private static final double FINEST_SKETCH = 1e-7;
 
-  /** The most buckets that the default epsilon is fine enough for. */
-  private static final int BUCKETS_OF_DEFAULT = 256;
-
   private final String uid;
 
   /** Makes a stage with a new id. */
@@ -306,16 +303,11 @@ public final class Discretizer extends Estimator<DiscretizerModel>
     }
   }
 
-  // The library's own fit sketches to an eighth of a bucket where epsilon is too coarse. Shards
-  // must start that fine. max_buckets does so, but is never coarser than the default.
+  // Shards must start as fine as the buckets need, which a flush could not make up for.
   private QuantileOptions options(int[] counts) {
     QuantileOptions options = QuantileOptions.DEFAULT;
-    double epsilon = getRelativeError();
+    double epsilon = Math.min(getRelativeError(), Math.nextDown(1.0)); // Spark allows 1.
     if (getExact() || epsilon < FINEST_SKETCH) return options.withExact(true);
-    int buckets = Arrays.stream(counts).max().orElseThrow();
-    boolean isFineEnough = epsilon * buckets <= defaultEpsilon() * BUCKETS_OF_DEFAULT;
-    if (isFineEnough) return options.withEpsilon(epsilon);
-    if (buckets > BUCKETS_OF_DEFAULT) return options.withMaxBuckets(buckets);
-    return options.withEpsilon(0.125 / buckets);
+    return options.withEpsilon(epsilon).withMaxBuckets(Arrays.stream(counts).max().orElseThrow());
   }
 }

@@ -93,16 +93,17 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
 
   /**
    * {@return an SQL expression for each input column's id} A missing value gets the id that "keep"
-   * gives it. With no input columns set, these read the features' names.
+   * gives it. With no input columns set, these read the features' names. It is refused while {@link
+   * #wideDecimalsAsDoubles} is set.
    */
   public List<String> toSql(SqlDialect dialect) {
-    if (!isSet(inputCol()) && !isSet(inputCols())) return ask(model -> model.toSql(dialect));
+    if (!isSet(inputCol()) && !isSet(inputCols())) return sql(model -> model.toSql(dialect));
     return toSql(dialect, Columns.inputNames(this).stream().map(Columns::unquoted).toList());
   }
 
   /** {@return the same for these columns, one for each input} Their names are quoted for you. */
   public List<String> toSql(SqlDialect dialect, List<String> columns) {
-    return ask(bucketizer -> bucketizer.toSql(dialect, columns));
+    return sql(model -> model.toSql(dialect, columns));
   }
 
   /** {@return the file for LightGBM's forced bins} See {@link Bucketizer#toLightGbmBins}. */
@@ -163,6 +164,14 @@ public final class DiscretizerModel extends Model<DiscretizerModel>
     try (Bucketizer bucketizer = Bucketizer.load(saved)) {
       return question.apply(bucketizer);
     }
+  }
+
+  private List<String> sql(Function<Bucketizer, List<String>> write) {
+    require(
+        !(boolean) getOrDefault(wideDecimalsAsDoubles()),
+        "SQL reads whole decimals of over 18 digits exactly, and this model reads them as doubles:"
+            + " cast any such column to double, and set wideDecimalsAsDoubles to false");
+    return ask(write);
   }
 
   /** The rows in which no input is missing. */

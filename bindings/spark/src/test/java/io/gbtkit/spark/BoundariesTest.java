@@ -110,6 +110,7 @@ class BoundariesTest {
     assertEquals(0.125 / 1024, epsilon(stage(1024, false)));
     assertEquals(0.01, epsilon(stage(12, false).setRelativeError(0.01)));
     assertEquals(0.125 / 13, epsilon(stage(13, false).setRelativeError(0.01)));
+    assertEquals(0.125 / 2, epsilon(stage(2, false).setRelativeError(1)));
     assertEquals(1e-5, epsilon(stage(1024, false).setRelativeError(1e-5)));
   }
 

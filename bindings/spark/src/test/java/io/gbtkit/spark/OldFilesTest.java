@@ -1,5 +1,6 @@
 package io.gbtkit.spark;
 
+import static io.gbtkit.spark.Support.assertRefused;
 import static io.gbtkit.spark.Support.boundaries;
 import static io.gbtkit.spark.Support.ids;
 import static io.gbtkit.spark.Support.spark;
@@ -7,6 +8,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.gbtkit.SqlDialect;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -83,8 +85,12 @@ class OldFilesTest {
     DiscretizerModel model = DiscretizerModel.load(folder.toString());
     Dataset<Row> data = training().withColumn("l", col("l").cast("decimal(30,0)")).limit(2);
     assertEquals(List.of(0, 0), ids(model.transform(data), "l_id"));
+    assertRefused("wideDecimalsAsDoubles", () -> model.toSql(SqlDialect.SPARK));
     model.set(model.wideDecimalsAsDoubles(), false);
     assertEquals(List.of(0, 1), ids(model.transform(data), "l_id"));
+    String sql = "double(%s) id".formatted(model.toSql(SqlDialect.SPARK).get(2));
+    assertEquals(List.of(0, 1), ids(data.selectExpr(sql), "id"));
+    assertEquals(List.of(0, 0), ids(data.selectExpr("double(l) l").selectExpr(sql), "id"));
   }
 
   @Test
