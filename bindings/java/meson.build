@@ -67,15 +67,4 @@ if java_tested
     suite: 'java',
     timeout: 900,
   )
-  test(
-    'java example',
-    java,
-    args: [
-      '--enable-native-access=ALL-UNNAMED',
-      ['-cp', java_jar[0]],
-      files('../../examples/java/Buckets.java'),
-    ],
-    suite: 'java',
-    timeout: 900,
-  )
 endif

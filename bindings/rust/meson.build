@@ -70,7 +70,6 @@ endforeach
 foreach name, run : {
   'rust': ['tests', cargo_script, ['test', '--all-features', '--test=api']],
   'rust doc tests': ['tests', cargo_script, ['test', '--all-features', '--doc']],
-  'rust example': ['tools', cargo_script, ['run', '--package=gbtkit-tools', '--bin=example']],
   'rust conformance': ['tools', find_program('conformance'), rust_cases],
 }
   test(

@@ -1,4 +1,4 @@
-// A bucketizer as JSON. docs/exports.md describes the fields.
+// A bucketizer as JSON. docs/format.md describes the fields.
 #include <array>
 #include <cmath>
 #include <ranges>

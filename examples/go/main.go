@@ -1,38 +1,28 @@
-// Buckets cuts a small table into buckets, and prints the bucket ids of its rows.
+// Buckets fits a table with text and gaps, and prints the bucket ids of its rows.
 package main
 
 import (
 	"fmt"
 	"log"
 	"math"
-	"slices"
 
 	"gbtkit.invalid/gbtkit"
 )
 
-func bucketize(values []float32, ids []uint8, rows, features, buckets int) error {
-	table := gbtkit.Matrix(values, rows, features)
-	bucketizer, err := gbtkit.Fit(table, buckets, nil, nil)
-	if err != nil {
-		return err
-	}
-	defer bucketizer.Close()
-	return bucketizer.Bucketize(table, gbtkit.Matrix(ids, rows, features), nil)
-}
-
 func main() {
-	const rows, features, buckets = 4, 2, 2
-	values := []float32{
-		0.5, 10,
-		2.5, 30,
-		1.5, float32(math.NaN()),
-		3.5, 10,
+	known := gbtkit.Vector([]bool{true, true, true, false})
+	table := gbtkit.DescribedColumns{
+		{Name: "origin", Text: []string{"SFO", "JFK", "SFO", ""}, Valid: known},
+		{Name: "delay", Values: gbtkit.Vector([]float64{-4, math.NaN(), 25, 90})},
 	}
-	ids := make([]uint8, len(values))
-	if err := bucketize(values, ids, rows, features, buckets); err != nil {
+	bucketizer, err := gbtkit.Fit(table, 255, nil, nil)
+	if err != nil {
 		log.Fatal(err)
 	}
-	for row := range slices.Chunk(ids, features) {
-		fmt.Println(row)
+	defer bucketizer.Close()
+	ids := make([]uint8, 4*2)
+	if err := bucketizer.Bucketize(table, gbtkit.Matrix(ids, 4, 2), nil); err != nil {
+		log.Fatal(err)
 	}
+	fmt.Println(ids)
 }

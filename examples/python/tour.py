@@ -29,6 +29,12 @@ specs = {
 bucketizer = gbtkit.Bucketizer.fit(frame, num_buckets=16, specs=specs)
 print(bucketizer)
 
+server = gbtkit.Bucketizer.load(bucketizer.save())
+ids = server.bucketize(frame)  # Rows by features.
+row_ids = server.bucketize_row({"origin": "SFO", "zip": 10001, "delay": -999})
+assert ids.shape == (1000, 4)
+assert [row_ids[0], *row_ids[2:]] == [3, 16, 16]  # "Other", and missing twice.
+
 with tempfile.TemporaryDirectory() as folder:
     path = Path(folder, "table.parquet")
     frame.to_parquet(path)
@@ -37,7 +43,13 @@ with tempfile.TemporaryDirectory() as folder:
     resource.add(pq.ParquetFile(path).iter_batches(), progress=print)
     resource.flush(255)
     streamed = resource.bucketizer()
+
+    exact = gbtkit.QuantileResource(exact=True)
+    while exact.needs_pass:
+        exact.add(pq.ParquetFile(path).iter_batches())
+        exact.flush(255)
 assert streamed.feature_names == tuple(frame)
+assert exact.bucketizer() == gbtkit.Bucketizer.fit(frame[::-1], exact=True)
 
 model = make_pipeline(gbtkit.Discretizer(16, specs=specs), OneHotEncoder(), LogisticRegression())
 model.fit(frame, is_late)

@@ -1,9 +1,11 @@
-"""example.py PROGRAM LINE...: checks that the program succeeds and prints exactly these lines."""
+"""example.py PROGRAM [ARGUMENT... --] LINE...: checks that it succeeds and prints just these lines."""
 
 import subprocess
 import sys
 
-program, *wanted = sys.argv[1:]
-printed = subprocess.check_output([program], text=True).splitlines()
+words = sys.argv[1:]
+command = words[: words.index("--")] if "--" in words else words[:1]
+wanted = words[len(command) + ("--" in words) :]
+printed = subprocess.check_output(command, text=True).splitlines()
 if printed != wanted:
-    sys.exit(f"{program} printed {printed}, not {wanted}")
+    sys.exit(f"{' '.join(command)} printed {printed}, not {wanted}")

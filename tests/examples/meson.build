@@ -12,3 +12,33 @@ endforeach
 foreach name, args : checks
   test(name, python, args: args, suite: 'examples', timeout: test_timeout)
 endforeach
+
+# The first example of these languages. Those of Go and Python are among their own tests.
+ids = '[0, 0, 1, 3, 0, 1, 3, 2]'
+if bindings.has_key('java')
+  test(
+    'java example',
+    python,
+    args: [
+      files('example.py'),
+      [java.full_path(), '--enable-native-access=ALL-UNNAMED', '-cp', java_jar[0]],
+      [files('../../examples/java/Buckets.java'), '--', ids],
+    ],
+    suite: ['java', 'examples'],
+    timeout: test_timeout,
+  )
+endif
+if bindings.has_key('rust')
+  test(
+    'rust example',
+    python,
+    args: [
+      files('example.py'),
+      [cargo_script.full_path(), 'run', '--package=gbtkit-tools', '--bin=example', '--', ids],
+    ],
+    env: cargo_env,
+    depends: bindings['rust'],
+    suite: ['rust', 'examples'],
+    timeout: test_timeout,
+  )
+endif

@@ -40,7 +40,7 @@ test(
 test(
   'go example',
   python,
-  args: [files('../examples/example.py'), go_programs['example'], '[0 0]', '[1 1]', '[0 2]', '[1 0]'],
+  args: [files('../examples/example.py'), go_programs['example'], '[0 0 1 3 0 1 3 2]'],
   suite: ['go', 'examples'],
   timeout: test_timeout,
 )

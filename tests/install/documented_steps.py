@@ -15,9 +15,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WORK = tempfile.TemporaryDirectory(prefix="gbtkit-install-")
 
-QUICKSTART_PRINTS = "100, 0 -> 0, 0\n6000, 2 -> 2, 2\nnan, 1 -> 4, 1\n"
-PYTHON_PRINTS = "ids: [[0, 0], [1, 1], [0, 2], [3, 3]]\none row: [1, 2]\n"
-RUST_PRINTS = "ids: [0, 0, 1, 2, 2, 3, 3, 1]\none row: [2, 2]\n"
+QUICKSTART_PRINTS = "0 0\n1 3\n0 1\n3 2\n"
+PYTHON_PRINTS = "[[0, 0], [1, 3], [0, 1], [3, 2]]\n"
+RUST_PRINTS = "[0, 0, 1, 3, 0, 1, 3, 2]\n"
 
 
 def step(page: str, name: str) -> str:
@@ -100,12 +100,12 @@ class FromPackages(unittest.TestCase):
         folder = new_folder("examples/go/main.go")
         # conda-forge's Go defaults to no cgo, and to a compiler that it lacks.
         printed = self.with_library(step("go", self.route), folder, CGO_ENABLED=1, CC="cc")
-        self.assertEqual(printed, "[0 0]\n[1 1]\n[0 2]\n[1 0]\n")
+        self.assertEqual(printed, "[0 0 1 3 0 1 3 2]\n")
 
     def test_java(self) -> None:
         folder = new_folder("examples/java/Buckets.java")
         printed = run(step("java", self.route), folder, GBTKIT_GIT=git_url())
-        self.assertIn("[1, 1, 2, 3, 0, 0, 3, 2]", printed)
+        self.assertIn("[0, 0, 1, 3, 0, 1, 3, 2]", printed)
 
     def check_python(self, route: str) -> None:
         folder = new_folder("examples/python/buckets.py")

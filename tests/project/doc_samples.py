@@ -36,12 +36,16 @@ def faults(root: Path, page: Path) -> Iterator[str]:
             yield f"{page}:{line}: the sample is not an excerpt of {source}"
 
 
-def main(root: Path) -> None:
-    patterns = ["*.md", "docs/**/*.md", "bindings/*/*.md", "tests/*/*.md"]
+def pages_in(root: Path) -> list[Path]:
+    patterns = ["*.md", "bench/*.md", "docs/**/*.md", "bindings/*/*.md", "tests/*/*.md"]
     pages = [page for pattern in patterns for page in root.glob(pattern)]
     if not pages:
         sys.exit(f"{root} has no docs")
-    if found := [fault for page in pages for fault in faults(root, page)]:
+    return pages
+
+
+def main(root: Path) -> None:
+    if found := [fault for page in pages_in(root) for fault in faults(root, page)]:
         sys.exit("\n".join(found))
 
 

@@ -1,18 +1,12 @@
-test(
-  'doc samples',
-  python,
-  args: [files('doc_samples.py'), meson.project_source_root()],
-  suite: 'project',
-  timeout: test_timeout,
-)
-
-test(
-  'layers',
-  python,
-  args: [files('layers.py'), meson.project_source_root()],
-  suite: 'project',
-  timeout: test_timeout,
-)
+foreach name : ['doc_links', 'doc_samples', 'layers']
+  test(
+    name.replace('_', ' '),
+    python,
+    args: ['-B', files(name + '.py'), meson.project_source_root()],
+    suite: 'project',
+    timeout: test_timeout,
+  )
+endforeach
 
 test(
   'C99 headers',

@@ -44,18 +44,6 @@ foreach name, engines : {'duckdb and postgresql': 'not spark', 'spark': 'spark'}
   )
 endforeach
 
-foreach name : ['buckets', 'tour']
-  test(
-    f'python example @name@',
-    py,
-    args: files(f'../../../examples/python/@name@.py'),
-    env: python_env,
-    depends: python_package,
-    suite: 'python',
-    timeout: 900,
-  )
-endforeach
-
 if has_spark
   test(
     'pyspark',

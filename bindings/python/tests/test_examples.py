@@ -1,4 +1,4 @@
-"""What the examples of drift and SQL print, beside what SciPy and pandas make of the same rows."""
+"""What the examples print, beside what SciPy and pandas make of the same rows."""
 
 import runpy
 from pathlib import Path
@@ -7,6 +7,15 @@ import pytest
 from scipy import stats
 
 EXAMPLES = Path(__file__).resolve().parents[3] / "examples/python"
+
+
+def test_the_first_example(capsys):
+    runpy.run_path(str(EXAMPLES / "buckets.py"))
+    assert capsys.readouterr().out == "[[0, 0], [1, 3], [0, 1], [3, 2]]\n"
+
+
+def test_the_tour_keeps_its_assertions():
+    assert runpy.run_path(str(EXAMPLES / "tour.py"))["streamed"].num_features == 4
 
 
 def test_the_blizzard_shows_in_missing_times(capsys):
