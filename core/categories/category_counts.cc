@@ -93,6 +93,12 @@ std::vector<double> CategoryCounts::Weights() const {
   return weights;
 }
 
+double CategoryCounts::UncountedWeight() const {
+  double counted = 0;
+  for (const Count& count : counts_) counted += count.certain();
+  return std::max(total_weight_ - counted, 0.0);
+}
+
 double CategoryCounts::MissedShareBound() const {
   const int64_t fewest_kept =
       kept_bytes() / std::clamp<int64_t>(longest_, 1, GBT_MAX_CATEGORY_SIZE);

@@ -33,6 +33,9 @@ class CategoryCounts {
   std::vector<double> Weights() const;
   double total_weight() const { return total_weight_; }
 
+  // The weight that is not certainly any kept category's own.
+  double UncountedWeight() const;
+
   // No category, kept or not, weighs more than this above what is certainly its own.
   double most_missed() const { return most_missed_; }
 

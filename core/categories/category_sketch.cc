@@ -72,10 +72,13 @@ gbt_feature_stats CategorySketch::Stats(Workspace& /*workspace*/) const {
   stats.summary_size = size();
   stats.is_exact = counts_.is_exact();
   if (stats.total_weight == 0) return stats;
-  // A sum of n weights, in any order, is within n roundings of the truth.
-  const double rounding = has_weights_ ? 0x1p-52 * static_cast<double>(rows_.rows) : 0;
-  stats.certified_error = counts_.most_missed() / stats.total_weight + rounding;
+  stats.certified_error = counts_.most_missed() / stats.total_weight + RoundingShare();
   return stats;
+}
+
+// A sum of n weights, in any order, is within n roundings of the truth.
+double CategorySketch::RoundingShare() const {
+  return has_weights_ ? 0x1p-52 * static_cast<double>(rows_.rows) : 0;
 }
 
 void CategorySketch::Save(Writer& writer, Workspace& /*workspace*/) const {

@@ -32,6 +32,9 @@ class CategorySketch final : public CategoryAccumulator {
 
   CategoryCounts& counts() { return counts_; }
 
+  // Bounds how far rounding has moved a sum of its weights, as a share of the total.
+  double RoundingShare() const;
+
  private:
   void AddByEntry(const CategoryRows& rows, Workspace& workspace);
 

@@ -13,30 +13,32 @@ namespace {
 void WeighRanges(const Sketched& sketch, const Bucketizer& bucketizer, int64_t feature,
                  std::span<double> weights, gbt_weights_apart& apart) {
   const Summary& summary = sketch.stream().summary();
-  const auto count = static_cast<int32_t>(weights.size());
-  // An entry's id, but -1 below the fitted range and `count` above it. It never falls.
-  const auto position = [&](size_t entry) {
-    const Number value = sketch.value(entry);
-    const int side = bucketizer.SideOfRange(feature, value, sketch.unit());
-    if (side != 0) return side < 0 ? -1 : count;
-    return bucketizer.IdOf(feature, value, sketch.unit());
+  const auto side_of = [&](size_t entry) {
+    return bucketizer.SideOfRange(feature, sketch.value(entry), sketch.unit());
+  };
+  const auto id_of = [&](size_t entry) {
+    return bucketizer.IdOf(feature, sketch.value(entry), sketch.unit());
   };
   // Any time that overflows the feature's unit is at an end, and is refused before a weight is
   // written.
-  position(0);
-  position(summary.size() - 1);
-
-  const RankIndex index(summary, sketch.stream().RoundingError());
-  const auto entries = std::views::iota(size_t{0}, summary.size());
-  Estimate before;
-  for (int32_t id = -1; id <= count; ++id) {
-    const auto end =
-        std::ranges::partition_point(entries, [&](size_t i) { return position(i) <= id; });
-    const Estimate through = index.RankPast(end - entries.begin());
-    (id < 0 ? apart.below : id == count ? apart.above : weights[id]) = through.value - before.value;
-    apart.error = std::max(apart.error, through.error + before.error);
-    before = through;
+  for (const size_t end : {size_t{0}, summary.size() - 1}) {
+    if (side_of(end) == 0) id_of(end);
   }
+
+  // Neither sides nor ids ever fall.
+  const auto entries = std::views::iota(size_t{0}, summary.size());
+  const auto inside = std::ranges::equal_range(entries, 0, {}, side_of);
+  const RankIndex index(summary, sketch.stream().RoundingError());
+  Estimate before;
+  const auto weigh_up_to = [&](auto end) {
+    const Estimate through = index.RankPast(end - entries.begin());
+    apart.error = std::max(apart.error, through.error + before.error);
+    return through.value - std::exchange(before, through).value;
+  };
+  apart.below = weigh_up_to(inside.begin());
+  for (int32_t id = 0; id < std::ssize(weights); ++id)
+    weights[id] = weigh_up_to(std::ranges::upper_bound(inside, id, {}, id_of));
+  apart.above = weigh_up_to(entries.end());
   apart.error += 2 * sketch.stream().RoundingError();
 }
 
@@ -51,10 +53,8 @@ void WeighCategories(const Sketched& sketch, const Vocabulary& vocabulary,
   weights.back() = 0;
   apart.unseen = std::max(apart.total - std::accumulate(weights.begin(), weights.end(), 0.0), 0.0);
   // What the vocabulary's counts have missed is in `unseen`.
-  const double uncounted = apart.total - std::accumulate(certain.begin(), certain.end(), 0.0);
-  const double rounding = sketch.stats().certified_error * apart.total - counts.most_missed();
-  apart.error = std::clamp(uncounted, 0.0, vocabulary.size() * counts.most_missed()) +
-                4 * std::max(rounding, 0.0);
+  apart.error = std::min(counts.UncountedWeight(), vocabulary.size() * counts.most_missed()) +
+                sketch.category_rounding() * apart.total;
 }
 
 }  // namespace

@@ -65,10 +65,10 @@ struct Shares {
       : texts(sketch.counts().texts()), certain(sketch.counts().Weights()) {
     const double total = sketch.stats().total_weight;
     for (double& share : certain) share /= total;
-    uncounted = std::max(1 - std::accumulate(certain.begin(), certain.end(), 0.0), 0.0);
+    uncounted = sketch.counts().UncountedWeight() / total;
     most_missed = sketch.counts().most_missed() / total;
-    rounding = 4 * std::max(sketch.stats().certified_error - most_missed, 0.0) +
-               kShareRounding * static_cast<double>(certain.size() + 1);
+    rounding =
+        sketch.category_rounding() + kShareRounding * static_cast<double>(certain.size() + 1);
   }
 
   double Of(std::string_view text) const {

@@ -29,6 +29,10 @@ class Sketched {
   // For a categorical feature.
   const CategoryCounts& counts() const { return feature_.As<CategorySketch>().counts(); }
 
+  // Bounds the rounding in a measure of its categories, as a share of the total. A measure takes up
+  // to four sums of weights.
+  double category_rounding() const { return 4 * feature_.As<CategorySketch>().RoundingShare(); }
+
  private:
   const Feature& feature_;
   gbt_unit unit_;
