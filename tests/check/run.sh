@@ -81,6 +81,7 @@ load_sealed 30000
 slices 100000
 sparse 10000
 summaries 10000
+tables 3000
 END
 }
 

@@ -276,6 +276,9 @@ class Session {
 
   bool Reload(Subject& subject) {
     subject.resource = input_.OneIn(2) ? Clone(subject.resource) : Load(Save(subject.resource));
+    Accepts(gbt_quantile_resource_set_max_threads, subject.resource,
+            static_cast<int32_t>(input_.Mostly(0, 3)));
+    EXPECT(gbt_quantile_resource_piece_rows(subject.resource) > 0);
     subject.open = {};
     subject.uncommitted.clear();
     return false;  // Nor may this change anything.

@@ -4,6 +4,7 @@
 #include <clocale>
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 
 #include "gbtkit/base.h"
 
@@ -27,7 +28,7 @@ template <class Function, class... Arguments>
 bool Accepts(Function function, const Arguments&... arguments) {
   gbt_error error{};
   const gbt_status status = function(arguments..., &error);
-  EXPECT(error.code == status);
+  EXPECT(error.code == status && std::string_view(gbt_status_name(status)).starts_with("GBT_"));
   if (status == GBT_INTERNAL || status == GBT_OUT_OF_MEMORY) {
     Abort(__FILE__, __LINE__, error.message);
   }

@@ -1,5 +1,5 @@
 # Each NAME is a libFuzzer target, built from NAME.cc. `./dev check fuzz` runs them.
-fuzzers = ['calls', 'columns', 'load', 'load_sealed', 'slices', 'sparse', 'summaries']
+fuzzers = ['calls', 'columns', 'load', 'load_sealed', 'slices', 'sparse', 'summaries', 'tables']
 
 fuzz_arguments = {
   'dependencies': [core_dependency, gbtkit_static_dep],

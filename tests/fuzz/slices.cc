@@ -1,4 +1,5 @@
-// Slice text, and slices and rows of any view, against Python's rules and one element at a time.
+// Slice text, and slices and rows of any view or variable, against Python's rules and one element
+// at a time.
 #include <bit>
 #include <cstring>
 #include <optional>
@@ -7,6 +8,7 @@
 
 #include "tests/fuzz/expect.h"
 #include "tests/fuzz/input.h"
+#include "tests/support/handles.h"
 #include "tests/support/sum.h"
 
 namespace gbt::fuzz {
@@ -14,6 +16,8 @@ namespace {
 
 __extension__ using Wide = __int128;
 using Offsets = std::vector<int64_t>;
+
+enum Move { kRead, kAssign, kAdd };
 
 constexpr int64_t kMemory = 2048;
 constexpr int64_t kMostElements = 4096;
@@ -71,6 +75,8 @@ void ReadStrides(Input& input, uint8_t* memory, tensor_view& view) {
 tensor_view ReadView(Input& input, uint8_t* memory) {
   tensor_view view{};
   view.dtype = static_cast<tensor_dtype>(input.Mostly(TENSOR_BOOL, TENSOR_COMPLEX128));
+  EXPECT((tensor_dtype_size(view.dtype) == 0) ==
+         (std::string_view(tensor_dtype_name(view.dtype)) == "unknown"));
   view.rank = static_cast<int32_t>(input.Mostly(0, input.OneIn(8) ? TENSOR_MAX_RANK : 3));
   for (int axis = 0; axis < std::min(view.rank, TENSOR_MAX_RANK); ++axis) {
     view.shape[axis] = input.Mostly(0, input.Pick({3, 12, 200}));
@@ -148,6 +154,17 @@ std::optional<Offsets> OffsetsOf(const tensor_view& view, const tensor_slice& sl
   return rank <= TENSOR_MAX_RANK ? std::optional(offsets) : std::nullopt;
 }
 
+// Makes the call on the view, or its twin on a variable that wraps the view.
+bool AcceptsEither(Input& input, auto on_view, auto on_variable, const tensor_view& view,
+                   const auto* where, const tensor_view& other) {
+  test::Variable variable;
+  if (!input.OneIn(2) || !Accepts(tensor_variable_wrap, &view, variable.out()))
+    return Accepts(on_view, &view, where, &other, nullptr);
+  tensor_view own{};
+  EXPECT(Accepts(tensor_variable_view, variable, &own) && own.data == view.data);
+  return Accepts(on_variable, variable, where, &other, nullptr);
+}
+
 // The indices, the table and the other side all lie in the same memory.
 void RunRows(Input& input, std::vector<uint8_t>& bytes, const tensor_view& table) {
   uint8_t* const memory = bytes.data();
@@ -176,8 +193,13 @@ void RunRows(Input& input, std::vector<uint8_t>& bytes, const tensor_view& table
   }
   const std::vector<uint8_t> before = bytes;
   std::vector<uint8_t> expected = bytes;
-  const auto call = input.Pick({tensor_view_gather, tensor_view_scatter, tensor_view_scatter_add});
-  if (Accepts(call, &table, &indices, &list, nullptr)) {
+  const auto accepts = [&](auto on_view, auto on_variable) {
+    return AcceptsEither(input, on_view, on_variable, table, &indices, list);
+  };
+  const Move move = input.Pick({kRead, kAssign, kAdd});
+  if (move == kRead     ? accepts(tensor_view_gather, tensor_gather)
+      : move == kAssign ? accepts(tensor_view_scatter, tensor_scatter)
+                        : accepts(tensor_view_scatter_add, tensor_scatter_add)) {
     for (size_t i = 0; i < in_indices->size(); ++i) {
       uint64_t index = 0;
       std::memcpy(&index, &before[(*in_indices)[i]], index_size);
@@ -186,9 +208,8 @@ void RunRows(Input& input, std::vector<uint8_t>& bytes, const tensor_view& table
       for (size_t j = 0; j < width; ++j) {
         int64_t to = (*in_table)[index * width + j];
         int64_t from = (*in_list)[i * width + j];
-        if (call == tensor_view_gather) std::swap(to, from);
-        test::UpdateElement(call == tensor_view_scatter_add, table.dtype, &expected[to],
-                            &before[from]);
+        if (move == kRead) std::swap(to, from);
+        test::UpdateElement(move == kAdd, table.dtype, &expected[to], &before[from]);
       }
     }
   }
@@ -200,8 +221,11 @@ void Run(Input input) {
   uint8_t* const memory = bytes.data();
   for (int64_t i = 0; i < kMemory; ++i) bytes[i] = i % 251;
   const tensor_view view = ReadView(input, memory);
+  gbt_summary summary{};
+  if (Accepts(gbt_summary_view_matrix, &view, &summary))
+    EXPECT(view.rank == 2 && view.shape[1] == 4 && summary.ranks.shape[0] == view.shape[0]);
   if (input.OneIn(3)) return RunRows(input, bytes, view);
-  const bool adds = input.OneIn(2);
+  const Move move = input.Pick({kRead, kAssign, kAdd});
   const std::optional<tensor_slice> slice = input.OneIn(2) ? ParseSlice(input) : ReadSlice(input);
   if (!slice) return;
 
@@ -214,6 +238,10 @@ void Run(Input input) {
   EXPECT(sliced == to.has_value());
   if (!to) return;
   EXPECT(OffsetsOf(part, {}, memory) == to);
+  tensor_view shaped{};
+  EXPECT(Accepts(tensor_slice_shape, &*slice, view.rank, view.shape, &shaped.rank, +shaped.shape));
+  EXPECT(
+      std::ranges::equal(std::span(shaped.shape, shaped.rank), std::span(part.shape, part.rank)));
 
   // The value lies in the same memory, so the two may overlap in any way.
   tensor_view value = part;
@@ -223,10 +251,16 @@ void Run(Input input) {
   const Offsets from = OffsetsOf(value, {}, memory).value_or(Offsets{});
   std::vector<uint8_t> expected = bytes;
   const std::vector<uint8_t> before = bytes;
-  const auto call = adds ? tensor_view_strided_slice_add : tensor_view_strided_slice_assign;
-  if (Accepts(call, &view, &*slice, &value, nullptr)) {
+  const auto accepts = [&](auto on_view, auto on_variable) {
+    return AcceptsEither(input, on_view, on_variable, view, &*slice, value);
+  };
+  if (move == kRead     ? accepts(tensor_view_strided_slice, tensor_strided_slice)
+      : move == kAssign ? accepts(tensor_view_strided_slice_assign, tensor_strided_slice_assign)
+                        : accepts(tensor_view_strided_slice_add, tensor_strided_slice_add)) {
     for (size_t i = 0; i < from.size(); ++i) {
-      test::UpdateElement(adds, view.dtype, &expected[(*to)[i]], &before[from[i]]);
+      const auto [target, source] =
+          move == kRead ? std::pair(from[i], (*to)[i]) : std::pair((*to)[i], from[i]);
+      test::UpdateElement(move == kAdd, view.dtype, &expected[target], &before[source]);
     }
   }
   EXPECT(bytes == expected);

@@ -1,4 +1,4 @@
-foreach name : ['doc_links', 'doc_samples', 'layers']
+foreach name : ['doc_links', 'doc_samples', 'layers', 'stressed_calls']
   test(
     name.replace('_', ' '),
     python,

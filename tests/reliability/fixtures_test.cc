@@ -148,6 +148,40 @@ TEST_CASE("a balanced exact fit that 0.2 began ends as a new one does") {
   CHECK((Save(Snapshot(resource)) == Save(Fit(rows.batch(), 4, {.exact = true}))));
 }
 
+TEST_CASE("so does one that is in its second pass, at its end, or finished") {
+  const MixedRows rows(0, kSampleRows);
+  const Resource begun = Load(Fixture(2, "balanced_in_second_pass"));
+  Add(begun, MixedRows(kTableRows, kSampleRows).batch());
+  for (Flush(begun, 2); gbt_quantile_resource_needs_pass(begun); Flush(begun, 2))
+    Add(begun, rows.batch());
+  CHECK((Save(Snapshot(begun)) == Save(Fit(rows.batch(), 2, {.exact = true}))));
+
+  const gbt_flush_options quantiles = {.mode = GBT_CUT_QUANTILES};
+  const Resource at_end = Load(Fixture(2, "exact_at_end_of_second_pass"));
+  Flush(at_end, 4, quantiles);
+  CHECK((Save(Snapshot(at_end)) == Save(Fit(rows.batch(), 4, {.exact = true}, quantiles))));
+
+  const MixedRows few(kSampleRows, kSampleRows + 10);
+  CHECK((Save(Flushed(Load(Fixture(2, "exact_finished")), 4)) ==
+         Save(Fit(few.batch(), 4, {.exact = true}))));
+}
+
+TEST_CASE("summaries that were coarser than epsilon keep their error") {
+  const Resource resource = Load(Fixture(2, "coarse_summaries"));
+  Add(resource, MixedRows(0, kTableRows).batch());
+  CHECK(Stats(resource).rows == kSampleRows + kTableRows);
+  CHECK(Stats(resource).certified_error > 10 * gbt_quantile_resource_epsilon(resource));
+  CHECK(Stats(resource).certified_error <= 0.1);
+}
+
+TEST_CASE("given lower edges of dates, and given categories") {
+  const Bucketizer bucketizer = LoadBucketizer(Fixture(2, "given_bucketizer"));
+  const auto day = [](int64_t days) { return Scalar(days, GBT_UNIT_DATE_DAYS); };
+  CHECK((RowIds(bucketizer, {day(19'000), Scalar("\xff")}) == IdList{1, 1}));
+  CHECK((RowIds(bucketizer, {day(19'007), Scalar("M")}) == IdList{2, 2}));
+  CHECK(std::isnan(BucketOf(bucketizer, 0, 0).share));
+}
+
 // It gives each of the int32 values from 20,000,000 to 20,000,007 a bucket.
 TEST_CASE("a bucketizer that 0.1 fitted on large integers still meets float32 in float32") {
   const std::vector<int32_t> integers = {20'000'000, 20'000'002, 20'000'004, 20'000'006};
@@ -220,6 +254,16 @@ TEST_CASE("categories, rules, a duration and decimals") {
   const Resource exact = Load(Fixture(2, "exact_table"));
   for (Flush(exact, 4); gbt_quantile_resource_needs_pass(exact); Flush(exact, 4)) Add(exact, table);
   check(Snapshot(exact), true);
+  for (const char* name : {"exact_table_in_second_pass", "exact_table_finished"}) {
+    check(Flushed(Load(Fixture(2, name)), 4), true);
+  }
+}
+
+TEST_CASE("every kind of sample has a fixture") {
+  for (const auto& [name, saved] : SmallSamples()) {
+    INFO(name);
+    CHECK(Fixture(2, name).at(6) == saved.at(6));  // A resource, or a bucketizer.
+  }
 }
 
 }  // namespace

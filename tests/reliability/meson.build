@@ -14,7 +14,7 @@ endif
 
 reliability_arguments = {
   'dependencies': unit_dependencies + dependency('dl'),
-  'cpp_args': test_args,
+  'cpp_args': [test_args, dlpack.found() ? '-DWITH_DLPACK' : []],
   # Tests spend longer in the compiler than running.
   'override_options': ['optimization=0'],
 }

@@ -2,8 +2,13 @@
 #include <functional>
 
 #include "tests/reliability/support.h"
+#include "tests/support/arrow_stream.h"
 #include "tests/support/heap.h"
 #include "tests/unit/forms_support.h"
+
+#ifdef WITH_DLPACK
+#include "gbtkit/dlpack.h"
+#endif
 
 namespace gbt::test {
 namespace {
@@ -201,6 +206,12 @@ TEST_CASE_FIXTURE(States, "a table with categories and rules") {
   for (const Bytes& state : {samples.at("table"), samples.at("exact_table")}) {
     const Resource other = Load(state);
     Add(other, table);
+    FailEachAllocation(state, kUnchanged, [&](auto* resource, Outputs&, gbt_error* error) {
+      RepeatingStream stream(table, 2);
+      const gbt_status status =
+          gbt_quantile_resource_add_arrow_stream(resource, &stream, nullptr, error);
+      return stream.lent() == 0 ? status : gbt_status{GBT_INTERNAL};
+    });
     FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
                          gbt_quantile_resource_add(resource, &table, error));
     FAIL_EACH_ALLOCATION(state, kUnchangedOrClosed,
@@ -219,6 +230,19 @@ TEST_CASE_FIXTURE(States, "a table with categories and rules") {
         state, kUnchanged,
         gbt_quantile_resource_select_named(resource, names.data(), 2, made.resource.out(), error));
   }
+
+  FAIL_EACH_ALLOCATION(samples.at("exact_table_in_second_pass"), kUnchangedOrClosed,
+                       gbt_quantile_resource_flush(resource, 4, nullptr, error));
+  for (const char* name : {"table_bucketizer", "given_bucketizer"}) {
+    const Bytes& saved = samples.at(name);
+    FAIL_EACH_ALLOCATION(
+        empty, kUnchanged,
+        gbt_bucketizer_load(saved.data(), std::ssize(saved), made.bucketizer.out(), error));
+  }
+  const tensor_view no_list{};
+  const gbt_bucketizer_options given = {.specs = &options.specs[2], .num_specs = 1};
+  FAIL_EACH_ALLOCATION(empty, kUnchanged,
+                       gbt_bucketizer_create(&no_list, 1, &given, made.bucketizer.out(), error));
 
   const Bucketizer bucketizer = LoadBucketizer(samples.at("table_bucketizer"));
   FAIL_EACH_ALLOCATION(empty, kUnchanged,
@@ -320,6 +344,58 @@ TEST_CASE_FIXTURE(States, "queries and ids") {
       return status == GBT_OK && ids != expected ? gbt_status{GBT_INTERNAL} : status;
     });
   }
+}
+
+TEST_CASE_FIXTURE(States, "sparse ids") {
+  const Bucketizer bucketizer = Snapshot(Load(sketch));
+  IdList ids(80 + MixedRows::kFeatures);
+  const tensor_view stored = VectorOf(std::span(ids).first(80));
+  const tensor_view absent = VectorOf(std::span(ids).last(MixedRows::kFeatures));
+  Call(gbt_bucketizer_bucketize_sparse, bucketizer, sparse.sparse, &stored, &absent, nullptr);
+  const IdList expected = ids;
+  FailEachAllocation(empty, kUnchanged, [&](auto*, Outputs&, gbt_error* error) {
+    std::ranges::fill(ids, -1);
+    const gbt_status status = gbt_bucketizer_bucketize_sparse(bucketizer, sparse.sparse, &stored,
+                                                              &absent, nullptr, error);
+    return status == GBT_OK && ids != expected ? gbt_status{GBT_INTERNAL} : status;
+  });
+}
+
+// tests/unit/variable_test.cc has the reads and writes.
+TEST_CASE_FIXTURE(States, "making and sharing a variable") {
+  FailEachAllocation(empty, kUnchanged, [](auto*, Outputs& made, gbt_error* error) {
+    const std::array<int64_t, 2> shape = {8, 8};
+    const double seven = 7;
+    const tensor_view value = tensor_view_scalar(&seven, TENSOR_FLOAT64);
+    const tensor_copy_options fill = {.broadcast = true};
+    const tensor_slice all{};
+    tensor_view result;
+    Call(tensor_view_contiguous, made.numbers.data(), TENSOR_FLOAT64, 2, shape.data(), &result);
+    Variable variable;
+    gbt_status status =
+        tensor_variable_create(TENSOR_FLOAT64, 2, shape.data(), variable.out(), error);
+    if (status != GBT_OK) return status;
+    Call(tensor_strided_slice_assign, variable, &all, &value, &fill);
+    return tensor_strided_slice(variable, &all, &result, nullptr, error);
+  });
+#ifdef WITH_DLPACK
+  Variable variable;
+  Call(tensor_variable_create, TENSOR_INT8, 0, nullptr, variable.out());
+  const auto share =
+      [&]<class Tensor>(gbt_status (*to_dlpack)(const tensor_variable*, Tensor**, gbt_error*)) {
+        FailEachAllocation(empty, kUnchanged, [&](auto*, Outputs&, gbt_error* error) {
+          Tensor* tensor = nullptr;
+          gbt_status status = to_dlpack(variable, &tensor, error);
+          if (status != GBT_OK) return status;
+          tensor_view view;
+          status = tensor_view_from_dlpack(&tensor->dl_tensor, &view, error);
+          tensor->deleter(tensor);
+          return status;
+        });
+      };
+  share(tensor_variable_to_dlpack);
+  share(tensor_variable_to_dlpack_unversioned);
+#endif
 }
 
 TEST_CASE_FIXTURE(States, "exports") {

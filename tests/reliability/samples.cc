@@ -39,6 +39,16 @@ Resource WithChangedTypes() {
   return resource;
 }
 
+// Neither feature was fitted, so they have no shares and no range.
+Bucketizer GivenBucketizer() {
+  const std::array<int64_t, 2> days = {19'000, 19'007};
+  const std::array sizes = {TextOf("S"), TextOf("\xff")};
+  const std::array<gbt_feature_spec, 2> specs = {
+      {{.unit = GBT_UNIT_DATE_DAYS}, {.categories = sizes.data(), .num_categories = 2}}};
+  return CreateBucketizer({VectorOf(days), {}},
+                          {.rule = GBT_LOWER_EDGE, .specs = specs.data(), .num_specs = 2});
+}
+
 }  // namespace
 
 MixedRows::MixedRows(int64_t begin, int64_t end) {
@@ -148,6 +158,17 @@ Samples SmallSamples() {
   Add(exact, MixedRows(kSampleRows / 2, kSampleRows).batch());
   samples["exact_at_end_of_second_pass"] = Save(exact);
   samples["changed_types"] = Save(WithChangedTypes());
+  samples["given_bucketizer"] = Save(GivenBucketizer());
+
+  exact = Create(MixedRows::kFeatures, {.exact = true});
+  Add(exact, all.batch());
+  Flush(exact, 2);
+  Add(exact, MixedRows(0, kTableRows).batch());
+  samples["balanced_in_second_pass"] = Save(exact);
+
+  const Resource imported = Create(MixedRows::kFeatures);
+  AddSummaries(imported, ViewOf(Summarize(all.batch(), {.epsilon = 0.1})));
+  samples["coarse_summaries"] = Save(imported);
 
   const Table table = TableOf({0, kTableRows});
   for (const bool is_exact : {false, true}) {
@@ -155,6 +176,12 @@ Samples SmallSamples() {
     Add(resource, table);
     if (!is_exact) Flush(resource, 4);
     samples[is_exact ? "exact_table" : "table"] = Save(resource);
+    if (!is_exact) continue;
+    Flush(resource, 4);
+    Add(resource, table);
+    samples["exact_table_in_second_pass"] = Save(resource);
+    Flush(resource, 4);
+    samples["exact_table_finished"] = Save(resource);
   }
   samples["table_bucketizer"] = Save(Fit(table, 4, TableOptions()));
   return samples;
