@@ -33,7 +33,7 @@ typedef struct gbt_quantile_resource gbt_quantile_resource;
 typedef struct gbt_quantile_options {
   /* The rank error to stay within, from GBT_MIN_EPSILON to below 1. */
   double epsilon;
-  /* Or the most buckets wanted: epsilon is then an eighth of a bucket, or the default if finer. */
+  /* The most buckets wanted. Where epsilon is too coarse for them, it becomes an eighth of one. */
   int64_t max_buckets;
   /* Default: the cores that the process may use. It is not saved. */
   int32_t max_threads;
