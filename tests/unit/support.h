@@ -8,7 +8,6 @@
 #include <doctest/doctest.h>
 
 #include <initializer_list>
-#include <ostream>
 #include <string>
 #include <string_view>
 
