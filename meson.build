@@ -40,14 +40,11 @@ subdir('capi')
 
 # Each binding that is enabled, and the targets that its `conformance` program needs.
 bindings = {}
-# The Rust crate carries the library's sources alone.
-if import('fs').is_dir('bindings')
-  subdir('bindings/java')
-  subdir('bindings/spark')
-  subdir('bindings/go')
-  subdir('bindings/rust')
-  subdir('bindings/python')
-endif
+subdir('bindings/java')
+subdir('bindings/spark')
+subdir('bindings/go')
+subdir('bindings/rust')
+subdir('bindings/python')
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')

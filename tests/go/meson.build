@@ -24,6 +24,7 @@ foreach name, args : {
     args: args,
     env: go_checked_env,
     depends: go_programs['conformance'],
+    priority: 1, # They are long, so they start first.
     suite: 'go',
     timeout: test_timeout,
   )

@@ -1,6 +1,6 @@
 python_env = {
   'PYTHONPATH': meson.project_build_root() / 'bindings/python',
-  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPYCACHEPREFIX': meson.project_build_root() / 'pycache',
 }
 pytest = ['-m', 'pytest', '-q', '-p', 'no:cacheprovider']
 
