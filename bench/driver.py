@@ -19,7 +19,7 @@ def parse_options() -> Options:
     add("--only", action="append", choices=WORKLOADS, help="the workload")
     add("--case", action="append", help="reference, or a variation such as sorted")
     add("--interface", action="append", choices=INTERFACES)
-    add("--threads", action="append", type=int, choices=(1, 2))
+    add("--threads", action="append", type=int, choices=(1, 2, 32))
     add("--target", action="append", choices=("best", "avx2"), help="the SIMD target")
     add = parser.add_argument_group("how").add_argument
     add("--no-peers", action="store_true", help="time gbtkit alone, and install no peer")

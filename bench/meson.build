@@ -7,6 +7,7 @@ bench_sources = files(
   'native/slice_job.cc',
   'native/sparse_job.cc',
   'native/table_jobs.cc',
+  'native/task_log.cc',
   'native/yardsticks.cc',
 )
 
@@ -20,11 +21,25 @@ eigen_peer = static_library(
   build_by_default: false,
 )
 
+# native/task_log.cc says why.
+renamed_pool = static_library(
+  'renamed_pool',
+  '../core/base/parallel.cc',
+  cpp_args: [
+    '-DParallelFor=PooledParallelFor',
+    '-DCountAllowedCores=PretendedCores',
+    '-DReadCpuQuota=PretendedCpuQuota',
+  ],
+  dependencies: core_dependency,
+  build_by_default: false,
+)
+
 # Linked statically, so that the library's allocations reach the operator new in heap.cc.
 bench_runner = executable(
   'runner',
   bench_sources,
   link_with: eigen_peer,
+  link_whole: renamed_pool,
   dependencies: gbtkit_static_dep,
   include_directories: '..',
   build_by_default: false,

@@ -6,6 +6,7 @@
 #include "handles.h"
 #include "heap.h"
 #include "job.h"
+#include "task_log.h"
 
 namespace bench {
 namespace {
@@ -228,6 +229,26 @@ void Exact(Job& job) {
   WriteBoundaries(job, Boundaries(resource));
 }
 
+// Replies with the least of each in a few runs.
+void WorkAndSpanOf(Job& job) {
+  Table table(job);
+  Matrix ids = MakeIds(job);
+  Bucketizer bucketizer;
+  const std::map<std::string, std::function<void()>> calls = {
+      {"add", [&] { table.Sketch(); }},
+      {"exact", [&] { table.Exact({}); }},
+      {"bucketize", [&] { table.Bucketize(bucketizer, ids); }}};
+  const auto cores = static_cast<int>(job.Count("threads"));
+  MeasureWithCores(cores, [&] { bucketizer = Boundaries(table.Flushed(table.Sketch())); });
+  WorkAndSpan least{INFINITY, INFINITY};
+  for (int run = 0; run < 3; ++run) {
+    const auto [work, span] = MeasureWithCores(cores, calls.at(job.Text("call")));
+    least = {std::min(least.work, work), std::min(least.span, span)};
+  }
+  job.Reply("work", least.work);
+  job.Reply("span", least.span);
+}
+
 void Merge(Job& job) {
   constexpr int64_t kShards = 16;
   Table table(job);
@@ -287,9 +308,9 @@ void WriteBoundaries(const Job& job, const Bucketizer& bucketizer) {
 }
 
 Jobs TableJobs() {
-  return {{"sketch", Sketch}, {"bucketize", Bucketize}, {"fit-bucketize", FitBucketize},
-          {"merge", Merge},   {"save", SaveAndLoad},    {"load", SaveAndLoad},
-          {"exact", Exact}};
+  return {{"sketch", Sketch}, {"bucketize", Bucketize},        {"fit-bucketize", FitBucketize},
+          {"merge", Merge},   {"save", SaveAndLoad},           {"load", SaveAndLoad},
+          {"exact", Exact},   {"work-and-span", WorkAndSpanOf}};
 }
 
 }  // namespace bench

@@ -3,6 +3,7 @@
 from harness import Workload
 from workloads import (
     arrow,
+    cores,
     dictionary,
     exact,
     frames,
@@ -33,6 +34,7 @@ WORKLOADS: dict[str, list[Workload]] = {
     "text": [text.rows],
     "dictionary": [dictionary.rows],
     "one-row": [one_row.rows, one_row.named_fields],
+    "cores": [cores.rows],
     "memory": [memory.rows],
     "frame": [frames.to_ids],
     "data-set": [frames.to_data_sets],

@@ -3,44 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/parallel.h"
+#include "core/resource/feed.h"
 #include "core/resource/type_changes.h"
 #include "core/table/weights.h"
 
 namespace gbt {
 namespace {
-
-class FeatureSink final : public RunSink {
- public:
-  FeatureSink(std::span<Feature> features, const Method& method, int threads)
-      : features_(features), watches_values_(!method.repeats_rows()), workspaces_(threads) {}
-
-  Domain domain(int64_t feature) const override { return features_[feature].type.domain(); }
-
-  void Take(const Run& run, RankedRows<int32_t> ranked) override { Add(run, ranked); }
-  void Take(const Run& run, RankedRows<int64_t> ranked) override { Add(run, ranked); }
-
-  void TakeAbsent(const Run& run, int64_t key, std::span<const double> terms) override {
-    features_[run.feature].As<NumberAccumulator>().AddAbsent(run, key, terms,
-                                                             workspaces_[run.worker]);
-  }
-
-  void Take(const Run& run, const CategoryRows& rows) override {
-    features_[run.feature].As<CategoryAccumulator>().Add(rows, workspaces_[run.worker]);
-  }
-
- private:
-  template <class Key>
-  void Add(const Run& run, RankedRows<Key> ranked) {
-    Feature& feature = features_[run.feature];
-    if (watches_values_) feature.type.See(ranked.key_span(), feature.type.domain());
-    feature.As<NumberAccumulator>().Add(run, ranked, workspaces_[run.worker]);
-  }
-
-  std::span<Feature> features_;
-  bool watches_values_;
-  std::vector<Workspace> workspaces_;
-};
 
 // Refuses rules that a flush cannot follow.
 void CheckRules(const Schema& schema, int64_t feature, const HeldType& type,
@@ -170,46 +138,7 @@ void Driver::Add(const Table& table, int max_threads) {
     for (auto& [type, accumulator] : features_)
       accumulator->Prepare(type.domain(), scale, workspace);
   }
-  Feed(table, max_threads);
-}
-
-// Threads normally take different features. Where the method asks for it, they take shards of rows.
-void Driver::Feed(const Table& table, int max_threads) {
-  const int64_t shard_rows = table.sparse() == nullptr ? method_->ShardRows(table, max_threads) : 0;
-  const int64_t done = shard_rows > 0 ? FeedShards(table, shard_rows, max_threads) : 0;
-  const int threads = ThreadsFor(table, max_threads);
-  FeatureSink sink(features_, *method_, threads);
-  if (done == 0) return ReadRuns(table, threads, sink);
-  ReadDenseRuns(table, done, table.rows(), threads, sink);
-}
-
-// Adds the table's whole shards, and returns their rows.
-int64_t Driver::FeedShards(const Table& table, int64_t shard_rows, int max_threads) {
-  const int64_t shards = table.rows() / shard_rows;
-  const int threads = ThreadsFor(shards, max_threads);
-  // They go in waves, which bounds the memory of those that wait to be merged.
-  const int64_t wave = 16 * threads;
-  for (int64_t first = 0; first < shards; first += wave) {
-    std::vector<std::vector<Feature>> parts(std::min(wave, shards - first));
-    ParallelFor(std::ssize(parts), threads, [&](int64_t shard, int /*worker*/) {
-      Workspace workspace;
-      for (const Feature& feature : features_) {
-        parts[shard].push_back(feature.Blank());
-        parts[shard].back().accumulator->Prepare(feature.type.domain(), method_->scale(),
-                                                 workspace);
-      }
-      FeatureSink sink(parts[shard], *method_, 1);
-      const int64_t row = (first + shard) * shard_rows;
-      ReadDenseRuns(table, row, row + shard_rows, 1, sink);
-    });
-    ForEachFeature(parts[0], max_threads, [&](int64_t i, Workspace& workspace) {
-      for (const std::vector<Feature>& part : parts) {
-        features_[i].type = features_[i].type.JoinedWith(part[i].type);
-        features_[i].accumulator->Merge(*part[i].accumulator, workspace);
-      }
-    });
-  }
-  return shards * shard_rows;
+  Feed(table, *method_, features_, max_threads);
 }
 
 void Driver::Merge(const Driver& other, const char* source, int max_threads) {

@@ -59,8 +59,6 @@ class Driver {
 
   void MergeAdapted(const Driver& other, std::span<const int64_t> order, Schema schema,
                     int max_threads);
-  void Feed(const Table& table, int max_threads);
-  int64_t FeedShards(const Table& table, int64_t shard_rows, int max_threads);
 
   Schema schema_;
   std::unique_ptr<Method> method_;

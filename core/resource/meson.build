@@ -1,5 +1,6 @@
 core_sources += files(
   'driver.cc',
+  'feed.cc',
   'resource.cc',
   'resource_format.cc',
   'resource_queries.cc',

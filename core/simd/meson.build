@@ -5,6 +5,7 @@ core_sources += files(
   'entropy.cc',
   'fill.cc',
   'fingerprint.cc',
+  'grid.cc',
   'ids.cc',
   'indexed_blocks.cc',
   'indices.cc',

@@ -35,9 +35,16 @@ std::ranges::minmax_result<Key> EndsOf(const Key* keys, int64_t count) {
   const int64_t tail = count % kLanes;
   auto least = hn::LoadNOr(hn::Set(d, keys[0]), d, keys, tail);
   auto most = least;
-  for (int64_t i = tail; i < count; i += kLanes) {
+  int64_t i = tail;
+  for (; (count - i) % (4 * kLanes) != 0; i += kLanes) {
     least = hn::Min(least, hn::LoadU(d, keys + i));
     most = hn::Max(most, hn::LoadU(d, keys + i));
+  }
+  // Four vectors meet each other first, so that few steps wait for the one before.
+  for (; i < count; i += 4 * kLanes) {
+    const auto at = [=](int64_t v) HWY_ATTR { return hn::LoadU(d, keys + i + v * kLanes); };
+    least = hn::Min(least, hn::Min(hn::Min(at(0), at(1)), hn::Min(at(2), at(3))));
+    most = hn::Max(most, hn::Max(hn::Max(at(0), at(1)), hn::Max(at(2), at(3))));
   }
   return {hn::ReduceMin(d, least), hn::ReduceMax(d, most)};
 }

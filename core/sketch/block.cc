@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 
-#include "core/base/checked.h"
 #include "core/simd/keys.h"
 #include "core/simd/radix_index.h"
 #include "core/simd/search.h"
 #include "core/simd/sort.h"
 #include "core/simd/ties.h"
+#include "core/sketch/probes.h"
 
 namespace gbt {
 namespace {
@@ -36,8 +37,7 @@ std::span<const Entry> EntriesAmong(const Summary& summary, RankedRows<Key> rows
                      std::ranges::upper_bound(summary, ends.max, {}, &Entry::key));
   };
   std::array<Key, 16> probes;
-  for (int64_t i = 0; i < std::ssize(probes); ++i)
-    probes[i] = rows.keys[i * rows.size / std::ssize(probes)];
+  Probe<Key>(rows.key_span(), probes);
   if (2 * within(std::ranges::minmax(probes)).size() > summary.size()) return summary;
   return within(simd::EndsOf(rows.keys, rows.size));
 }
@@ -98,52 +98,12 @@ BlockCounts BlockCounter::Count(const Summary& summary, RankedRows<Key> rows) {
   return {counts.first(all + 1), counts.last(all)};
 }
 
-template <class Key, class Copy>
-RankedRows<Key> BlockCounter::RowScratch::SomeOf(RankedRows<Key> rows, const Copy& copy) {
-  Key* const some_keys = keys.Reserve<Key>(rows.size);
-  double* const some_weights =
-      rows.weights != nullptr ? weights.Reserve<double>(rows.size) : nullptr;
-  if (some_weights != nullptr) copy(rows.weights, some_weights);
-  return {some_keys, some_weights, copy(rows.keys, some_keys)};
-}
-
 template <class Key>
 RankedRows<Key> BlockCounter::Select(std::span<const int32_t> gaps, RankedRows<Key> rows) {
   auto* const is_selected = is_selected_.Reserve<uint8_t>(last_position_ + 1);
   std::fill_n(is_selected, last_position_ + 1, 0);
   for (const int64_t gap : gaps) is_selected[2 * (gap - first_entry_)] = 1;
-
-  auto* const positions = positions_.Reserve<int32_t>(rows.size);
-  const int64_t words = DivideRoundingUp(rows.size, 64);
-  std::fill(positions + rows.size, positions + 64 * words, 0);
-  auto* const marks = marks_.Reserve<uint64_t>(words);
-  for (int64_t word = 0; word < words; ++word) {
-    uint64_t bits = 0;
-#pragma GCC unroll 64
-    for (int i = 63; i >= 0; --i)
-      bits = 2 * bits + is_selected[static_cast<uint32_t>(positions[64 * word + i])];
-    marks[word] = bits;
-  }
-  return selected_.SomeOf(rows, [=](const auto* items, auto* kept) {
-    return simd::KeepMarked(items, marks, rows.size, kept);
-  });
-}
-
-template <class Key>
-RankedRows<Key> BlockCounter::Sample(RankedRows<Key> rows, int64_t stride) {
-  return sample_.SomeOf(rows, [=](const auto* items, auto* sample) {
-    for (int64_t i = 0; i < rows.size / stride; ++i) sample[i] = items[(i + 1) * stride - 1];
-    return rows.size / stride;
-  });
-}
-
-template <class Key>
-RankedRows<Key> BlockCounter::Unsampled(RankedRows<Key> rows, int64_t stride) {
-  return unsampled_.SomeOf(rows, [=](const auto* items, auto* others) {
-    for (int64_t i = 0; i < rows.size; i += stride)
-      others = std::copy_n(items + i, std::min(stride - 1, rows.size - i), others);
-    return rows.size - rows.size / stride;
-  });
+  return selector_.Select(rows, positions_.Reserve<int32_t>(rows.size), is_selected);
 }
 
 template <class Key>
@@ -153,6 +113,22 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
   // Tables often arrive ordered by a column.
   const simd::Order order = simd::OrderOf(rows.keys, rows.size);
   const std::span given(rows.keys, rows.size);
+  if (sizeof(Key) == 8 && order == simd::Order::kNone) {
+    // Keys that fit in half of the width are sorted in less than half of the time.
+    const auto [least, most] = simd::EndsOf(rows.keys, rows.size);
+    const int shift = std::countr_zero(std::ranges::fold_left(
+        given, uint64_t{0}, [=](uint64_t bits, Key key) { return bits | (key ^ least); }));
+    if ((static_cast<uint64_t>(most) - least) >> shift <= INT32_MAX) {
+      auto* const narrow = narrow_keys_.Reserve<int32_t>(rows.size);
+      std::ranges::transform(given, narrow, [=](uint64_t key) {
+        return static_cast<int32_t>((key - least) >> shift);
+      });
+      const DistinctKeys distinct = Sort(RankedRows<int32_t>{narrow, rows.weights, rows.size});
+      for (int64_t& key : std::span(keys, distinct.size()))
+        key = static_cast<int64_t>((static_cast<uint64_t>(key) << shift) + least);
+      return distinct;
+    }
+  }
   if (rows.weights == nullptr) {
     if (order != simd::Order::kAscending) {
       Key* sorted = sorted_.Reserve<Key>(rows.size);
@@ -190,8 +166,6 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
 #define GBT_INSTANTIATE(Key)                                                                \
   template BlockCounts BlockCounter::Count(const Summary&, RankedRows<Key>);                \
   template RankedRows<Key> BlockCounter::Select(std::span<const int32_t>, RankedRows<Key>); \
-  template RankedRows<Key> BlockCounter::Sample(RankedRows<Key>, int64_t);                  \
-  template RankedRows<Key> BlockCounter::Unsampled(RankedRows<Key>, int64_t);               \
   template DistinctKeys BlockCounter::Sort(RankedRows<Key>);
 GBT_INSTANTIATE(int32_t)
 GBT_INSTANTIATE(int64_t)

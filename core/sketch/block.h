@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/base/scratch.h"
+#include "core/sketch/row_selector.h"
 #include "core/sketch/summary.h"
 #include "core/table/ranked_rows.h"
 
@@ -27,25 +28,10 @@ class BlockCounter {
   template <class Key>
   RankedRows<Key> Select(std::span<const int32_t> gaps, RankedRows<Key> rows);
 
-  // The last of every `stride` rows, and all of the others.
-  template <class Key>
-  RankedRows<Key> Sample(RankedRows<Key> rows, int64_t stride);
-  template <class Key>
-  RankedRows<Key> Unsampled(RankedRows<Key> rows, int64_t stride);
-
   template <class Key>
   DistinctKeys Sort(RankedRows<Key> rows);
 
  private:
-  struct RowScratch {
-    // Calls copy(items, copies) for the keys and any weights. It returns how many it wrote.
-    template <class Key, class Copy>
-    RankedRows<Key> SomeOf(RankedRows<Key> rows, const Copy& copy);
-
-    Scratch keys;
-    Scratch weights;
-  };
-
   Scratch tree_;
   Scratch index_;
   Scratch cells_;
@@ -54,10 +40,8 @@ class BlockCounter {
   int64_t first_entry_ = 0;
   int64_t last_position_ = 0;
   Scratch is_selected_;
-  Scratch marks_;
-  RowScratch selected_;
-  RowScratch sample_;
-  RowScratch unsampled_;
+  RowSelector selector_;
+  Scratch narrow_keys_;
   Scratch sorted_;
   Scratch distinct_keys_;
   Scratch distinct_weights_;

@@ -8,16 +8,17 @@
 #include "core/simd/keys.h"
 #include "core/simd/sums.h"
 #include "core/simd/ties.h"
+#include "core/sketch/probes.h"
 
 namespace gbt {
 namespace {
 
-// A key that about a quarter of the rows have. A wrong guess costs time and no accuracy.
+// A key that about a quarter of the rows have.
 template <class Key>
 std::optional<Key> GuessCommonKey(RankedRows<Key> rows) {
   constexpr int64_t kProbes = 32;
   std::array<Key, kProbes> probes;
-  for (int64_t i = 0; i < kProbes; ++i) probes[i] = rows.keys[i * (rows.size - 1) / (kProbes - 1)];
+  Probe<Key>(rows.key_span(), probes);
   std::optional<Key> commonest;
   int64_t most = kProbes / 4 - 1;
   for (const Key key : probes) {

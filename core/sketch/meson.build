@@ -3,10 +3,13 @@ core_sources += files(
   'budget.cc',
   'common_key.cc',
   'exchange.cc',
+  'grid_counter.cc',
   'queries.cc',
+  'row_selector.cc',
   'sketching.cc',
   'stream.cc',
   'stream_format.cc',
   'summary.cc',
   'summary_cuts.cc',
+  'tie_joiner.cc',
 )

@@ -13,7 +13,7 @@ namespace gbt {
 namespace {
 
 // A sketch depends on how its rows are grouped, so shards go by the table and never by the threads.
-constexpr int64_t kFewFeatures = 8;
+constexpr int64_t kFewFeatures = 64;
 constexpr int64_t kShardRows = 1 << 20;
 // Each merge is a pass over the summary, which must be small beside a shard.
 constexpr int64_t kMostEntriesToShard = kShardRows / 16;
@@ -21,7 +21,7 @@ constexpr int64_t kMostEntriesToShard = kShardRows / 16;
 }  // namespace
 
 int64_t Sketching::PieceRows(int64_t features) {
-  return features < kFewFeatures ? kShardRows : kRunRows;
+  return features < kFewFeatures ? ShardsPerGroup(features) * kShardRows : kRunRows;
 }
 
 Accumulation Sketching::Import(std::span<const gbt_summary> summaries, const Budget& budget) {

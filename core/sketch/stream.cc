@@ -7,6 +7,8 @@
 #include "core/simd/sums.h"
 #include "core/simd/ties.h"
 #include "core/sketch/common_key.h"
+#include "core/sketch/grid_counter.h"
+#include "core/sketch/tie_joiner.h"
 
 namespace gbt {
 namespace {
@@ -17,14 +19,15 @@ constexpr double kRoundoff = 0x1p-52;
 // Whole numbers add exactly below this.
 constexpr double kExactSums = 0x1p53;
 
-// It is prime, so that few cycles in the data hide from it.
-constexpr int64_t kSampleStride = 29;
-constexpr int64_t kLeastRowsToSample = 1 << 14;
+// Fewer would leave most cells of a grid empty.
+constexpr int64_t kLeastRowsForGrid = 1 << 13;
 
-// The rows that are worth a pass over the summary.
-int64_t BlockRows(const Summary& summary) {
-  return std::max<int64_t>(4096, 2 * std::ssize(summary));
+// The rows that are worth a pass over the summary, if they are at hand or if they must wait for
+// more.
+int64_t RowsForPass(const Summary& summary) {
+  return std::max<int64_t>(256, 2 * std::ssize(summary));
 }
+int64_t BlockRows(const Summary& summary) { return std::max<int64_t>(4096, RowsForPass(summary)); }
 
 // Whether no key lies between the ends of the summary, as in ordered input, so none can be counted.
 template <class Key>
@@ -41,14 +44,16 @@ double SumError(int64_t count, double sum) { return kRoundoff * static_cast<doub
 
 // The same for sums of these rows' weights.
 template <class Key>
-double SumError(RankedRows<Key> rows, std::span<const double> sums) {
-  return rows.weights != nullptr ? SumError(rows.size, simd::SumOf(sums)) : 0;
+double SumError(RankedRows<Key> rows, bool are_counts, std::span<const double> sums) {
+  return are_counts ? 0 : SumError(rows.size, simd::SumOf(sums));
 }
 
 }  // namespace
 
 struct Stream::Buffers {
   CommonKeyFilter filter;
+  TieJoiner joiner;
+  GridCounter grid;
   BlockCounter counter;
   Scratch keys;
   Scratch weights;
@@ -117,23 +122,35 @@ void Stream::CountRows(int64_t rows, int64_t missing_rows) {
 
 template <class Key>
 void Stream::AddRanked(RankedRows<Key> rows, Workspace& workspace) {
-  const auto is_block = [&](int64_t size) { return size >= BlockRows(summary_); };
   if (defers_) {
     if (waiting_.size() + rows.size <= kRunRows) return waiting_.Append(rows);
     defers_ = false;
-    if (is_block(waiting_.size())) AbsorbWaiting(workspace.Get<Buffers>());
+    if (waiting_.size() >= BlockRows(summary_)) AbsorbWaiting(workspace.Get<Buffers>());
   }
-  const auto common =
-      is_block(rows.size) ? workspace.Get<Buffers>().filter.Remove(rows) : std::nullopt;
-  if (is_block(rows.size)) {
-    Absorb(rows, workspace.Get<Buffers>());
-  } else if (rows.size > 0) {
-    waiting_.Append(rows);
-    if (is_block(waiting_.size())) AbsorbWaiting(workspace.Get<Buffers>());
+  if (rows.size >= RowsForPass(summary_)) return AddBlock(rows, workspace.Get<Buffers>());
+  if (rows.size > 0) Wait(rows, workspace.Get<Buffers>());
+}
+
+template <class Key>
+void Stream::Wait(RankedRows<Key> rows, Buffers& buffers) {
+  waiting_.Append(rows);
+  if (waiting_.size() >= BlockRows(summary_)) AbsorbWaiting(buffers);
+}
+
+// Each step takes the rows that it is quickest for, and leaves the others to the next.
+template <class Key>
+void Stream::AddBlock(RankedRows<Key> rows, Buffers& buffers) {
+  if (AbsorbTies(rows, buffers)) return;
+  if (const auto common = buffers.filter.Remove(rows)) {
+    const double rounding = rows.weights != nullptr ? SumError(common->rows, common->weight) : 0;
+    AddTie(common->key, common->weight, rounding, buffers);
   }
-  if (!common) return;
-  const double rounding = rows.weights != nullptr ? SumError(common->rows, common->weight) : 0;
-  AddTie(common->key, common->weight, rounding, workspace.Get<Buffers>());
+  const int64_t size = rows.size;
+  rows = CountOnGrid(rows, buffers);
+  if (rows.size == 0) return;
+  if (rows.size < RowsForPass(summary_)) return Wait(rows, buffers);
+  if (rows.size == size || !AbsorbTies(rows, buffers))
+    Absorb(rows, rows.weights == nullptr, buffers);
 }
 
 void Stream::AddTie(int64_t key, double weight, double rounding, Buffers& buffers) {
@@ -240,26 +257,60 @@ double Stream::Weight() const {
 }
 
 void Stream::AbsorbWaiting(Buffers& buffers) {
-  waiting_.VisitRows(domain_, buffers.keys, [&](auto rows) { Absorb(rows, buffers); });
+  waiting_.VisitRows(domain_, buffers.keys, [&](auto rows) {
+    if (!AbsorbTies(rows, buffers)) Absorb(rows, rows.weights == nullptr, buffers);
+  });
   waiting_.Clear();
 }
 
+// Returns false, having done nothing, unless the rows have few distinct keys.
 template <class Key>
-void Stream::Absorb(RankedRows<Key> rows, Buffers& buffers) {
-  rows = CountWhatFits(rows, buffers);
+bool Stream::AbsorbTies(RankedRows<Key> rows, Buffers& buffers) {
+  const std::optional<RankedRows<Key>> joined = buffers.joiner.Join(rows);
+  if (!joined) return false;
+  const bool are_counts = rows.weights == nullptr;
+  carried_ +=
+      {.rounding = SumError(rows, are_counts, {joined->weights, joined->key_span().size()})};
+  Absorb(*joined, are_counts, buffers);
+  return true;
+}
+
+// Returns the rows that it could not count, which may be all of them.
+template <class Key>
+RankedRows<Key> Stream::CountOnGrid(RankedRows<Key> rows, Buffers& buffers) {
+  if (rows.size < kLeastRowsForGrid) return rows;
+  const double weight = rows.weights != nullptr
+                            ? simd::SumOf({rows.weights, rows.key_span().size()})
+                            : static_cast<double>(rows.size);
+  const FairShare before = Measure({}, buffers.weights);
+  const FairShare fair{before.total + weight, before.share + weight / budget_.shares()};
+  const Pruning pruning{Limit(fair), std::ssize(summary_) - budget_.min_entries()};
+  const auto result = buffers.grid.Add(summary_, rows, weight, domain_, pruning);
+  if (!result) return rows;
+  // With so few entries, the feature may be one that must be held exactly.
+  const int64_t size = std::ssize(result->entries);
+  if (size <= budget_.min_entries() && WorstUncertainty(summary_) == 0) return rows;
+  const double sums = rows.weights != nullptr ? SumError(rows.size + 2 * result->cells, weight) : 0;
+  ChargeRounding(sums, fair.total, std::ssize(summary_) + result->cells);
+  Keep(result->entries);
+  return result->others;
+}
+
+template <class Key>
+void Stream::Absorb(RankedRows<Key> rows, bool are_counts, Buffers& buffers) {
+  rows = CountWhatFits(rows, are_counts, buffers);
   if (rows.size == 0) return;
-  if (InsertSample(rows, buffers))
-    rows = CountWhatFits(buffers.counter.Unsampled(rows, kSampleStride), buffers);
-  const DistinctKeys distinct = rows.size > 0 ? buffers.counter.Sort(rows) : DistinctKeys{};
+  const DistinctKeys distinct = buffers.counter.Sort(rows);
   const FairShare fair = Measure(distinct.weights, buffers.weights);
-  ChargeRounding(SumError(rows, distinct.weights), fair.total, std::ssize(summary_) + rows.size);
+  ChargeRounding(SumError(rows, are_counts, distinct.weights), fair.total,
+                 std::ssize(summary_) + std::ssize(distinct));
   MergeAndPrune(distinct, fair, buffers);
 }
 
 // Counts rows into the entries, and into each gap that has room for all of its own. Returns the
 // others, which include any beyond the two ends.
 template <class Key>
-RankedRows<Key> Stream::CountWhatFits(RankedRows<Key> rows, Buffers& buffers) {
+RankedRows<Key> Stream::CountWhatFits(RankedRows<Key> rows, bool are_counts, Buffers& buffers) {
   if (LieBeyond(summary_, rows)) return rows;
   const auto size = static_cast<int32_t>(summary_.size());
   const BlockCounts counts = buffers.counter.Count(summary_, rows);
@@ -277,31 +328,10 @@ RankedRows<Key> Stream::CountWhatFits(RankedRows<Key> rows, Buffers& buffers) {
       full.push_back(i);
     }
   }
-  ChargeRounding(SumError(rows, counts.in_gap) + SumError(rows, counts.on_key), fair.total,
-                 size + rows.size);
+  ChargeRounding(
+      SumError(rows, are_counts, counts.in_gap) + SumError(rows, are_counts, counts.on_key),
+      fair.total, 2 * int64_t{size});
   return full.empty() ? RankedRows<Key>{} : buffers.counter.Select(full, rows);
-}
-
-// Counting a row costs a fraction of sorting it. So where many rows need new entries, as at the
-// start and under drift, a sample of them may make those entries, and the rest be counted.
-template <class Key>
-bool Stream::InsertSample(RankedRows<Key> rows, Buffers& buffers) {
-  if (rows.size < std::max(kLeastRowsToSample, 2 * BlockRows(summary_)) ||
-      simd::OrderOf(rows.keys, rows.size) != simd::Order::kNone) {
-    return false;
-  }
-  const RankedRows<Key> sample = buffers.counter.Sample(rows, kSampleStride);
-  const DistinctKeys distinct = buffers.counter.Sort(sample);
-  // Most of the rest must tie with the sample, or fit in the gaps between its keys.
-  const bool are_tied = 2 * std::ssize(distinct) <= sample.size;
-  const bool have_room =
-      budget_.epsilon() * static_cast<double>(rows_ - missing_rows_) >= 2 * kSampleStride;
-  if (!are_tied && !have_room) return false;
-  const std::span merged =
-      gbt::Merge(summary_, distinct, {.limit = 0, .spare = 0}, buffers.merged).entries;
-  summary_.assign(merged.begin(), merged.end());
-  ChargeRounding(SumError(sample, distinct.weights), TotalWeight(summary_), std::ssize(summary_));
-  return true;
 }
 
 // `fair` is the share of the weight of both summaries together.
@@ -316,13 +346,17 @@ void Stream::MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers)
   if (merged.dropped > 0 && std::ssize(merged.entries) < budget_.min_entries()) {
     merged = merge(std::ssize(merged.entries) + merged.dropped);
   }
-  // The stream keeps a little room to grow into, and no more.
-  const size_t size = merged.entries.size();
+  Keep(merged.entries);
+}
+
+// The stream keeps a little room to grow into, and no more.
+void Stream::Keep(std::span<const Entry> entries) {
+  const size_t size = entries.size();
   if (size > summary_.capacity() || 2 * size < summary_.capacity()) {
     summary_ = Summary();
     summary_.reserve(size + size / 16);
   }
-  summary_.assign(merged.entries.begin(), merged.entries.end());
+  summary_.assign(entries.begin(), entries.end());
 }
 
 // Deals the summary's weight and `more_points` into the budget's shares.

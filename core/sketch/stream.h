@@ -69,11 +69,20 @@ class Stream final : public NumberAccumulator {
 
   void AbsorbWaiting(Buffers& buffers);
   template <class Key>
-  void Absorb(RankedRows<Key> rows, Buffers& buffers);
+  void Wait(RankedRows<Key> rows, Buffers& buffers);
   template <class Key>
-  RankedRows<Key> CountWhatFits(RankedRows<Key> rows, Buffers& buffers);
+  void AddBlock(RankedRows<Key> rows, Buffers& buffers);
   template <class Key>
-  bool InsertSample(RankedRows<Key> rows, Buffers& buffers);
+  bool AbsorbTies(RankedRows<Key> rows, Buffers& buffers);
+  template <class Key>
+  RankedRows<Key> CountOnGrid(RankedRows<Key> rows, Buffers& buffers);
+
+  // With `are_counts`, the rows' weights are whole and add up exactly.
+  template <class Key>
+  void Absorb(RankedRows<Key> rows, bool are_counts, Buffers& buffers);
+  template <class Key>
+  RankedRows<Key> CountWhatFits(RankedRows<Key> rows, bool are_counts, Buffers& buffers);
+  void Keep(std::span<const Entry> entries);
   template <class Other>
   void MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers);
   FairShare Measure(std::span<const double> more_points, Scratch& memory) const;

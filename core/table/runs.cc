@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/base/checked.h"
@@ -18,6 +19,9 @@ constexpr uint64_t kZero = 0;  // In any type.
 constexpr int64_t kFewRows = 8;
 constexpr int64_t kValuesPerThread = 1 << 15;
 
+// With as many tasks for each thread, the threads end at about the same time.
+constexpr int64_t kTasksPerThread = 4;
+
 struct Readers {
   // Hands over column `index` of what was last read, which has `rows` rows.
   void Deliver(int64_t index, int64_t feature, int64_t rows, int worker, RunSink& sink) {
@@ -30,8 +34,19 @@ struct Readers {
     });
   }
 
+  // The same for column `index` of a tile that `values` has read.
+  void Deliver(const Table& table, const Tile& tile, int64_t index, int worker, RunSink& sink) {
+    if (std::exchange(weighed_row, tile.first_row) != tile.first_row) weights.Read(table, tile);
+    const int64_t feature = tile.first_feature + index;
+    const TextColumn* const categories = table.categories(feature);
+    if (categories == nullptr) return Deliver(index, feature, tile.rows, worker, sink);
+    sink.Take({feature, tile.rows, 0, worker},
+              CategoryRows{*categories, tile.first_row, tile.rows, weights.all().data()});
+  }
+
   TileReader values;
   WeightReader weights;
+  int64_t weighed_row = -1;  // The first of the run whose weights were read last.
   std::vector<double> terms;
 };
 
@@ -96,6 +111,42 @@ void ReadSparse(const Table& table, int threads, RunSink& sink) {
   });
 }
 
+// A few adjacent features, for all of the rows of one sink.
+struct Strip {
+  Tile RunAt(int64_t row) const {
+    return {whole.first_row + row, std::min(kRunRows, whole.rows - row), whole.first_feature,
+            whole.width};
+  }
+
+  Tile whole;
+  RunSink* sink;
+};
+
+// Threads first copy a run of each strip together, by rows, and then share out its columns. So each
+// row of a row-major table is fetched once, however few its strips.
+void ReadTogether(const Table& table, std::span<const Strip> strips,
+                  std::span<TransposedTile> copies, std::span<Readers> readers) {
+  constexpr int64_t kBandRows = 1 << 13;
+  const auto threads = static_cast<int>(readers.size());
+  const int64_t count = std::ssize(strips);
+  for (int64_t row = 0; row < strips[0].whole.rows; row += kRunRows) {
+    for (int64_t i = 0; i < count; ++i) copies[i].Reserve(table, strips[i].RunAt(row));
+    const int64_t rows = copies[0].tile().rows;
+    ParallelFor(count * DivideRoundingUp(rows, kBandRows), threads, [&](int64_t task, int) {
+      const int64_t first = task / count * kBandRows;
+      copies[task % count].Copy(table, first, std::min(kBandRows, rows - first));
+    });
+    ParallelFor(count * Tile::kMaxWidth, threads, [&](int64_t task, int worker) {
+      const TransposedTile& copy = copies[task / Tile::kMaxWidth];
+      const int64_t index = task % Tile::kMaxWidth;
+      if (index >= copy.tile().width) return;
+      readers[worker].values.Read(table, copy);
+      readers[worker].Deliver(table, copy.tile(), index, worker,
+                              *strips[task / Tile::kMaxWidth].sink);
+    });
+  }
+}
+
 }  // namespace
 
 int ThreadsFor(const Table& table, int max_threads) {
@@ -107,31 +158,39 @@ int ThreadsFor(const Table& table, int max_threads) {
 void ReadRuns(const Table& table, int threads, RunSink& sink) {
   if (table.sparse() != nullptr) return ReadSparse(table, threads, sink);
   if (table.rows() <= kFewRows && table.is_plain()) return ReadFewRows(table, sink);
-  ReadDenseRuns(table, 0, table.rows(), threads, sink);
+  ReadDenseRuns(table, 0, table.rows(), std::array{&sink}, threads);
 }
 
-void ReadDenseRuns(const Table& table, int64_t first_row, int64_t end_row, int threads,
-                   RunSink& sink) {
-  std::vector<Readers> readers(threads);
+void ReadDenseRuns(const Table& table, int64_t first_row, int64_t rows,
+                   std::span<RunSink* const> sinks, int threads) {
   const int64_t features = table.features();
-  const int64_t width =
-      DivideRoundingUp(features, RoundUp(DivideRoundingUp(features, Tile::kMaxWidth), threads));
-  ParallelFor(DivideRoundingUp(features, width), threads, [&](int64_t group, int worker) {
-    for (int64_t row = first_row; row < end_row; row += kRunRows) {
-      const Tile tile{row, std::min(kRunRows, end_row - row), group * width,
-                      std::min(width, features - group * width)};
+  const int64_t tasks = threads > 1 ? kTasksPerThread * threads : 1;
+  int64_t across = DivideRoundingUp(features, Tile::kMaxWidth);
+  if (!IsRowMajor(table)) across = std::max(across, DivideRoundingUp(tasks, std::ssize(sinks)));
+  const int64_t width = DivideRoundingUp(features, across);
+  std::vector<Strip> strips;
+  for (RunSink* const sink : sinks) {
+    for (int64_t first = 0; first < features; first += width)
+      strips.push_back({{first_row, rows, first, std::min(width, features - first)}, sink});
+    first_row += rows;
+  }
+
+  std::vector<Readers> readers(threads);
+  if (IsRowMajor(table) && std::ssize(strips) < tasks) {
+    std::vector<TransposedTile> copies(DivideRoundingUp(tasks, width));
+    for (std::span rest(strips); !rest.empty();) {
+      const size_t count = std::min(copies.size(), rest.size());
+      ReadTogether(table, rest.first(count), copies, readers);
+      rest = rest.subspan(count);
+    }
+    return;
+  }
+  ParallelFor(std::ssize(strips), threads, [&](int64_t strip, int worker) {
+    for (int64_t row = 0; row < rows; row += kRunRows) {
+      const Tile tile = strips[strip].RunAt(row);
       readers[worker].values.Read(table, tile);
-      readers[worker].weights.Read(table, tile);
-      for (int64_t i = 0; i < tile.width; ++i) {
-        const int64_t feature = tile.first_feature + i;
-        if (const TextColumn* categories = table.categories(feature)) {
-          sink.Take(
-              {feature, tile.rows, 0, worker},
-              CategoryRows{*categories, row, tile.rows, readers[worker].weights.all().data()});
-        } else {
-          readers[worker].Deliver(i, feature, tile.rows, worker, sink);
-        }
-      }
+      for (int64_t i = 0; i < tile.width; ++i)
+        readers[worker].Deliver(table, tile, i, worker, *strips[strip].sink);
     }
   });
 }

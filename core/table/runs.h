@@ -12,7 +12,7 @@ namespace gbt {
 
 // A dense table's runs have this many rows, but for the last. It is enough that a pass over a
 // feature's state costs little beside them.
-inline constexpr int64_t kRunRows = 1 << 16;
+inline constexpr int64_t kRunRows = 1 << 17;
 
 // Every row of every feature is counted by exactly one call.
 struct Run {
@@ -53,8 +53,9 @@ int ThreadsFor(const Table& table, int max_threads);
 // For a table whose weights are checked.
 void ReadRuns(const Table& table, int threads, RunSink& sink);
 
-// The same for rows [first_row, end_row) of a table that is not sparse.
-void ReadDenseRuns(const Table& table, int64_t first_row, int64_t end_row, int threads,
-                   RunSink& sink);
+// The same for `rows` rows of a table that is not sparse for each sink in turn, from `first_row`
+// on. The sinks work side by side, and share one set of workers.
+void ReadDenseRuns(const Table& table, int64_t first_row, int64_t rows,
+                   std::span<RunSink* const> sinks, int threads);
 
 }  // namespace gbt

@@ -42,29 +42,49 @@ void Prefetch(const Table& table, const Tile& tile, int64_t part, int64_t parts)
                      tile.rows * part / parts, tile.rows * (part + 1) / parts, tile.width * size);
 }
 
+bool IsRowMajor(const Table& table) {
+  return table.matrix() != nullptr && table.column(0).stride != 1;
+}
+
+void TransposedTile::Reserve(const Table& table, const Tile& tile) {
+  tile_ = tile;
+  dtype_ = table.matrix()->dtype;
+  pitch_ = TilePitch(tile.rows, SizeOf(dtype_));
+  values_ = memory_.Reserve<std::byte>(tile.width * pitch_ * SizeOf(dtype_));
+}
+
+void TransposedTile::Copy(const Table& table, int64_t first, int64_t rows) {
+  const Column from = table.column(tile_.first_feature).From(tile_.first_row + first);
+  const int64_t across = table.matrix()->strides[1];
+  CopyElements(
+      {values_ + first * SizeOf(dtype_), dtype_, 2, {rows, tile_.width}, {1, pitch_}},
+      {const_cast<void*>(from.data), dtype_, 2, {rows, tile_.width}, {from.stride, across}});
+}
+
+Column TransposedTile::column(int64_t index) const {
+  return {values_ + index * pitch_ * SizeOf(dtype_), dtype_, 1};
+}
+
 void TileReader::Read(const Table& table, const Tile& tile) {
+  if (IsRowMajor(table)) {
+    transposed_.Reserve(table, tile);
+    transposed_.Copy(table, 0, tile.rows);
+    return Read(table, transposed_);
+  }
+  Start(table, tile);
+  for (int64_t i = 0; i < tile.width; ++i)
+    columns_[i] = table.column(tile.first_feature + i).From(tile.first_row);
+}
+
+void TileReader::Read(const Table& table, const TransposedTile& copy) {
+  Start(table, copy.tile());
+  for (int64_t i = 0; i < tile_.width; ++i) columns_[i] = copy.column(i);
+}
+
+void TileReader::Start(const Table& table, const Tile& tile) {
   tile_ = tile;
   missing_ = {};
   table_ = table.is_plain() ? nullptr : &table;
-  for (int64_t i = 0; i < tile.width; ++i) {
-    columns_[i] = table.column(tile.first_feature + i).From(tile.first_row);
-  }
-  const Column first = columns_[0];
-  if (table.matrix() == nullptr || first.stride == 1) return;
-
-  // Transposing the columns together reads each row's cache line once.
-  const int64_t size = SizeOf(first.dtype);
-  const int64_t pitch = TilePitch(tile.rows, size);
-  auto* values = values_.Reserve<std::byte>(tile.width * pitch * size);
-  const int64_t across = table.matrix()->strides[1];
-  CopyElements({values, first.dtype, 2, {tile.rows, tile.width}, {1, pitch}},
-               {const_cast<void*>(first.data),
-                first.dtype,
-                2,
-                {tile.rows, tile.width},
-                {first.stride, across}});
-  for (int64_t i = 0; i < tile.width; ++i)
-    columns_[i] = {values + i * pitch * size, first.dtype, 1};
 }
 
 void TileReader::Read(Column values, int64_t size, MissingNumbers missing) {

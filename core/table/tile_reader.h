@@ -36,10 +36,36 @@ int64_t TilePitch(int64_t rows, int64_t element_size);
 // Asks the cache for part `part` of `parts` of a tile, if its rows are contiguous.
 void Prefetch(const Table& table, const Tile& tile, int64_t part, int64_t parts);
 
+// Whether a table's columns are best read from a TransposedTile, which fetches each row only once.
+bool IsRowMajor(const Table& table);
+
+// A copy of a tile of a matrix, with contiguous columns.
+class TransposedTile {
+ public:
+  // Makes room for a tile, and copies nothing.
+  void Reserve(const Table& table, const Tile& tile);
+
+  // Copies some of the tile's rows. Threads may copy different rows at once.
+  void Copy(const Table& table, int64_t first, int64_t rows);
+
+  const Tile& tile() const { return tile_; }
+  Column column(int64_t index) const;
+
+ private:
+  Tile tile_{};
+  tensor_dtype dtype_{};
+  int64_t pitch_ = 0;
+  std::byte* values_ = nullptr;
+  Scratch memory_;
+};
+
 class TileReader {
  public:
   // For any table but a sparse one.
   void Read(const Table& table, const Tile& tile);
+
+  // The same for a tile that has been copied already. It borrows the copy.
+  void Read(const Table& table, const TransposedTile& copy);
 
   // Makes `size` values a tile of one column.
   void Read(Column values, int64_t size, MissingNumbers missing);
@@ -66,6 +92,7 @@ class TileReader {
   }
 
  private:
+  void Start(const Table& table, const Tile& tile);
   uint64_t* WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows, void* keys);
   const void* Contiguous(Column column, int64_t rows);
   bool MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
@@ -75,6 +102,7 @@ class TileReader {
   const Table* table_ = nullptr;  // Null where the columns are plain.
   std::array<Column, Tile::kMaxWidth> columns_{};
   MissingNumbers missing_;  // Of a lone column.
+  TransposedTile transposed_;
   Scratch values_;
   Scratch rule_keys_;
   Scratch rule_marks_;

@@ -7,6 +7,7 @@
 
 #include "core/base/checked.h"
 #include "core/base/error.h"
+#include "core/simd/sums.h"
 #include "core/tensor/view.h"
 
 namespace gbt {
@@ -62,13 +63,15 @@ void WeightReader::ReadRows(const Table& table, int64_t size, RowOf row_of) {
   weights_ = nullptr;
   positive_ = nullptr;
   if (table.weights() == nullptr) return;
+  int64_t zeros = 0;
   VisitWeights(*table.weights(), [&](auto weight_of) {
     if (IsOneWeight(*table.weights()) && weight_of(0) == 1) return;
     auto* weights = converted_.Reserve<double>(size);
     for (int64_t i = 0; i < size; ++i) weights[i] = weight_of(row_of(i));
     weights_ = weights;
+    zeros = size - simd::SplitWeights(all(), 0).heavy_count;
   });
-  if (weights_ == nullptr || std::find(weights_, weights_ + size, 0) == weights_ + size) return;
+  if (zeros == 0) return;
   auto* positive = marks_.Reserve<uint64_t>(size / 64);
   std::fill_n(positive, DivideRoundingUp(size, 64), 0);
   for (int64_t i = 0; i < size; ++i) positive[i / 64] |= uint64_t{weights_[i] > 0} << (i % 64);

@@ -26,6 +26,7 @@ plain_tests = [
   'sparse',
   'balance',
   'base',
+  'blocks',
   'cpu_quota',
   'cuts',
   'errors',

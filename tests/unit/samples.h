@@ -194,19 +194,24 @@ double TrueError(const gbt_quantile_resource* resource, const Truth<T>& truth, i
 
 // The guarantee: true error <= certified error <= epsilon.
 template <class T>
-void CheckGuarantee(const gbt_quantile_resource* resource, const std::vector<Truth<T>>& truths) {
+void CheckGuarantee(const gbt_quantile_resource* resource, const Truth<T>& truth, int64_t feature) {
   const double epsilon = gbt_quantile_resource_epsilon(resource);
+  const gbt_feature_stats stats = Stats(resource, feature);
+  CHECK(TrueError(resource, truth, feature) <= stats.certified_error);
+  CHECK(stats.certified_error <= epsilon);
+  CHECK(std::abs(stats.total_weight / truth.total() - 1) <= stats.certified_error);
+  CHECK(ValueOf<T>(stats.min) == truth.values.front());
+  CHECK(ValueOf<T>(stats.max) == truth.values.back());
+  CHECK(stats.summary_size >= std::min<double>(truth.values.size(), std::floor(1 / epsilon)));
+  CHECK(stats.is_exact == (stats.summary_size == std::ssize(truth.values)));
+  if (std::ssize(truth.values) <= 1 / epsilon) CHECK(stats.is_exact);
+}
+
+template <class T>
+void CheckGuarantee(const gbt_quantile_resource* resource, const std::vector<Truth<T>>& truths) {
   for (int order = 0; order < kOrders; ++order) {
     INFO("order: ", NameOf(order));
-    const Truth<T>& truth = truths[order];
-    const gbt_feature_stats stats = Stats(resource, order);
-    CHECK(TrueError(resource, truth, order) <= stats.certified_error);
-    CHECK(stats.certified_error <= epsilon);
-    CHECK(std::abs(stats.total_weight / truth.total() - 1) <= stats.certified_error);
-    CHECK(ValueOf<T>(stats.min) == truth.values.front());
-    CHECK(ValueOf<T>(stats.max) == truth.values.back());
-    CHECK(stats.summary_size >= std::min<double>(truth.values.size(), std::floor(1 / epsilon)));
-    CHECK(stats.is_exact == (stats.summary_size == std::ssize(truth.values)));
+    CheckGuarantee(resource, truths[order], order);
   }
 }
 

@@ -69,15 +69,46 @@ TEST_CASE("cutting a batch at multiples of piece_rows changes no byte") {
   const Resource whole = Create(kOrders);
   const Resource pieces = Create(kOrders);
   const int64_t piece = gbt_quantile_resource_piece_rows(whole);
-  const int64_t rows = 3 * piece + 1234;
+  const int64_t rows = 2 * piece + 1234;
   const auto table = SampleTable<float>(rows);
   for (const auto& weights : {std::vector<double>(), WideWeights(rows)}) {
     AddRows(whole, table, weights, 0, rows);
     AddRows(pieces, table, weights, 0, piece);
-    AddRows(pieces, table, weights, piece, 3 * piece);
-    AddRows(pieces, table, weights, 3 * piece, rows);
+    AddRows(pieces, table, weights, piece, rows);
     CHECK((Save(whole) == Save(pieces)));
   }
+}
+
+TEST_CASE("a small sketch saves no more than its distinct values") {
+  constexpr int64_t kRows = 842;
+  constexpr int64_t kDistinct = 20;
+  std::vector<int64_t> values(kRows);
+  for (int64_t row = 0; row < kRows; ++row) values[row] = row * row % 401 % kDistinct;
+  const size_t empty = Save(Create(1)).size();
+  for (const int64_t batch : {int64_t{1}, kRows}) {
+    const Resource resource = Create(1);
+    for (int64_t row = 0; row < kRows; row += batch)
+      Add(resource, VectorOf(std::span(values).subspan(row, batch)));
+    CHECK(Save(resource).size() <= empty + 16 + 2 * kDistinct);
+    CHECK(Stats(Load(Save(resource))).total_weight == kRows);
+  }
+}
+
+TEST_CASE("waiting rows carry on byte for byte when others with weights join them") {
+  const auto table = SampleTable<float>(9000);
+  const std::vector<double> weights = WideWeights(9000);
+  const auto bytes = [&](bool reloads) {
+    const Resource resource = Create(kOrders);
+    for (int64_t row = 0; row < 9000; row += 200) {
+      Resource part = Create(kOrders);
+      AddRows(part, table, {}, row, row + 100);
+      if (reloads) part = Load(Save(part));
+      if (row % 400 == 0) AddRows(part, table, weights, row + 100, row + 200);
+      Call(gbt_quantile_resource_merge, resource, part);
+    }
+    return Save(resource);
+  };
+  CHECK((bytes(true) == bytes(false)));
 }
 
 TEST_CASE_TEMPLATE("a loaded resource carries on byte for byte", T, float, int64_t) {

@@ -32,10 +32,12 @@ class PiecesTest {
 
   @Test
   void cuttingAtPieceRowsChangesNoByte() {
-    try (var resource = QuantileResource.create(FEATURES)) {
-      resource.add(Batch.matrix(WHOLE.slice(":" + resource.pieceRows())));
-      resource.add(Batch.matrix(WHOLE.slice(resource.pieceRows() + ":")));
-      assertArrayEquals(sketchOf(Batch.matrix(WHOLE)), resource.save());
+    try (var resource = QuantileResource.create(64)) {
+      int piece = (int) resource.pieceRows();
+      TensorView table = TensorView.of(randomFloats(3, (piece + 999) * 64)).reshape(piece + 999, 64);
+      resource.add(Batch.matrix(table.slice(":" + piece)));
+      resource.add(Batch.matrix(table.slice(piece + ":")));
+      assertArrayEquals(sketchOf(Batch.matrix(table)), resource.save());
     }
   }
 

@@ -1,0 +1,106 @@
+#include "core/resource/feed.h"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "core/base/checked.h"
+#include "core/base/parallel.h"
+
+namespace gbt {
+namespace {
+
+class FeatureSink final : public RunSink {
+ public:
+  FeatureSink(std::span<Feature> features, const Method& method, std::span<Workspace> workspaces)
+      : features_(features), watches_values_(!method.repeats_rows()), workspaces_(workspaces) {}
+
+  Domain domain(int64_t feature) const override { return features_[feature].type.domain(); }
+
+  void Take(const Run& run, RankedRows<int32_t> ranked) override { Add(run, ranked); }
+  void Take(const Run& run, RankedRows<int64_t> ranked) override { Add(run, ranked); }
+
+  void TakeAbsent(const Run& run, int64_t key, std::span<const double> terms) override {
+    features_[run.feature].As<NumberAccumulator>().AddAbsent(run, key, terms,
+                                                             workspaces_[run.worker]);
+  }
+
+  void Take(const Run& run, const CategoryRows& rows) override {
+    features_[run.feature].As<CategoryAccumulator>().Add(rows, workspaces_[run.worker]);
+  }
+
+ private:
+  template <class Key>
+  void Add(const Run& run, RankedRows<Key> ranked) {
+    Feature& feature = features_[run.feature];
+    if (watches_values_) feature.type.See(ranked.key_span(), feature.type.domain());
+    feature.As<NumberAccumulator>().Add(run, ranked, workspaces_[run.worker]);
+  }
+
+  std::span<Feature> features_;
+  bool watches_values_;
+  std::span<Workspace> workspaces_;
+};
+
+void Merge(const Feature& from, Feature& into, Workspace& workspace) {
+  into.type = into.type.JoinedWith(from.type);
+  into.accumulator->Merge(*from.accumulator, workspace);
+}
+
+// Adds so many shards, each of `rows` rows, through blank accumulators of their own.
+void FeedShards(const Table& table, int64_t first_row, int64_t rows, int64_t shards,
+                const Method& method, std::span<Feature> features,
+                std::span<Workspace> workspaces) {
+  const auto threads = static_cast<int>(workspaces.size());
+  const int64_t width = std::ssize(features);
+  std::vector<Feature> parts(shards * width);
+  ParallelFor(std::ssize(parts), threads, [&](int64_t i, int worker) {
+    parts[i] = features[i % width].Blank();
+    parts[i].accumulator->Prepare(parts[i].type.domain(), method.scale(), workspaces[worker]);
+  });
+  std::deque<FeatureSink> memory;
+  std::vector<RunSink*> sinks(shards);
+  for (int64_t shard = 0; shard < shards; ++shard)
+    sinks[shard] =
+        &memory.emplace_back(std::span(parts).subspan(shard * width, width), method, workspaces);
+  ReadDenseRuns(table, first_row, rows, sinks, threads);
+
+  // A group's shards join its first, and that joins the feature.
+  const int64_t group = ShardsPerGroup(width);
+  const int64_t groups = DivideRoundingUp(shards, group);
+  ParallelFor(groups * width, threads, [&](int64_t task, int worker) {
+    const int64_t first = task / width * group;
+    const int64_t i = task % width;
+    for (int64_t shard = first + 1; shard < std::min(shards, first + group); ++shard)
+      Merge(parts[shard * width + i], parts[first * width + i], workspaces[worker]);
+  });
+  ParallelFor(width, threads, [&](int64_t i, int worker) {
+    for (int64_t shard = 0; shard < shards; shard += group)
+      Merge(parts[shard * width + i], features[i], workspaces[worker]);
+  });
+}
+
+}  // namespace
+
+void Feed(const Table& table, const Method& method, std::span<Feature> features, int max_threads) {
+  const int64_t shard_rows = table.sparse() == nullptr ? method.ShardRows(table, max_threads) : 0;
+  const int64_t shards = shard_rows > 0 ? table.rows() / shard_rows : 0;
+  const int threads = shards > 0 ? ThreadsFor(shards * table.features(), max_threads)
+                                 : ThreadsFor(table, max_threads);
+  std::vector<Workspace> workspaces(threads);
+  FeatureSink sink(features, method, workspaces);
+  if (shards == 0) return ReadRuns(table, threads, sink);
+
+  // Waves of whole groups bound the memory of the shards that wait to be merged.
+  const int64_t wave =
+      RoundUp(DivideRoundingUp(8 * threads, table.features()), ShardsPerGroup(table.features()));
+  for (int64_t first = 0; first < shards; first += wave) {
+    FeedShards(table, first * shard_rows, shard_rows, std::min(wave, shards - first), method,
+               features, workspaces);
+  }
+  const int64_t done = shards * shard_rows;
+  ReadDenseRuns(table, done, table.rows() - done, std::array<RunSink*, 1>{&sink}, threads);
+}
+
+}  // namespace gbt

@@ -1,0 +1,79 @@
+#include "core/simd/dispatch.h"
+
+#include "core/simd/grid.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/simd/grid.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gbt::simd::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Key, class V>
+HWY_INLINE auto Distances(Grid<Key> grid, V keys) {
+  const hn::ScalableTag<Key> d;
+  const hn::RebindToFloat<decltype(d)> d_float;
+  const auto scaled = [=](V key) HWY_ATTR {
+    if (grid.knee == 0) return key;
+    const V knee = hn::Set(d, grid.knee);
+    const V sign = hn::BroadcastSignBit(key);
+    const auto sum = hn::Add(hn::BitCast(d_float, hn::Xor(key, sign)), hn::BitCast(d_float, knee));
+    return hn::Xor(hn::Sub(hn::BitCast(d, sum), knee), sign);
+  };
+  return hn::BitCast(hn::RebindToUnsigned<decltype(d)>(),
+                     hn::Sub(scaled(keys), scaled(hn::Set(d, grid.least))));
+}
+
+template <class Key>
+uint64_t DistanceOf(Grid<Key> grid, Key key) {
+  return hn::GetLane(Distances(grid, hn::Set(hn::ScalableTag<Key>(), key)));
+}
+
+template <class Key>
+HWY_FLATTEN void FindCells(Grid<Key> grid, const Key* HWY_RESTRICT keys, int64_t count,
+                           int32_t* HWY_RESTRICT cells) {
+  const hn::ScalableTag<Key> d;
+  const hn::ScalableTag<int32_t> d32;
+  // Each is one less than the cell. A true mask is -1.
+  const auto cells_at = [=](int64_t i) HWY_ATTR {
+    const auto key = hn::LoadU(d, keys + i);
+    const auto cell = hn::BitCast(d, hn::ShiftRightSame(Distances(grid, key), grid.shift));
+    const auto is_least = hn::VecFromMask(d, hn::Eq(key, hn::Set(d, grid.least)));
+    const auto is_most = hn::VecFromMask(d, hn::Eq(key, hn::Set(d, grid.most)));
+    return hn::BitCast(d32, hn::Add(cell, hn::Sub(is_least, is_most)));
+  };
+  for (int64_t i = 0; i < count; i += hn::MaxLanes(d32)) {
+    auto cell = cells_at(i);
+    if constexpr (sizeof(Key) == 8) cell = hn::ConcatEven(d32, cells_at(i + hn::MaxLanes(d)), cell);
+    hn::StoreU(hn::Add(cell, hn::Set(d32, 1)), d32, cells + i);
+  }
+}
+
+}  // namespace
+}  // namespace gbt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gbt::simd {
+
+template <class Key>
+uint64_t DistanceOf(Grid<Key> grid, Key key) {
+  return GBT_DISPATCH(DistanceOf<Key>)(grid, key);
+}
+
+template <class Key>
+void FindCells(Grid<Key> grid, const Key* keys, int64_t count, int32_t* cells) {
+  GBT_DISPATCH(FindCells<Key>)(grid, keys, count, cells);
+}
+
+template uint64_t DistanceOf(Grid<int32_t>, int32_t);
+template uint64_t DistanceOf(Grid<int64_t>, int64_t);
+template void FindCells(Grid<int32_t>, const int32_t*, int64_t, int32_t*);
+template void FindCells(Grid<int64_t>, const int64_t*, int64_t, int32_t*);
+
+}  // namespace gbt::simd
+#endif

@@ -1,0 +1,31 @@
+// Dealing a block's keys into cells, in order, by arithmetic alone.
+#pragma once
+
+#include <cstdint>
+
+namespace gbt::simd {
+
+// A key's distance from `least` is measured on a scale that never reverses two keys, and a cell
+// spans a distance of 2^shift. But `least` has the first cell to itself, and `most` has the last.
+template <class Key>
+struct Grid {
+  Key least;
+  Key most;
+
+  // Zero for integers. The keys of floats are on a logarithmic scale, on which most cells would lie
+  // next to zero. So the float with this key is added to every magnitude, which makes the scale
+  // linear below it.
+  Key knee = 0;
+
+  int shift = 0;
+};
+
+// Keys are from `least` to `most`.
+template <class Key>
+uint64_t DistanceOf(Grid<Key> grid, Key key);
+
+// Both arrays have Scratch's padding.
+template <class Key>
+void FindCells(Grid<Key> grid, const Key* keys, int64_t count, int32_t* cells);
+
+}  // namespace gbt::simd

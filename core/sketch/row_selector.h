@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/scratch.h"
+#include "core/table/ranked_rows.h"
+
+namespace gbt {
+
+class RowSelector {
+ public:
+  // The rows whose place has a 1 in `is_selected`. They last until the next call. `places` has one
+  // for each row, and Scratch's padding.
+  template <class Key>
+  RankedRows<Key> Select(RankedRows<Key> rows, int32_t* places, const uint8_t* is_selected);
+
+ private:
+  Scratch marks_;
+  Scratch keys_;
+  Scratch weights_;
+};
+
+}  // namespace gbt
