@@ -1,8 +1,10 @@
 #include "core/base/cores.h"
 
+#ifdef __linux__
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <charconv>
@@ -121,6 +123,9 @@ void SpreadOverAllowedCores([[maybe_unused]] std::thread::native_handle_type thr
 }
 
 std::optional<int64_t> ReadCpuQuota(const std::string& root) {
+#ifndef __linux__
+  if (root.empty()) return std::nullopt;
+#endif
   std::optional<int64_t> tightest;
   std::ifstream mounts(root + "/proc/self/mountinfo");
   for (std::string line; std::getline(mounts, line);) {

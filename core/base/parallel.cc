@@ -1,12 +1,9 @@
 #include "core/base/parallel.h"
 
-#include <pthread.h>
-
 #include <Eigen/ThreadPool>
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
-#include <csignal>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -14,6 +11,7 @@
 
 #include "core/base/cores.h"
 #include "core/base/float_mode.h"
+#include "core/base/host_process.h"
 
 namespace gbt {
 namespace {
@@ -35,26 +33,20 @@ int UsableCores() {
 
 struct ThreadEnvironment : Eigen::StlThreadEnvironment {
   struct EnvThread {
+    ~EnvThread() { thread.join(); }  // Apple's C++ library lacks std::jthread.
     void OnCancel() {}
-    std::jthread thread;
+    std::thread thread;
   };
 
   // A thread that cannot start is left out: throwing from Eigen's constructor would deadlock.
   static EnvThread* CreateThread(std::function<void()> loop) noexcept {
-    // The new thread inherits this mask, so the host's signals go to the host's threads.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGBUS, SIGFPE, SIGILL, SIGSEGV}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     EnvThread* thread = nullptr;
     try {
-      thread = new EnvThread{std::jthread(std::move(loop))};
+      WithSignalsBlocked([&] { thread = new EnvThread{std::thread(std::move(loop))}; });
       SpreadOverAllowedCores(thread->thread.native_handle());
     } catch (const std::exception&) {
       thread = nullptr;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     return thread;
   }
 };
@@ -70,7 +62,7 @@ class SharedPool {
   // Best effort: the caller does whatever work no helper picks up.
   template <class Work>
   void Offer(const Work& work, int helpers) {
-    pthread_once(&fork_handlers_, InstallForkHandlers);
+    InstallHooks(kHooks);
     const std::scoped_lock lock(mutex_);
     if (stopped_) return;
     if (helpers > threads_) GrowTo(std::max(UsableCores() - 1, 1));
@@ -113,9 +105,8 @@ class SharedPool {
     threads_ = threads;
   }
 
-  static void InstallForkHandlers();
+  static const ProcessHooks kHooks;
 
-  pthread_once_t fork_handlers_ = PTHREAD_ONCE_INIT;
   std::mutex mutex_;
   Group* newest_ = nullptr;
   int threads_ = 0;
@@ -123,20 +114,25 @@ class SharedPool {
   bool stopped_ = false;
 };
 
+// Never destroyed: its threads may outlast the host's static objects, and so may its callers.
+#ifdef __clang__
+[[clang::no_destroy]]
+#endif
 constinit SharedPool shared_pool;
 
-void SharedPool::InstallForkHandlers() {
-  pthread_atfork([] { shared_pool.mutex_.lock(); }, [] { shared_pool.mutex_.unlock(); },
-                 [] {
-                   shared_pool.newest_ = nullptr;
-                   shared_pool.threads_ = 0;
-                   shared_pool.waiting_ = 0;
-                   cpu_quota = 0;
-                   shared_pool.mutex_.unlock();
-                 });
-}
-
-[[gnu::destructor]] void StopSharedPool() { shared_pool.Stop(); }
+constinit const ProcessHooks SharedPool::kHooks = {
+    .before_fork = [] { shared_pool.mutex_.lock(); },
+    .after_fork_in_parent = [] { shared_pool.mutex_.unlock(); },
+    .after_fork_in_child =
+        [] {
+          shared_pool.newest_ = nullptr;
+          shared_pool.threads_ = 0;
+          shared_pool.waiting_ = 0;
+          cpu_quota = 0;
+          shared_pool.mutex_.unlock();
+        },
+    .before_unload = [] { shared_pool.Stop(); },
+};
 
 // One call of ParallelFor. The helping threads own it jointly with the caller, because one may wake
 // after all the work is done.

@@ -26,7 +26,7 @@ class CategoryIds {
   void ForEach(const Take& take) const {
     std::array<int32_t, TextChunk::kMaxSize> ids;
     for (int64_t first = 0; first < rows_; first += std::ssize(ids)) {
-      const int64_t count = std::min(rows_ - first, std::ssize(ids));
+      const int64_t count = std::min<int64_t>(rows_ - first, std::ssize(ids));
       Write(first, count, sizeof(int32_t), reinterpret_cast<std::byte*>(ids.data()));
       for (int64_t i = 0; i < count; ++i) take(first + i, ids[i]);
     }

@@ -36,7 +36,7 @@ void CategorySketch::AddByEntry(const CategoryRows& rows, Workspace& workspace) 
   std::fill_n(weights, entries + 1, 0);
   std::array<int32_t, TextChunk::kMaxSize> buffer;
   for (int64_t done = 0; done < rows.size; done += std::ssize(buffer)) {
-    const int64_t size = std::min(rows.size - done, std::ssize(buffer));
+    const int64_t size = std::min<int64_t>(rows.size - done, std::ssize(buffer));
     const std::span indices(rows.column.ReadIndices(rows.first + done, size, buffer.data()), size);
     Tally(indices, entries + 1, [=](int64_t i) -> auto& { return counts[i]; });
     for (int64_t i = 0; i < size && rows.weights != nullptr; ++i)

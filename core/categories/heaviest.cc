@@ -16,7 +16,7 @@ std::shared_ptr<const Vocabulary> Choose(const WeighedCategories& categories, in
     // Ten weights of 0.1 reach a least of 1, however their sum has rounded.
     if (weights[i] > floor && weights[i] >= least * (1 - 1e-12)) numbers.push_back(i);
   }
-  const auto chosen = numbers.begin() + std::min(count, std::ssize(numbers));
+  const auto chosen = numbers.begin() + std::min<int64_t>(count, std::ssize(numbers));
   std::ranges::partial_sort(numbers, chosen, [&](int32_t a, int32_t b) {
     return weights[a] != weights[b] ? weights[a] > weights[b] : texts[a] < texts[b];
   });

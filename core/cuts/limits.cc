@@ -10,7 +10,7 @@ void Limits::RequireWeight(std::span<const CertainWeight> weights, double least)
   // A window's weight is summed outwards from a pivot inside it. Nothing is subtracted as the
   // window slides, so a heavy weight that has left it leaves no rounding behind.
   std::vector<double> to_pivot(weights.size());
-  for (const auto [first, last] : fixed | std::views::pairwise) {
+  for (const auto [first, last] : std::views::zip(fixed, fixed | std::views::drop(1))) {
     int64_t pivot = first;
     int64_t end = first;
     double from_pivot = 0;

@@ -46,7 +46,8 @@ class Partitioner {
   Edges Cheapest(double price) {
     Edges edges(size_ + 1);
     auto next = edges.end();
-    for (const auto [last, first] : limits_.fixed | std::views::reverse | std::views::pairwise) {
+    const auto fixed = limits_.fixed | std::views::reverse;
+    for (const auto [last, first] : std::views::zip(fixed, fixed | std::views::drop(1))) {
       if (!limits_.first_end.empty() ||
           !simd::CutIntoShortBuckets(&below_[first], last - first, price, best_.data(),
                                      start_of_.data())) {

@@ -38,7 +38,7 @@ std::vector<ValueGroup> GroupsOf(const Summary& summary, double heavy, bool midw
   std::vector<ValueGroup> groups;
   groups.reserve(summary.size());
   double weight = summary.front().weight;
-  for (const auto& [lower, upper] : summary | std::views::pairwise) {
+  for (const auto& [lower, upper] : std::views::zip(summary, summary | std::views::drop(1))) {
     const bool has_gap = upper.uncertainty() > 0 && lower.key + 1 < upper.key;
     groups.push_back({weight, {lower.key, upper.key, has_gap ? kAboveCut : kNone}});
     // An entry's rank is taken to be in the middle of its slack.

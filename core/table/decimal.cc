@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -62,9 +63,14 @@ double ParseDigits(Words magnitude, int32_t scale) {
   }
   std::ranges::reverse(digits);
   const std::string text = Text("0", digits, "e", -int64_t{scale});
+#ifdef __apple_build_version__
+  // Apple's from_chars reads a double only from macOS 26 on. No locale reads this text differently.
+  return std::strtod(text.c_str(), nullptr);
+#else
   double value = scale < 0 ? INFINITY : 0;  // It stays so if it is out of range.
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;
+#endif
 }
 
 double Nearest(Words words, int32_t scale) {

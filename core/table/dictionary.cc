@@ -37,7 +37,7 @@ void Gather(const TextColumn& encoded, Column entries, int64_t rows, uint8_t* va
   const TextColumn::Dictionary& dictionary = encoded.dictionary;
   std::array<int32_t, TextChunk::kMaxSize> buffer;
   for (int64_t first = 0; first < rows; first += std::ssize(buffer)) {
-    const int64_t count = std::min(rows - first, std::ssize(buffer));
+    const int64_t count = std::min<int64_t>(rows - first, std::ssize(buffer));
     const int32_t* const indices = encoded.ReadIndices(first, count, buffer.data());
     for (int64_t i = 0; i < count; ++i) {
       const int32_t index = indices[i];

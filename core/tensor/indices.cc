@@ -53,7 +53,7 @@ Indices::Indices(const Operand& indices, const Operand& table, bool overwritten)
 
 std::span<const int64_t> Indices::Read(int64_t begin, int64_t end, Buffer& buffer) const {
   if (wide_) return std::span(static_cast<const int64_t*>(data_) + begin, end - begin);
-  const int64_t count = std::min(end - begin, std::ssize(buffer));
+  const int64_t count = std::min<int64_t>(end - begin, std::ssize(buffer));
   simd::Widen(std::span(static_cast<const int32_t*>(data_) + begin, count), buffer.data());
   return std::span(buffer).first(count);
 }

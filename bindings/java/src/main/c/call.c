@@ -3,7 +3,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 typedef struct Block {
   struct Block* next;
@@ -65,12 +67,14 @@ void Refuse(Call* call, gbt_status code, const char* message) {
 
 /* Faulting in small pages takes several times as long as the copy that fills them. */
 static Block* NewBlock(size_t size) {
-  constexpr jlong kHugePage = 2 << 20;
   Block* block = malloc(sizeof(Block) + size);
   if (block == nullptr) return nullptr;
+#ifdef __linux__
+  constexpr jlong kHugePage = 2 << 20;
   if (size >= 2 * kHugePage) { /* Only advice, so a refusal does no harm. */
     madvise(Pointer((Address(block) + kHugePage) & -kHugePage), size - kHugePage, MADV_HUGEPAGE);
   }
+#endif
   *block = (Block){.size = size};
   return block;
 }
