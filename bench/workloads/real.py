@@ -55,6 +55,10 @@ def _as_floats(bench: Bench, columns: dict[str, pa.Array]) -> Table:
     return Table(spec, matrix, np.ones(spec.rows, np.float32), bench.folder)
 
 
+def floats_of(bench: Bench, case: str) -> Table:
+    return _as_floats(bench, _numeric_columns(TABLES[case](bench)))
+
+
 def _in_c(case: str, batch: ArrowBatch, race: Race) -> Row:
     replies = {"fit": batch.checked("count"), "bucketize": batch.checked("ids")}
     parts = [Timing(job, float(reply["seconds"]), is_peer=False) for job, reply in replies.items()]

@@ -39,6 +39,9 @@ class Accumulator {
   // Tells a new accumulator that `target` will merge it, which may let it put work off until then.
   virtual void ExpectMergeInto(const Accumulator& /*target*/) {}
 
+  // False if it would ignore any rows, which then need not be read.
+  virtual bool wants_rows() const { return true; }
+
   virtual void CheckMergeable(const Accumulator& /*other*/) const {}
 
   // If `other` is only a few rows that can wait here, makes room for them and returns true. Merging

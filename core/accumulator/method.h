@@ -56,6 +56,9 @@ class Method {
   virtual void Admit(const Table& table, double weight) = 0;
   virtual void Admit(const Method& other) = 0;
 
+  // Comes just before an admitted table is added, once the features have their types.
+  virtual void ExpectRows(std::span<Feature> /*features*/, const Schema& /*schema*/) const {}
+
   // Ends a pass, and gives the buckets unless they need another. It leaves out `missing_share`.
   virtual std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
                                                            const Schema& schema,

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/base/checked.h"
 #include "core/categories/heaviest.h"
 
 namespace gbt::exact {
@@ -39,40 +40,37 @@ std::unique_ptr<Accumulator> CategoryPasses::Blank() const {
   auto blank = std::make_unique<CategoryPasses>(check_.fingerprint.has_value());
   blank->first_ = first_;
   blank->candidates_ = candidates_;
+  blank->sums_ = {sums_.limit(), sums_.domain()};
   blank->result_ = result_;
   return blank;
 }
 
-void CategoryPasses::Prepare(Domain /*domain*/, SumScale scale, Workspace& /*workspace*/) {
-  if (!sums_.empty() && scale != scale_) sums_ = SumsAt(scale);
-  scale_ = scale;
+void CategoryPasses::SetCandidates(std::shared_ptr<const Vocabulary> candidates) {
+  candidates_ = std::move(candidates);
+  const KeyRanges::Range numbers{0, candidates_->size()};
+  auto ranges = std::make_shared<const KeyRanges>(std::span(&numbers, 1), 0, sums_.domain(), 0);
+  sums_ = {{ranges->slots(), ranges}, sums_.domain()};
 }
 
-std::vector<Word> CategoryPasses::SumsAt(SumScale scale) const {
-  std::vector<Word> sums((candidates_->size() + 1) * scale.words);
-  for (int64_t i = 0; i < std::ssize(sums_) / scale_.words; ++i)
-    Rescale(&sums_[i * scale_.words], scale_, &sums[i * scale.words], scale);
-  return sums;
-}
-
-void CategoryPasses::Add(const CategoryRows& rows, Workspace& /*workspace*/) {
+void CategoryPasses::Add(const CategoryRows& rows, Workspace& workspace) {
   rows.ForEachChunk([&](const TextChunk& chunk, const double* weights) {
     check_ += {chunk.size(), chunk.CountMissing(),
                check_.fingerprint ? FingerprintOf(chunk, weights) : 0};
     if (!first_) counts_.Add(chunk, weights);
-    if (candidates_) Weigh(chunk, weights);
+    if (candidates_) Weigh(chunk, weights, workspace.Get<CellBuffers>());
   });
 }
 
-void CategoryPasses::Weigh(const TextChunk& chunk, const double* weights) {
-  if (sums_.empty()) sums_ = SumsAt(scale_);
+void CategoryPasses::Weigh(const TextChunk& chunk, const double* weights, CellBuffers& buffers) {
   std::array<int32_t, TextChunk::kMaxSize> numbers;
   chunk.Find(candidates_->index(), candidates_->size(), numbers.data());
+  std::array<uint64_t, DivideRoundingUp(TextChunk::kMaxSize, 64)> marks{};
   for (int64_t i = 0; i < chunk.size(); ++i) {
-    const double weight = weights != nullptr ? weights[i] : 1;
-    if (chunk.is_present(i) && weight > 0)
-      AddWeight(&sums_[numbers[i] * scale_.words], scale_, weight);
+    const bool has_weight = chunk.is_present(i) && (weights == nullptr || weights[i] > 0);
+    marks[i / 64] |= uint64_t{has_weight} << i % 64;
   }
+  const RankedRows<int32_t> rows{numbers.data(), weights, chunk.size()};
+  sums_.Add(buffers.sifted.Pick(rows, marks.data()), rows.size, scale_, buffers);
 }
 
 void CategoryPasses::CheckMergeable(const Accumulator& accumulator) const {
@@ -89,14 +87,11 @@ bool CategoryPasses::ReserveFor(const Accumulator& other) {
          counts_.ReserveFor(static_cast<const CategoryPasses&>(other).counts_);
 }
 
-void CategoryPasses::Merge(const Accumulator& accumulator, Workspace& /*workspace*/) {
+void CategoryPasses::Merge(const Accumulator& accumulator, Workspace& workspace) {
   const auto& other = static_cast<const CategoryPasses&>(accumulator);
   check_ += other.check_;
   counts_.Merge(other.counts_);
-  if (other.sums_.empty()) return;
-  std::vector<Word> sums = other.SumsAt(scale_);
-  for (size_t i = 0; i < sums_.size(); i += scale_.words) AddSum(&sums[i], &sums_[i], scale_.words);
-  sums_ = std::move(sums);
+  if (candidates_) sums_.Merge(other.sums_, scale_, workspace.Get<CellBuffers>());
 }
 
 CategoryPasses::FirstPass CategoryPasses::EndOfFirstPass(int64_t buckets) const {
@@ -109,7 +104,8 @@ CategoryPasses::FirstPass CategoryPasses::EndOfFirstPass(int64_t buckets) const 
 }
 
 std::unique_ptr<CategoryPasses> CategoryPasses::Next(int64_t buckets, const Rules* rules,
-                                                     const ExactTotal& total, int64_t index) const {
+                                                     const ExactTotal& total, int64_t index,
+                                                     Workspace& workspace) const {
   if (first_) check_.CheckAgainst(first_->check, index);
   FirstPass first = first_ ? *first_ : EndOfFirstPass(buckets);
   auto next = std::make_unique<CategoryPasses>(first.check.fingerprint.has_value());
@@ -120,20 +116,16 @@ std::unique_ptr<CategoryPasses> CategoryPasses::Next(int64_t buckets, const Rule
   if (result_) {
     next->result_ = result_;
   } else if (candidates_) {
-    const std::vector<Word> sums = SumsAt(scale_);
-    std::vector<double> weights;
-    WideSum all{};
-    for (size_t i = 0; i < sums.size(); i += scale_.words) {
-      weights.push_back(ToDouble(&sums[i], scale_));
-      AddSum(all.data(), &sums[i], scale_.words);
-    }
-    first.total_weight = ToDouble(all.data(), scale_);
+    const Cells sums = sums_.Result(scale_, workspace.Get<CellBuffers>()).cells;
+    std::vector<double> weights(candidates_->size() + 1);
+    for (int64_t i = 0; i < sums.size(); ++i) weights[sums.greatest(i)] = Rounded(sums.terms(i));
+    first.total_weight = sums.RoundedTotal();
     finish({candidates_->index(), weights, first.total_weight,
             first.floor_share * first.total_weight});
   } else if (counts_.most_missed() == 0 && total.has_exact_doubles()) {
     finish({counts_.texts(), counts_.Weights(), counts_.total_weight()});
   } else if (rules != nullptr && rules->vocabulary()) {
-    next->candidates_ = rules->vocabulary();
+    next->SetCandidates(rules->vocabulary());
   } else {
     const std::vector<double> weights = counts_.Weights();
     // Half the floor leaves ample room for the rounding of these sums.
@@ -142,7 +134,7 @@ std::unique_ptr<CategoryPasses> CategoryPasses::Next(int64_t buckets, const Rule
     for (int32_t i = 0; i < counts_.texts().size(); ++i) {
       if (weights[i] >= least) candidates.push_back(counts_.texts()[i]);
     }
-    next->candidates_ = std::make_shared<const Vocabulary>(candidates);
+    next->SetCandidates(std::make_shared<const Vocabulary>(candidates));
   }
   next->first_ = first;
   return next;
@@ -170,7 +162,7 @@ gbt_feature_stats CategoryPasses::Stats(Workspace& /*workspace*/) const {
   return stats;
 }
 
-void CategoryPasses::Save(Writer& writer, Workspace& /*workspace*/) const {
+void CategoryPasses::Save(Writer& writer, Workspace& workspace) const {
   check_.Save(writer);
   if (!first_) return counts_.Save(writer);
   first_->check.Save(writer);
@@ -180,7 +172,7 @@ void CategoryPasses::Save(Writer& writer, Workspace& /*workspace*/) const {
   writer.Weight(first_->floor_share);
   Vocabulary::Save(writer, candidates_.get());
   if (result_) return result_->Save(writer);
-  for (const Word word : SumsAt(scale_)) writer.Varint(word);
+  sums_.Result(scale_, workspace.Get<CellBuffers>()).cells.Save(writer);
 }
 
 std::unique_ptr<CategoryPasses> CategoryPasses::Load(Reader& reader, int64_t buckets,
@@ -188,7 +180,7 @@ std::unique_ptr<CategoryPasses> CategoryPasses::Load(Reader& reader, int64_t buc
                                                      const PassTotals& current) {
   auto feature = std::make_unique<CategoryPasses>(false);
   feature->check_ = RowCheck::Load(reader, current.rows);
-  const SumScale scale = feature->scale_ = current.weight.scale();
+  feature->scale_ = current.weight.scale();
   if (buckets == 0) {
     feature->counts_ = CategoryCounts::Load(reader, kKept, current.rows);
     Reader::Expect(feature->counts_.total_weight() <= 1.001 * current.weight.rounded(),
@@ -201,23 +193,19 @@ std::unique_ptr<CategoryPasses> CategoryPasses::Load(Reader& reader, int64_t buc
                      reader.Integer(0, first.rows, "a count of categories"),
                      reader.Flag(),
                      reader.Weight()};
-  feature->candidates_ = Vocabulary::Load(reader);
-  if (feature->candidates_ == nullptr) {
+  std::shared_ptr<const Vocabulary> candidates = Vocabulary::Load(reader);
+  if (candidates == nullptr) {
     feature->result_ =
         std::make_shared<const FeatureBuckets>(FeatureBuckets::Load(reader, GBT_UPPER_EDGE, -1));
     Reader::Expect(feature->result_->vocabulary != nullptr,
                    "a feature's buckets are not of its kind");
     return feature;
   }
-  WideSum sum{};
-  WideSum all{};
-  for (int32_t i = 0; i <= feature->candidates_->size(); ++i) {
-    for (Word& word : std::span(sum).first(scale.words))
-      feature->sums_.push_back(word = reader.Varint());
-    AddSum(all.data(), sum.data(), scale.words + 1);
-  }
-  Reader::Expect(!IsLess(current.weight.AtScale().data(), all.data(), scale.words + 1),
-                 "a feature weighs more than all the rows");
+  feature->SetCandidates(std::move(candidates));
+  const CellCounter& blank = feature->sums_;
+  const CountedCells sums{Cells::Load(reader, blank.domain(), current.weight)};
+  Reader::Expect(blank.limit().open->Cover(sums.cells), "a weight is that of no category");
+  feature->sums_ = {blank.limit(), blank.domain(), sums};
   return feature;
 }
 

@@ -10,6 +10,7 @@
 #include "core/accumulator/accumulator.h"
 #include "core/buckets/feature_buckets.h"
 #include "core/categories/category_counts.h"
+#include "core/exact/cell_counter.h"
 #include "core/exact/row_check.h"
 #include "core/schema/rules.h"
 
@@ -24,13 +25,15 @@ class CategoryPasses final : public CategoryAccumulator {
     return std::make_unique<CategoryPasses>(*this);
   }
   std::unique_ptr<Accumulator> Blank() const override;
-  void Prepare(Domain domain, SumScale scale, Workspace& workspace) override;
+  void Prepare(Domain /*domain*/, SumScale scale, Workspace& /*workspace*/) override {
+    scale_ = scale;
+  }
   void Add(const CategoryRows& rows, Workspace& workspace) override;
   void AddMissing(int64_t rows) override { check_ += {rows, rows, 0}; }
   void CheckMergeable(const Accumulator& accumulator) const override;
   bool ReserveFor(const Accumulator& other) override;
   void Merge(const Accumulator& accumulator, Workspace& workspace) override;
-  int64_t size() const override { return counts_.texts().size() + std::ssize(sums_); }
+  int64_t size() const override { return counts_.texts().size() + sums_.size(); }
   RowCounts row_counts() const override;
   gbt_feature_stats Stats(Workspace& workspace) const override;
   void Save(Writer& writer, Workspace& workspace) const override;
@@ -40,7 +43,7 @@ class CategoryPasses final : public CategoryAccumulator {
                                               const PassTotals& first, const PassTotals& current);
 
   std::unique_ptr<CategoryPasses> Next(int64_t buckets, const Rules* rules, const ExactTotal& total,
-                                       int64_t index) const;
+                                       int64_t index, Workspace& workspace) const;
 
   int64_t buckets() const { return first_ ? first_->buckets : 0; }
   bool is_final() const { return result_ != nullptr; }
@@ -57,18 +60,18 @@ class CategoryPasses final : public CategoryAccumulator {
     double floor_share;  // Any category above this share of the weight is a candidate.
   };
 
-  void Weigh(const TextChunk& chunk, const double* weights);
-  std::vector<Word> SumsAt(SumScale scale) const;
+  void SetCandidates(std::shared_ptr<const Vocabulary> candidates);
+  void Weigh(const TextChunk& chunk, const double* weights, CellBuffers& buffers);
   FirstPass EndOfFirstPass(int64_t buckets) const;
 
   RowCheck check_;
   CategoryCounts counts_;  // In the first pass.
   std::optional<FirstPass> first_;
 
-  // In the second: a sum for each candidate and one for all other values, or none before any row.
+  // In the second: each candidate's number is a key, and the next stands for all other values.
   std::shared_ptr<const Vocabulary> candidates_;
   SumScale scale_;
-  std::vector<Word> sums_;
+  CellCounter sums_{{}, Domain::kFloat32};  // That domain's keys have 32 bits.
 
   std::shared_ptr<const FeatureBuckets> result_;
 };

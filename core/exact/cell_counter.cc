@@ -5,18 +5,48 @@
 #include <bit>
 #include <utility>
 
+#include "core/base/checked.h"
+#include "core/simd/ties.h"
+
 namespace gbt::exact {
 namespace {
 
-// Rows wait until there are enough that merging them into the cells costs little beside them.
-constexpr int64_t kLeastWaiting = 1 << 14;
+// Enough rows to show that a feature has few distinct values.
+constexpr int64_t kFirstReviewRows = 1024;
+
+// An index of distinct values is made for the rows so far, and again when there are this many times
+// as many, up to the rows that pay for the best one.
+constexpr int64_t kIndexGrowth = 8;
+constexpr int64_t kBestIndexRows = 1 << 16;
+
+constexpr int64_t kPieceOverhead = 64;  // In bytes.
+
+// In a piece, a cell or a term takes about this many bytes.
+constexpr int64_t kPackedItemBytes = 8;
+
+std::shared_ptr<const KeyRanges> RangesOfValues(const Cells& cells, Domain domain, int64_t rows) {
+  std::vector<KeyRanges::Range> values(cells.size());
+  for (int64_t i = 0; i < cells.size(); ++i) values[i] = {cells.greatest(i), cells.greatest(i)};
+  return std::make_shared<const KeyRanges>(values, 0, domain, rows);
+}
+
+// Whether a histogram has room for cells at a shift.
+bool FitsPages(const Cells& cells, int shift) {
+  int64_t pages = 1;
+  for (int64_t i = 1; i < cells.size(); ++i)
+    pages +=
+        InSameCell(cells.greatest(i - 1), cells.greatest(i), shift + Histogram::kPageBits) ? 0 : 1;
+  return Histogram::Fits(cells.greatest(0), cells.greatest(cells.size() - 1), pages, shift);
+}
 
 }  // namespace
 
 int CellLimit::FinestShift(const Cells& list, int shift) const {
-  if (list.empty() || (list.size() <= cells && (!paged || shift == 0)) || shift == kMaxShift) {
+  if (list.empty() || (list.size() <= cells && (open || shift == 0)) || shift == kMaxShift) {
     return shift;
   }
+  if (!open && FitsPages(list, shift)) return shift;
+
   // Neighbours are in different cells at every shift below the width of the bits that they differ
   // in.
   std::array<int64_t, 65> cells_at{};
@@ -27,91 +57,239 @@ int CellLimit::FinestShift(const Cells& list, int shift) const {
   for (int s = kMaxShift; s >= shift; --s) cells_at[s] += cells_at[s + 1];
 
   const auto fits = [&](int s) {
-    if (!paged) return cells_at[s] <= cells;
+    if (open) return s >= spill_shift && cells_at[s] <= cells;
     return Histogram::Fits(list.greatest(0), list.greatest(list.size() - 1),
                            cells_at[s + Histogram::kPageBits], s);
   };
-  while (shift < (paged ? Histogram::MaxShift() : kMaxShift) && !fits(shift)) ++shift;
+  while (shift < (open ? kMaxShift : Histogram::MaxShift()) && !fits(shift)) ++shift;
   return shift;
 }
 
+CellCounter::CellCounter(CellLimit limit, Domain domain)
+    : limit_(std::move(limit)),
+      domain_(domain),
+      shift_(limit_.first_shift),
+      most_waiting_(limit_.open ? limit_.cells : kFirstReviewRows),
+      ranges_(limit_.open) {}
+
+CellCounter::CellCounter(CellLimit limit, Domain domain, const CountedCells& counted)
+    : CellCounter(std::move(limit), domain) {
+  Keep(counted);
+}
+
 int64_t CellCounter::size() const {
-  return waiting_.size() + (histogram_ ? kLeastWaiting : counted_.cells.size());
+  return waiting_.size() + (table() != nullptr ? table()->size() : 0) +
+         packed_bytes_ / kPackedItemBytes;
 }
 
-bool CellCounter::CanWait(int64_t rows) const {
-  return waiting_.size() + rows <= std::max(kLeastWaiting, limit_.cells);
+// Zero if there can be no table.
+int64_t CellCounter::TableSlots() const {
+  if (shift_ == kMaxShift) return 0;
+  if (is_paged_) return Histogram::kMaxSlots;
+  return ranges_ && ranges_->shift() <= shift_ ? ranges_->slots() : 0;
 }
 
-bool CellCounter::CanWait(const CellCounter& other) const {
-  return !other.histogram_ && other.counted_.cells.empty() && CanWait(other.waiting_.size());
+CellTable::Form CellCounter::TableForm(SumScale scale) const {
+  const int shift = is_paged_ || !ranges_ ? shift_ : ranges_->shift();
+  if (!is_weighted_ && shift <= simd::SmallCell::kKeyBits) return {true, shift > 0, {}};
+  if (scale.words <= 2 && (pieces_.empty() || !is_weighted_)) return {false, true, scale};
+  // Weights that drift would outgrow the least scale with every batch.
+  const int below = (scale.low - kLowestBit) % 64;
+  return {false, true, {scale.low - below, scale.words + (below > 0 ? 1 : 0)}};
 }
 
-bool CellCounter::ReserveFor(const CellCounter& other) {
-  if (CanWait(other)) waiting_.ReserveFor(other.waiting_);
-  return CanWait(other);
+int64_t CellCounter::RowsToPayForTable(SumScale scale) const {
+  const int64_t key_size = VisitKey([](auto key) -> int64_t { return sizeof key; });
+  return TableSlots() * TableForm(scale).bytes() / (2 * key_size);
 }
 
 template <class Key>
-void CellCounter::Add(RankedRows<Key> rows, SumScale scale, CellBuffers& buffers) {
+void CellCounter::Add(RankedRows<Key> rows, int64_t seen, SumScale scale, CellBuffers& buffers) {
   const bool weighted = rows.weights != nullptr;
-  for (int64_t first = 0; first < rows.size; first += Histogram::kChunk) {
-    const RankedRows<Key> chunk = rows.Part(first, std::min(Histogram::kChunk, rows.size - first));
-    if (histogram_ && !histogram_->Takes(weighted, scale)) Settle(Result(scale, buffers));
-    if (histogram_) {
-      std::array<int32_t, Histogram::kChunk> refused;
-      const int64_t count = histogram_->Count(chunk, refused.data());
-      for (int64_t i = 0; i < count; ++i) waiting_.Append(chunk.Part(refused[i], 1));
-    } else {
-      waiting_.Append(chunk);
+  is_weighted_ |= weighted;
+  seen_ += seen;
+  const bool has_outgrown_index = !limit_.open && ranges_ && reviewed_at_ < kBestIndexRows &&
+                                  seen_ > kIndexGrowth * reviewed_at_;
+  if (has_outgrown_index || (table() != nullptr && !table()->Takes(rows.size, weighted, scale))) {
+    Review(scale, buffers);
+  }
+  for (int64_t first = 0; first < rows.size; first += kChunk) {
+    if (table() == nullptr && TableSlots() > 0) {
+      // Until the rows pay for the table, they are smaller than it, and may wait.
+      const int64_t needed = RowsToPayForTable(scale);
+      if (seen_ >= needed) StartTable<Key>(scale, buffers);
+      if (seen_ < needed) most_waiting_ = std::max(most_waiting_, needed);
     }
-    if (CanWait(Histogram::kChunk)) continue;
-
-    CountedCells counted = Result(scale, buffers);
-    if (limit_.paged && counted.shift != kMaxShift &&
-        CellLimit{0, true}.FinestShift(counted.cells, counted.shift) == counted.shift) {
-      Settle({Cells(scale, 0), counted.shift});
-      histogram_.emplace(counted.cells, counted.shift, sizeof(Key) == 4 && !weighted);
-    } else {
-      Settle(std::move(counted));
-    }
+    Count(rows.Part(first, std::min(kChunk, rows.size - first)), buffers);
+    if (waiting_.size() > most_waiting_) Review(scale, buffers);
   }
 }
 
-template void CellCounter::Add(RankedRows<int32_t>, SumScale, CellBuffers&);
-template void CellCounter::Add(RankedRows<int64_t>, SumScale, CellBuffers&);
+template void CellCounter::Add(RankedRows<int32_t>, int64_t, SumScale, CellBuffers&);
+template void CellCounter::Add(RankedRows<int64_t>, int64_t, SumScale, CellBuffers&);
 
-void CellCounter::Merge(const CellCounter& other, SumScale scale, Workspace& workspace) {
-  if (CanWait(other)) return waiting_.Append(other.waiting_);
-  CellBuffers& buffers = workspace.Get<CellBuffers>();
-  Settle(Joined(Result(scale, buffers), other.Result(scale, buffers)));
+template <class Key>
+void CellCounter::Count(RankedRows<Key> chunk, CellBuffers& buffers) {
+  if (histogram_) {
+    if (histogram_->Count(chunk)) return;
+    most_waiting_ = 0;
+  }
+  if (!table_ && !limit_.open) return waiting_.Append(chunk);
+
+  alignas(64) ChunkOf<int32_t> slots;
+  if (!ranges_->FindSlots(chunk.keys, chunk.size, slots.data())) {
+    std::array<uint64_t, kChunk / 64 + 2> marks{};
+    simd::MarkOthers(slots.data(), chunk.size, -1, marks.data());
+    if (!limit_.open) {
+      auto new_values = marks;
+      for (uint64_t& word : new_values) word = ~word;
+      waiting_.Append(buffers.picked.Pick(chunk, new_values.data()));
+    }
+    if (table_) simd::KeepMarked(slots.data(), marks.data(), chunk.size, slots.data());
+    chunk = buffers.picked.Pick(chunk, marks.data());
+  }
+  table_ ? table_->Count(chunk, slots.data()) : waiting_.Append(chunk);
+}
+
+template <class Key>
+void CellCounter::StartTable(SumScale scale, CellBuffers& buffers) {
+  if (is_paged_) {
+    histogram_.emplace(TableForm(scale), shift_);
+  } else {
+    table_.emplace(TableForm(scale), ranges_->slots()).Grow(ranges_->slots());
+  }
+  const WaitingRows rows = std::exchange(waiting_, {});
+  rows.ForEachChunk<Key>([&](RankedRows<Key> chunk) { Count(chunk, buffers); });
+}
+
+// Sorts the waiting rows, to learn the shift and what kind of table suits the feature now.
+void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
+  const CountedCells counted = Result(scale, buffers);
+  const Cells& cells = counted.cells;
+  const bool has_only_waiting = table() == nullptr && pieces_.empty();
+  table_.reset();
+  histogram_.reset();
+  shift_ = counted.shift;
+  reviewed_at_ = seen_;
+
+  // In the first pass, this many rows that are mostly distinct outgrow the room.
+  const int64_t enough = limit_.cells + kFirstReviewRows;
+  most_waiting_ = std::max(enough, std::ssize(cells.terms(0, cells.size())));
+  if (!limit_.open && !cells.empty()) {
+    ranges_ = nullptr;
+    is_paged_ = shift_ > 0 || FitsPages(cells, 0);
+    const bool has_many_values = shift_ > 0 || cells.size() > limit_.cells;
+    if (!has_many_values && (!is_paged_ || seen_ < RowsToPayForTable(scale))) {
+      const bool is_too_soon =
+          has_only_waiting && waiting_.size() < enough && 8 * cells.size() > 7 * waiting_.size();
+      is_paged_ = false;
+      if (is_too_soon) return;
+      ranges_ = RangesOfValues(cells, domain_, seen_);
+    }
+  }
+  // If a table is to count these rows, they need not be packed.
+  const int64_t most = std::max(enough + kChunk, RowsToPayForTable(scale));
+  if (has_only_waiting && TableSlots() > 0 && waiting_.size() <= most) {
+    most_waiting_ = waiting_.size() > enough ? most : enough;
+    return;
+  }
+  waiting_ = {};
+  pieces_.clear();
+  packed_bytes_ = 0;
+  Keep(counted);
+}
+
+void CellCounter::Keep(std::shared_ptr<const Piece> piece) {
+  shift_ = std::max(shift_, piece->shift);
+  packed_bytes_ += std::ssize(piece->cells.bytes()) + kPieceOverhead;
+  pieces_.push_back(std::move(piece));
+}
+
+void CellCounter::Keep(const CountedCells& counted) {
+  if (counted.cells.empty()) return;
+  Keep(std::make_shared<const Piece>(PackedCells(counted.cells), counted.shift));
+}
+
+bool CellCounter::CanWait(const CellCounter& other) const {
+  return other.table() == nullptr && other.pieces_.empty() &&
+         waiting_.size() + other.waiting_.size() <= most_waiting_;
+}
+
+bool CellCounter::ReserveFor(const CellCounter& other) {
+  if (!CanWait(other)) return false;
+  VisitKey([&]<class Key>(Key) { waiting_.ReserveFor<Key>(other.waiting_); });
+  return true;
+}
+
+void CellCounter::Merge(const CellCounter& other, SumScale scale, CellBuffers& buffers) {
+  const bool can_wait = ReserveFor(other);
+  is_weighted_ |= other.is_weighted_;
+  seen_ += other.seen_;
+  VisitKey([&]<class Key>(Key) {
+    other.waiting_.ForEachChunk<Key>([&](RankedRows<Key> chunk) { waiting_.Append(chunk); });
+  });
+  if (can_wait) return;
+  for (const std::shared_ptr<const Piece>& piece : other.pieces_) Keep(piece);
+  if (other.table() != nullptr && !AddTable(other, scale)) Keep(other.TableCells(scale));
+  const bool has_many_pieces =
+      !pieces_.empty() &&
+      packed_bytes_ > 2 * (std::ssize(pieces_[0]->cells.bytes()) + kPieceOverhead);
+  if (has_many_pieces || waiting_.size() > most_waiting_) Review(scale, buffers);
+}
+
+// Adds the other's table slot by slot, if the two are alike enough.
+bool CellCounter::AddTable(const CellCounter& other, SumScale scale) {
+  if (other.histogram_) {
+    if (histogram_) return histogram_->Add(*other.histogram_, scale);
+    if (table_ || shift_ == kMaxShift) return false;
+    histogram_ = other.histogram_;
+  } else if (!limit_.open) {
+    return false;
+  } else if (table_) {
+    if (!table_->Admit(*other.table_, scale)) return false;
+    table_->Add(*other.table_, 0, table_->size(), 0, 0);
+  } else {
+    table_ = other.table_;
+  }
+  shift_ = std::max(shift_, other.shift_);
+  most_waiting_ = std::max(most_waiting_, other.most_waiting_);
+  return true;
 }
 
 CountedCells CellCounter::Result(SumScale scale, CellBuffers& buffers) const {
-  const int shift = counted_.shift;
-  const auto cells_of = [&](auto rows) { return Cells(rows, shift, scale, buffers); };
-  CountedCells waiting{waiting_.VisitRows(domain_, buffers.waiting_keys, cells_of), shift};
-  if (!histogram_ && counted_.cells.scale() == scale) return Joined(counted_, std::move(waiting));
-  Cells cells = histogram_ ? histogram_->ToCells() : counted_.cells;
-  if (cells.scale() != scale) cells = cells.Rescaled(scale);
-  return Joined(waiting, {std::move(cells), shift});
+  CountedCells tabled = TableCells(scale);
+  const int shift = std::max(shift_, tabled.shift);
+  Cells waiting =
+      VisitKey([&]<class Key>(Key) { return waiting_.ToCells<Key>(shift, scale, buffers); });
+  CountedCells counted = Joined(std::move(tabled), {std::move(waiting), shift});
+  if (pieces_.empty()) return counted;
+  const Pieces pieces = pieces_;
+  counted = Joined(std::move(counted), Unpacked(pieces.subspan(1), scale));
+  return Joined(std::move(counted), Unpacked(pieces.first(1), scale));
 }
 
-void CellCounter::Settle(CountedCells counted) {
-  counted_ = std::move(counted);
-  counted_.cells.Trim();
-  histogram_.reset();
-  waiting_ = {};
+CountedCells CellCounter::TableCells(SumScale scale) const {
+  if (histogram_) return {histogram_->ToCells(scale), histogram_->shift()};
+  if (table_) return {ranges_->ToCells(*table_, scale), ranges_->shift()};
+  return {Cells(scale)};
 }
 
-CountedCells CellCounter::Joined(const CountedCells& a, CountedCells b) const {
-  const Cells none(b.cells.scale(), 0);
-  if (!a.cells.empty()) {
-    b.shift = std::max(a.shift, b.shift);
-    b.cells = Cells::Merged(a.cells, b.cells, b.shift);
+CountedCells CellCounter::Unpacked(Pieces pieces, SumScale scale) const {
+  if (pieces.empty()) return {Cells(scale)};
+  if (pieces.size() == 1) return {pieces[0]->cells.Unpacked(scale), pieces[0]->shift};
+  const size_t half = pieces.size() / 2;
+  return Joined(Unpacked(pieces.first(half), scale), Unpacked(pieces.subspan(half), scale));
+}
+
+CountedCells CellCounter::Joined(CountedCells a, CountedCells b) const {
+  if (a.cells.size() < b.cells.size()) std::swap(a, b);
+  if (!b.cells.empty() || b.shift > a.shift) {
+    a.cells.Interleave(b.cells);
+    a.cells.Coarsen(a.shift = std::max(a.shift, b.shift));
   }
-  const int shift = limit_.FinestShift(b.cells, b.shift);
-  return {shift == b.shift ? std::move(b.cells) : Cells::Merged(b.cells, none, shift), shift};
+  const int shift = limit_.FinestShift(a.cells, a.shift);
+  if (shift != a.shift) a.cells.Coarsen(a.shift = shift);
+  return a;
 }
 
 }  // namespace gbt::exact

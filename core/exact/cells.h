@@ -2,15 +2,14 @@
 // s bits. Cells of different shifts nest, so a list can be made coarser without the rows.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "core/base/exact_sum.h"
-#include "core/base/scratch.h"
+#include "core/exact/terms.h"
 #include "core/format/format.h"
 #include "core/schema/domain.h"
-#include "core/table/ranked_rows.h"
 
 namespace gbt::exact {
 
@@ -22,92 +21,121 @@ constexpr bool InSameCell(int64_t a, int64_t b, int shift) { return (a ^ b) >> s
 // The lowest key that the cell of `key` has room for.
 constexpr int64_t CellStart(int64_t key, int shift) { return key >> shift << shift; }
 
-// One thread's memory.
-struct CellBuffers {
-  Scratch absent_keys;
-  Scratch float32_keys;
-  Scratch waiting_keys;
-  Scratch selected_keys;
-  Scratch selected_weights;
-  Scratch marks;
-  Scratch indices;
-  Scratch keys;
-  Scratch sorted;
-  Scratch positions;
-};
-
-// The cells that have weight, in order. Each has its greatest and least keys, and its exact weight.
+// The cells that have weight, in order. Each has its least and greatest keys, and its exact weight.
 class Cells {
  public:
-  // A cell is its greatest key, its least, and then the words of its weight.
-  static constexpr int kKeyWords = 2;
+  struct Cell {
+    int64_t least;
+    int64_t greatest;
+    int64_t terms_end;  // Its terms follow those of the cell before.
+  };
 
-  Cells() = default;
-
-  // Empty, with room for `capacity`.
-  Cells(SumScale scale, int64_t capacity) : scale_(scale), words_(capacity * stride()) {}
-
-  // The rows may come in any order, and need no padding.
-  template <class Key>
-  Cells(RankedRows<Key> rows, int shift, SumScale scale, CellBuffers& buffers);
-
-  // Both have the same scale, and no coarser a shift.
-  static Cells Merged(const Cells& a, const Cells& b, int shift);
-
-  SumScale scale() const { return scale_; }
-  bool empty() const { return size_ == 0; }
-  int64_t size() const { return size_; }
-  int64_t greatest(int64_t i) const { return static_cast<int64_t>(words_[i * stride()]); }
-  int64_t least(int64_t i) const { return static_cast<int64_t>(words_[i * stride() + 1]); }
-  const Word* weight(int64_t i) const { return &words_[i * stride() + kKeyWords]; }
-  WideSum Total(int64_t first, int64_t end) const;
-  WideSum Total() const { return Total(0, size_); }
-
-  // Adds a cell past the last. There must be room.
-  void Push(int64_t least, int64_t greatest, const Word* weight) {
-    Word* last = &words_[size_++ * stride()];
-    last[0] = static_cast<Word>(greatest);
-    last[1] = static_cast<Word>(least);
-    AddSum(last + kKeyWords, weight, scale_.words);
+  // The scale holds the sum of all the weights.
+  explicit Cells(SumScale scale, int64_t capacity = 0) : scale_(scale) {
+    cells_.reserve(capacity);
+    terms_.reserve(capacity);
   }
 
-  // Puts cells of another list before cells of this one. Both indices rise along the insertions.
-  struct Insertion {
-    int64_t cell;
-    int64_t before;
-  };
-  void Insert(const Cells& other, std::span<const Insertion> insertions);
+  // Where a cell has several weights in place of its terms, Join must come next.
+  Cells(SumScale scale, std::vector<Cell> cells, std::vector<double> terms)
+      : scale_(scale), cells_(std::move(cells)), terms_(std::move(terms)) {}
 
-  // Gives back the room that is left.
-  void Trim();
+  SumScale scale() const { return scale_; }
+  bool empty() const { return cells_.empty(); }
+  int64_t size() const { return std::ssize(cells_); }
+  int64_t least(int64_t i) const { return cells_[i].least; }
+  int64_t greatest(int64_t i) const { return cells_[i].greatest; }
 
-  Cells Rescaled(SumScale scale) const;
+  // How many cells have no key above this one.
+  int64_t CountUpTo(int64_t key) const {
+    return std::ranges::upper_bound(cells_, key, {}, &Cell::greatest) - cells_.begin();
+  }
+
+  // Those of each cell from `first` up to `end`.
+  std::span<const double> terms(int64_t first, int64_t end) const {
+    return {terms_.data() + TermsStart(first), terms_.data() + TermsStart(end)};
+  }
+  std::span<const double> terms(int64_t i) const { return terms(i, i + 1); }
+
+  WideSum Total(int64_t first, int64_t end) const;
+  WideSum Total() const { return Total(0, size()); }
+  double RoundedTotal() const { return ToDouble(Total().data(), scale_); }
+
+  // Adds a cell past the last.
+  void Push(int64_t least, int64_t greatest, std::span<const double> terms) {
+    for (const double term : terms) terms_.push_back(term);
+    cells_.push_back({least, greatest, std::ssize(terms_)});
+  }
+
+  // Adds the cells of another list, in order of greatest keys.
+  void Interleave(const Cells& other);
+
+  // Makes cell i part of the one before wherever joins(i). That may look at cells i - 1 and i.
+  template <class Joins>
+  void Join(const Joins& joins) {
+    Adder adder(scale_);
+    int64_t kept = 0;
+    int64_t kept_terms = 0;
+    for (int64_t next = 0, start = 0; next < size(); ++kept) {
+      int64_t least = cells_[next].least;
+      while (++next < size() && joins(next)) least = std::min(least, cells_[next].least);
+      const Cell last = cells_[next - 1];
+      for (const double term : adder.TermsOf({&terms_[start], terms_.data() + last.terms_end}))
+        terms_[kept_terms++] = term;
+      cells_[kept] = {least, last.greatest, kept_terms};
+      start = last.terms_end;
+    }
+    cells_.resize(kept);
+    terms_.resize(kept_terms);
+  }
+
+  // Joins the cells that are one at this shift.
+  void Coarsen(int shift);
 
   // `change` keeps keys in order, though it may make some equal.
   template <class Change>
   void ChangeKeys(const Change& change) {
-    for (int64_t i = 0; i < size_; ++i) {
-      words_[i * stride()] = change(greatest(i));
-      words_[i * stride() + 1] = change(least(i));
-    }
+    for (Cell& cell : cells_) cell = {change(cell.least), change(cell.greatest), cell.terms_end};
   }
 
   // Format 1 has the least key of the first cell alone.
-  void SetLeastOfFirst(int64_t key) { words_[1] = static_cast<Word>(key); }
+  void SetLeastOfFirst(int64_t key) { cells_[0].least = key; }
 
-  // For trimmed lists.
-  bool operator==(const Cells&) const = default;
-
-  // The scale is that of `total`, which Load checks the weights against.
   void Save(Writer& writer) const;
+
+  // Reads what Save wrote, and trusts it.
+  static Cells Read(Reader& reader, SumScale scale);
+
+  // Reads any format, and checks the keys against the domain and the weights against the total.
   static Cells Load(Reader& reader, Domain domain, const ExactTotal& total);
 
  private:
-  int64_t stride() const { return scale_.words + kKeyWords; }
+  int64_t TermsStart(int64_t i) const { return i == 0 ? 0 : cells_[i - 1].terms_end; }
 
   SumScale scale_;
-  int64_t size_ = 0;
-  std::vector<Word> words_;
+  std::vector<Cell> cells_;
+  std::vector<double> terms_;
+};
+
+// Cells as they are saved, which takes a fraction of the memory. Only the features that threads are
+// working on have theirs unpacked.
+class PackedCells {
+ public:
+  PackedCells() = default;
+  explicit PackedCells(const Cells& cells);
+
+  std::span<const uint8_t> bytes() const { return bytes_; }
+  Cells Unpacked(SumScale scale) const;
+  bool operator==(const PackedCells&) const = default;
+
+ private:
+  std::vector<uint8_t> bytes_;
+};
+
+// Cells, and the shift that they are at.
+struct CountedCells {
+  Cells cells;
+  int shift = 0;
 };
 
 // A key on its own, and one of an increasing list, which takes less room.

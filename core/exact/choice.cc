@@ -26,26 +26,37 @@ struct CellRole {
 
 // Opens the cells in which a quantile lies. The last quantile is the last cell's key already.
 Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, int64_t count) {
+  const SumScale scale = cells.scale();
   const WideSum total = cells.Total();
   Choice choice{std::vector(cells.size(), CellAction::kJoin), {}};
   choice.actions[0] = CellAction::kKeep;
-  WideSum cumulative{};
-  int64_t cell = -1;
   bool any_open = false;
-  const double whole = ToDouble(total.data(), cells.scale());
+  const double whole = ToDouble(total.data(), scale);
   auto end_bucket = [&, start = int64_t{0}](int64_t last) mutable {
     const WideSum weight = cells.Total(std::exchange(start, last + 1), last + 1);
     choice.cut.keys.push_back(cells.greatest(last));
-    choice.cut.shares.push_back(ToDouble(weight.data(), cells.scale()) / whole);
+    choice.cut.shares.push_back(ToDouble(weight.data(), scale) / whole);
   };
+  const Adder adder(scale);
+  int64_t cell = 0;
+  WideSum below{};  // The weight of the cells before that one.
+  WideSum further{};
   for (int64_t i = 0; i < count - 1; ++i) {
     // A whole number exceeds a fraction just when it exceeds the fraction's floor.
-    const WideSum rank = FractionOf(total.data(), cells.scale().words, i, count - 1);
-    VisitWords(cells.scale().words, [&](auto words) {
-      while (!IsLess(rank.data(), cumulative.data(), words)) {
-        AddSum(cumulative.data(), cells.weight(++cell), words);
-      }
-    });
+    const WideSum rank = FractionOf(total.data(), scale.words, i, count - 1);
+    const auto try_to_pass = [&](int64_t step) {
+      if (cell + step >= cells.size()) return false;
+      std::copy_n(below.data(), scale.words, further.data());
+      adder.Add(cells.terms(cell, cell + step), further.data());
+      if (IsLess(rank.data(), further.data(), scale.words)) return false;
+      std::copy_n(further.data(), scale.words, below.data());
+      cell += step;
+      return true;
+    };
+    // The steps double and then halve, since many cells are added faster at once.
+    int64_t step = 1;
+    while (try_to_pass(step)) step *= 2;
+    while ((step /= 2) > 0) try_to_pass(step);
     end_bucket(cell);
     any_open |= allowed[cell] == CellAction::kOpen;
     choice.actions[cell] = allowed[cell];
@@ -104,12 +115,12 @@ void OpenForLeastWeight(std::span<const double> masses, std::span<const CellRole
 Choice ChooseBalanced(const Cells& cells, std::span<const CellAction> allowed,
                       const FeatureRequest& request) {
   const int64_t buckets = request.buckets;
-  const double total = ToDouble(cells.Total().data(), cells.scale());
+  const double total = cells.RoundedTotal();
   std::vector<ValueGroup> groups(cells.size());
   std::vector<double> masses(cells.size());
   for (int64_t i = 0; i < cells.size(); ++i) {
     const int64_t next = cells.least(std::min(i + 1, cells.size() - 1));
-    groups[i] = {ToDouble(cells.weight(i), cells.scale()), {cells.greatest(i), next}};
+    groups[i] = {Rounded(cells.terms(i)), {cells.greatest(i), next}};
     masses[i] = std::max(groups[i].weight / total, kLeastMass);
   }
   // Dividing a cell never lowers a bucket's share, so a cell that is light now stays so.

@@ -23,6 +23,9 @@ struct FeatureRequest {
   Domain domain;     // Of its cells and boundaries.
   bool midway;       // As in BalancedCut.
   CutRules rules;
+
+  // A fit that format 1 began knows no cell's least key, and plans its passes as 0.1 did.
+  bool lacks_least_keys;
 };
 
 enum class CellAction : uint8_t {

@@ -13,8 +13,9 @@ namespace {
 template <class Change>
 CountedCells WithKeysChanged(CountedCells counted, const Change& change) {
   counted.cells.ChangeKeys(change);
-  const int shift = counted.shift > 0 ? kMaxShift : 0;
-  return {Cells::Merged(counted.cells, Cells(counted.cells.scale(), 0), shift), shift};
+  counted.shift = counted.shift > 0 ? kMaxShift : 0;
+  counted.cells.Coarsen(counted.shift);
+  return counted;
 }
 
 CountedCells Converted(CountedCells counted, Domain from, Domain to) {
@@ -36,13 +37,14 @@ RankedRows<int32_t> RoundedToFloat32(RankedRows<Key> rows, Domain domain, Scratc
 }  // namespace
 
 FeaturePasses::FeaturePasses(Domain domain, bool fingerprints)
-    : domain_(domain), counter_(CellLimit::FirstPass(), domain) {
+    : domain_(domain), counter_({}, domain) {
   if (fingerprints) check_.fingerprint = 0;
 }
 
 std::unique_ptr<Accumulator> FeaturePasses::Blank() const {
   auto blank = std::make_unique<FeaturePasses>(domain_, check_.fingerprint.has_value());
   blank->counter_ = CellCounter(counter_.limit(), counter_.domain());
+  blank->is_ahead_ = is_ahead_;
   blank->first_ = first_;
   blank->plan_ = plan_;
   return blank;
@@ -51,16 +53,16 @@ std::unique_ptr<Accumulator> FeaturePasses::Blank() const {
 void FeaturePasses::Prepare(Domain domain, SumScale scale, Workspace& workspace) {
   scale_ = scale;
   if (domain == domain_) return;
-  counter_ = {CellLimit::FirstPass(), domain, Converted(Counted(workspace), domain_, domain)};
+  counter_ = {CellLimit(), domain, Converted(Counted(workspace), domain_, domain)};
   domain_ = domain;
 }
 
 void FeaturePasses::Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) {
-  AddRanked(run, ranked, workspace.Get<CellBuffers>());
+  AddRanked(run, ranked, workspace);
 }
 
 void FeaturePasses::Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) {
-  AddRanked(run, ranked, workspace.Get<CellBuffers>());
+  AddRanked(run, ranked, workspace);
 }
 
 // Each term becomes a row, as sums are exact however they are split.
@@ -70,29 +72,43 @@ void FeaturePasses::AddAbsent(const Run& run, int64_t key, std::span<const doubl
   simd::VisitDomain(domain_, [&]<class T, class Key = simd::KeyFor<T>>(T) {
     Key* keys = buffers.absent_keys.Reserve<Key>(std::ssize(terms));
     std::fill_n(keys, terms.size(), static_cast<Key>(key));
-    AddRanked(run, RankedRows<Key>{keys, terms.data(), std::ssize(terms)}, buffers);
+    AddRanked(run, RankedRows<Key>{keys, terms.data(), std::ssize(terms)}, workspace);
   });
 }
 
 template <class Key>
-void FeaturePasses::AddRanked(const Run& run, RankedRows<Key> ranked, CellBuffers& buffers) {
+void FeaturePasses::AddRanked(const Run& run, RankedRows<Key> ranked, Workspace& workspace) {
+  if (is_ahead_) return;
   const int64_t hashed = check_.fingerprint ? ranked.size : 0;
   check_ +=
       {run.rows, run.missing, simd::Fingerprint(ranked.keys, ranked.weights, hashed, domain_)};
-  if (ranked.size == 0 || final_plan() != nullptr) return;
-  if (counter_.domain() == domain_) return Count(ranked, buffers);
-  Count(RoundedToFloat32(ranked, domain_, buffers.float32_keys), buffers);
+  if (ranked.size == 0 || is_final()) return;
+  auto& buffers = workspace.Get<CellBuffers>();
+  for (const RowCheck given = check_;; check_ = given) {
+    if (counter_.domain() == domain_) {
+      Count(ranked, buffers);
+    } else {
+      Count(RoundedToFloat32(ranked, domain_, buffers.float32_keys), buffers);
+    }
+    if (fit_ == nullptr || given.rows != fit_->rows) return;
+    const std::unique_ptr<FeaturePasses> next = Next(fit_->request, run.feature, workspace);
+    next->scale_ = scale_;
+    next->is_ahead_ = next->is_final() || run.rows != given.rows;
+    if (!next->is_ahead_) next->fit_ = fit_;
+    *this = std::move(*next);
+    if (is_ahead_) return;
+  }
 }
 
 template <class Key>
 void FeaturePasses::Count(RankedRows<Key> rows, CellBuffers& buffers) {
-  counter_.Add(plan_ ? plan_->selector().Select(rows, buffers) : rows, scale_, buffers);
+  counter_.Add(plan_ ? plan_->Sift(rows, buffers) : rows, rows.size, scale_, buffers);
 }
 
 void FeaturePasses::Multiply(int64_t factor, Workspace& workspace) {
   CountedCells counted = Counted(workspace);
   if (counted.cells.empty()) return;
-  counter_ = {CellLimit::FirstPass(), domain_,
+  counter_ = {CellLimit(), domain_,
               WithKeysChanged(std::move(counted), [=](int64_t key) { return key * factor; })};
   check_.fingerprint.reset();  // It was of the values in their old unit.
 }
@@ -114,11 +130,17 @@ bool FeaturePasses::ReserveFor(const Accumulator& other) {
 void FeaturePasses::Merge(const Accumulator& accumulator, Workspace& workspace) {
   const auto& other = static_cast<const FeaturePasses&>(accumulator);
   check_ += other.check_;
-  counter_.Merge(other.counter_, scale_, workspace);
+  counter_.Merge(other.counter_, scale_, workspace.Get<CellBuffers>());
 }
 
 std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request, int64_t index,
                                                    Workspace& workspace) const {
+  if (is_ahead_) {
+    auto next = std::make_unique<FeaturePasses>(*this);
+    next->fit_ = nullptr;
+    next->is_ahead_ = is_final();
+    return next;
+  }
   if (first_) check_.CheckAgainst(first_->check, index);
   CountedCells counted = Counted(workspace);
   const FirstPass first = first_ ? *first_ : FirstPass{check_, ProfileOf(counted), request.buckets};
@@ -127,11 +149,13 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request
   if (counter_.domain() != request.domain) {
     counted = Converted(std::move(counted), counter_.domain(), request.domain);
   }
-  CellLimit limit = CellLimit::FirstPass();
+  CellLimit limit;
   if (counted.shift != kMaxShift) {
-    next->plan_ = final_plan() ? plan_ : Plan::Next(plan_.get(), counted, request);
+    next->plan_ = final_plan() ? plan_
+                               : Plan::Next(plan_.get(), std::move(counted), request,
+                                            first.check.present_rows());
     if (next->plan_ == nullptr) RefuseOtherValues(index);
-    limit = next->plan_->LimitFor(request);
+    limit = next->plan_->limit();
   }
   next->counter_ = {limit, request.domain};
   return next;
@@ -181,9 +205,8 @@ FeaturePasses::Profile FeaturePasses::ProfileOf(const CountedCells& counted) {
   if (cells.empty()) return {};
   const int64_t last = cells.size() - 1;
   // After a change of domain there are at most two cells, and they may overlap.
-  return {ToDouble(cells.Total().data(), cells.scale()),
-          std::min(cells.least(0), cells.least(last)), cells.greatest(last), cells.size(),
-          counted.shift == 0};
+  return {cells.RoundedTotal(), std::min(cells.least(0), cells.least(last)), cells.greatest(last),
+          cells.size(), counted.shift == 0};
 }
 
 }  // namespace gbt::exact

@@ -28,6 +28,7 @@ class FeaturePasses final : public NumberAccumulator {
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                  Workspace& workspace) override;
   void Multiply(int64_t factor, Workspace& workspace) override;
+  bool wants_rows() const override { return !is_ahead_; }
   void CheckMergeable(const Accumulator& accumulator) const override;
   bool ReserveFor(const Accumulator& other) override;
   void Merge(const Accumulator& accumulator, Workspace& workspace) override;
@@ -49,6 +50,13 @@ class FeaturePasses final : public NumberAccumulator {
   // `index` is this feature's, for messages.
   std::unique_ptr<FeaturePasses> Next(const FeatureRequest& request, int64_t index,
                                       Workspace& workspace) const;
+
+  // Says that every pass has the same `rows` rows, and ends with this request. It then ends a pass
+  // as soon as it has them all, which frees its cells for the next features. If they come in one
+  // run, it makes all of its passes over that at once.
+  void ExpectFit(FeatureRequest request, int64_t rows) {
+    fit_ = std::make_shared<const Fit>(std::move(request), rows);
+  }
 
   // What the first flush asked for, or 0 before it.
   int64_t buckets() const { return first_ ? first_->buckets : 0; }
@@ -83,8 +91,13 @@ class FeaturePasses final : public NumberAccumulator {
     int64_t buckets;
   };
 
+  struct Fit {
+    FeatureRequest request;
+    int64_t rows;
+  };
+
   template <class Key>
-  void AddRanked(const Run& run, RankedRows<Key> ranked, CellBuffers& buffers);
+  void AddRanked(const Run& run, RankedRows<Key> ranked, Workspace& workspace);
   template <class Key>
   void Count(RankedRows<Key> rows, CellBuffers& buffers);
   CountedCells Counted(Workspace& workspace) const;
@@ -94,6 +107,8 @@ class FeaturePasses final : public NumberAccumulator {
   SumScale scale_;
   RowCheck check_;
   CellCounter counter_;
+  std::shared_ptr<const Fit> fit_;
+  bool is_ahead_ = false;  // It has ended this pass of a fit, or its last, before the flush.
   std::optional<FirstPass> first_;
   std::shared_ptr<const Plan> plan_;  // Null while the whole range of keys is to be counted.
 };

@@ -1,12 +1,15 @@
 core_sources += files(
   'category_passes.cc',
   'cell_counter.cc',
+  'cell_table.cc',
   'cells.cc',
   'choice.cc',
   'feature_passes.cc',
   'histogram.cc',
+  'key_ranges.cc',
   'passes.cc',
   'passes_format.cc',
   'plan.cc',
-  'selector.cc',
+  'terms.cc',
+  'waiting_rows.cc',
 )

@@ -15,6 +15,9 @@ namespace {
 // Enough that merging a shard costs little beside counting it.
 constexpr int64_t kLeastShardRows = 1 << 19;
 
+// Features take unequal times, so one task for each thread would leave many waiting.
+constexpr int64_t kTasksPerThread = 2;
+
 constexpr std::array kModeNames = {"balanced", "quantiles", "balanced at observed values"};
 
 }  // namespace
@@ -25,8 +28,9 @@ std::unique_ptr<Method> Passes::Blank() const {
   return blank;
 }
 
-std::unique_ptr<Method> Passes::ForFit(const CutRequest& /*request*/) const {
+std::unique_ptr<Method> Passes::ForFit(const CutRequest& request) const {
   auto fit = std::make_unique<Passes>();
+  fit->fit_ = request;
   fit->fingerprints_ = false;
   return fit;
 }
@@ -37,10 +41,14 @@ std::unique_ptr<Method> Passes::Emptied() const {
   return empty;
 }
 
-// No result depends on how rows are grouped, so there is one shard for each thread.
+// No result depends on how rows are grouped, so there are only as many shards as the threads need.
 int64_t Passes::ShardRows(const Table& table, int max_threads) const {
-  const int shards = ThreadsFor(table.rows() / kLeastShardRows, max_threads);
-  return shards > ThreadsFor(table, max_threads) ? table.rows() / shards : 0;
+  const int64_t most = table.rows() / kLeastShardRows;
+  if (most < 2) return 0;
+  const int threads = ThreadsFor(most * table.features(), max_threads);
+  const int64_t shards =
+      std::min(most, DivideRoundingUp(kTasksPerThread * threads, table.features()));
+  return threads > 1 && shards > 1 ? table.rows() / shards : 0;
 }
 
 void Passes::Admit(const Table& table, double /*weight*/) {
@@ -58,7 +66,10 @@ void Passes::Admit(const Method& method) {
     Fail(GBT_FAILED_PRECONDITION, "the other resource is in pass ", other.ended_ + 1,
          ", but this one is in pass ", ended_ + 1);
   }
-  if (first_ != other.first_ || mode_ != other.mode_) RefuseOtherPlan();
+  if (first_ != other.first_ || mode_ != other.mode_ ||
+      (ended_ > 0 && lacks_least_keys_ != other.lacks_least_keys_)) {
+    RefuseOtherPlan();
+  }
   Count(other.current_);
   lacks_least_keys_ |= other.lacks_least_keys_;
 }
@@ -66,6 +77,14 @@ void Passes::Admit(const Method& method) {
 void Passes::Count(const PassTotals& more) {
   current_ = {CheckedAdd(current_.rows, more.rows, "the row count"), current_.weight + more.weight};
   resting_ = resting_ && current_.rows == 0;
+}
+
+void Passes::ExpectRows(std::span<Feature> features, const Schema& schema) const {
+  for (int64_t i = 0; fit_ && i < schema.features(); ++i) {
+    if (schema.is_categorical(i)) continue;
+    features[i].As<FeaturePasses>().ExpectFit(
+        RequestFor(schema, i, features[i].type, fit_->mode, fit_->BucketsOf(i)), current_.rows);
+  }
 }
 
 std::optional<std::vector<FeatureBuckets>> Passes::Flush(std::span<Feature> features,
@@ -95,17 +114,22 @@ void Passes::EndPass(std::span<Feature> features, const Schema& schema, const Cu
   ForEachFeature(features, max_threads, [&](int64_t i, Workspace& workspace) {
     const int64_t buckets = request.BucketsOf(i);
     if (schema.is_categorical(i)) {
-      next[i] = features[i].As<CategoryPasses>().Next(buckets, schema.rules(i), current_.weight, i);
+      next[i] = features[i].As<CategoryPasses>().Next(buckets, schema.rules(i), current_.weight, i,
+                                                      workspace);
     } else {
       next[i] = features[i].As<FeaturePasses>().Next(
           RequestFor(schema, i, features[i].type, request.mode, buckets), i, workspace);
     }
+    // Nothing refuses a first pass, so its memory need not wait for the other features.
+    if (ended_ == 0) features[i].accumulator = std::move(next[i]);
   });
-  for (size_t i = 0; i < next.size(); ++i) features[i].accumulator = std::move(next[i]);
+  for (size_t i = 0; ended_ > 0 && i < next.size(); ++i)
+    features[i].accumulator = std::move(next[i]);
   ++ended_;
   first_ = std::exchange(current_, {});
   mode_ = request.mode;
   resting_ = AreFinal(features, schema);
+  if (resting_) fit_.reset();
   for (int64_t i = 0; resting_ && i < schema.features(); ++i) {
     VisitFeature(features, schema, i, [](auto& feature) { feature.ForgetFingerprints(); });
   }
@@ -126,7 +150,8 @@ FeatureRequest Passes::RequestFor(const Schema& schema, int64_t feature, const H
           schema.features(),
           type.cut_domain(),
           midway,
-          CutRulesOf(schema, feature, type)};
+          CutRulesOf(schema, feature, type),
+          lacks_least_keys_};
 }
 
 void Passes::CheckUnfinished() const {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "core/accumulator/method.h"
@@ -33,6 +34,7 @@ class Passes final : public Method {
   int64_t ShardRows(const Table& table, int max_threads) const override;
   void Admit(const Table& table, double weight) override;
   void Admit(const Method& method) override;
+  void ExpectRows(std::span<Feature> features, const Schema& schema) const override;
   std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
                                                    const Schema& schema, const CutRequest& request,
                                                    int max_threads) override;
@@ -63,6 +65,7 @@ class Passes final : public Method {
                     const CutRequest& request) const;
   void CheckTotals() const;
 
+  std::optional<CutRequest> fit_;  // During a fit, whose request it borrows.
   bool fingerprints_ = true;
   bool lacks_least_keys_ = false;  // Format 1's cells do, and so cannot be cut midway.
   int64_t ended_ = 0;              // The passes before this one.

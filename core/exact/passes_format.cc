@@ -43,7 +43,7 @@ RowCheck LoadNumberCheck(Reader& reader, int64_t rows, Domain domain) {
 }
 
 // Refuses cells that no counter with this limit and plan could have given.
-void CheckCounted(const CountedCells& counted, CellLimit limit, const Plan* plan) {
+void CheckCounted(const CountedCells& counted, const CellLimit& limit, const Plan* plan) {
   const Cells& cells = counted.cells;
   for (int64_t i = 0; i < cells.size(); ++i) {
     const bool is_apart =
@@ -84,7 +84,7 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Load(Reader& reader, Domain domain
                                                    const PassTotals& first,
                                                    const PassTotals& current) {
   auto feature = std::make_unique<FeaturePasses>(domain, false);
-  CellLimit limit = CellLimit::FirstPass();
+  CellLimit limit;
   if (request != nullptr) {
     feature->first_ = {LoadNumberCheck(reader, first.rows, domain),
                        {.total_weight = reader.Weight()},
@@ -95,8 +95,9 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Load(Reader& reader, Domain domain
       Reader::Expect(profile.min_key <= profile.max_key, "a minimum is above its maximum");
     }
     if (reader.Flag()) {
-      feature->plan_ = Plan::Load(reader, *request, first.weight);
-      limit = feature->plan_->LimitFor(*request);
+      feature->plan_ =
+          Plan::Load(reader, *request, feature->first_->check.present_rows(), first.weight);
+      limit = feature->plan_->limit();
     }
   }
   feature->check_ = LoadNumberCheck(reader, current.rows, domain);
@@ -117,12 +118,12 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Load(Reader& reader, Domain domain
     }
     CheckCounted(counted, limit, feature->plan_.get());
   }
-  feature->counter_ = {limit, counted_in, std::move(counted)};
+  feature->counter_ = {limit, counted_in, counted};
   return feature;
 }
 
 void Passes::Save(Writer& writer, std::span<const Feature> features, const Schema& schema) const {
-  writer.Varint(ended_);
+  writer.Varint(is_finished() ? 1 : ended_);  // A fit may take fewer to the same end.
   writer.Flag(resting_);
   writer.Flag(lacks_least_keys_);
   SaveTotals(writer, current_);

@@ -14,85 +14,122 @@ namespace {
 // Every pass takes at least this many bits off the shift, so the passes come to an end.
 constexpr int kLeastBits = 4;
 
+// A table of this many cells stays in the cache.
+constexpr int64_t kCachedCells = 1 << 15;
+
+// The keys that a cell may hold.
+KeyRanges::Range RangeOf(const Cells& cells, int64_t i, int shift, const FeatureRequest& request) {
+  const int64_t greatest = cells.greatest(i);
+  return {request.lacks_least_keys ? CellStart(greatest, shift) : cells.least(i), greatest};
+}
+
+// How many cells a pass may divide `open` cells into.
+int64_t RoomFor(int64_t open, const FeatureRequest& request) {
+  // Balanced boundaries depend on the cells, so their room must not depend on the other features.
+  if (request.mode != GBT_CUT_QUANTILES) return std::max(open << kLeastBits, kCachedCells);
+  // Quantiles do not. With few features, more room saves passes.
+  return std::max(open << 6, std::clamp<int64_t>((1 << 24) / request.features, 16, 1 << 18));
+}
+
+// The finest shift, up to `shift`, at which the ranges span no more than `room` cells.
+int FinestGrid(std::span<const KeyRanges::Range> ranges, int shift, int64_t room) {
+  const auto fits = [&](int finer) {
+    int64_t cells = 0;
+    for (const KeyRanges::Range range : ranges) cells += range.CellsAt(finer);
+    return cells <= room;
+  };
+  while (shift > 0 && fits(shift - 1)) --shift;
+  return shift;
+}
+
 // Puts the closed cells of `old` among the parts of its open ones. Gives kOpen for each part that
 // may hold several values, or nothing if the parts of a cell do not add up to it.
 std::optional<std::vector<CellAction>> Splice(const Cells& old, std::span<const int64_t> open,
-                                              CountedCells& parts) {
+                                              CountedCells& parts, const FeatureRequest& request) {
   Cells& cells = parts.cells;
   std::vector<CellAction> actions(old.size() - std::ssize(open) + cells.size(), CellAction::kKeep);
-  std::vector<Cells::Insertion> closed;
+  Cells closed(old.scale(), old.size() - std::ssize(open));
   int64_t part = 0;
-  const auto take_parts_up_to = [&](int64_t last_key) {
-    for (; part < cells.size() && cells.greatest(part) <= last_key; ++part) {
-      // A cell whose greatest key is the lowest that it has room for has no other.
-      const bool single = CellStart(cells.greatest(part), parts.shift) == cells.greatest(part);
-      actions[part + closed.size()] = single ? CellAction::kKeep : CellAction::kOpen;
+  const auto take_parts_up_to = [&](int64_t end) {
+    for (; parts.shift > 0 && part < end; ++part) {
+      const bool is_single = RangeOf(cells, part, parts.shift, request).CellsAt(0) == 1;
+      actions[part + closed.size()] = is_single ? CellAction::kKeep : CellAction::kOpen;
     }
+    part = end;
   };
+  Adder adder(old.scale());
   for (int64_t i = 0; i < old.size(); ++i) {
     if (open.empty() || open.front() != i) {
-      closed.push_back({i, part});
+      closed.Push(old.least(i), old.greatest(i), old.terms(i));
       continue;
     }
     open = open.subspan(1);
     const int64_t first = part;
-    take_parts_up_to(old.greatest(i));
-    const WideSum sum = cells.Total(first, part);
-    if (!std::equal(old.weight(i), old.weight(i) + old.scale().words, sum.begin())) return {};
+    take_parts_up_to(cells.CountUpTo(old.greatest(i)));
+    if (!std::ranges::equal(adder.TermsOf(cells.Total(first, part).data()), old.terms(i)))
+      return {};
   }
-  take_parts_up_to(INT64_MAX);  // In the first pass, all of them.
-  cells.Insert(old, closed);
+  take_parts_up_to(cells.size());  // In the first pass, all of them.
+  cells.Interleave(closed);
   return actions;
 }
 
 }  // namespace
 
 std::shared_ptr<const Plan> Plan::Next(const Plan* previous, CountedCells counts,
-                                       const FeatureRequest& request) {
+                                       const FeatureRequest& request, int64_t rows) {
   auto plan = std::make_shared<Plan>();
-  const auto allowed = previous != nullptr ? Splice(previous->cells_, previous->open_, counts)
-                                           : Splice({}, {}, counts);
+  Cells& cells = counts.cells;
+  const auto allowed = previous != nullptr ? Splice(previous->cells_.Unpacked(cells.scale()),
+                                                    previous->open_, counts, request)
+                                           : Splice(Cells(cells.scale()), {}, counts, request);
   if (!allowed) return nullptr;
-  const Cells& cells = counts.cells;
   Choice choice = Choose(cells, *allowed, request);
   plan->cut_ = std::move(choice.cut);
   const std::vector<CellAction>& actions = choice.actions;
   if (actions.empty()) return plan;
 
-  plan->cells_ =
-      Cells(cells.scale(), cells.size() - std::ranges::count(actions, CellAction::kJoin));
   plan->shift_ = counts.shift;
-  for (int64_t first = 0, end = 1; first < cells.size(); first = end++) {
-    while (end < cells.size() && actions[end] == CellAction::kJoin) ++end;
-    if (actions[first] == CellAction::kOpen) plan->open_.push_back(plan->cells_.size());
-    plan->cells_.Push(cells.least(first), cells.greatest(end - 1), cells.Total(first, end).data());
+  for (int64_t kept = 0; const CellAction action : actions) {
+    if (action == CellAction::kOpen) plan->open_.push_back(kept);
+    kept += action == CellAction::kJoin ? 0 : 1;
   }
-  plan->Index(request.domain);
+  cells.Join([&](int64_t i) { return actions[i] == CellAction::kJoin; });
+  plan->SetCells(cells, request, rows);
   return plan;
 }
 
-CellLimit Plan::LimitFor(const FeatureRequest& request) const {
+void Plan::SetCells(const Cells& cells, const FeatureRequest& request, int64_t rows) {
+  cells_ = PackedCells(cells);
+  sieve_ = std::make_unique<simd::Sieve>(shift_);
+  std::vector<KeyRanges::Range> ranges;
+  double open_share = 0;
+  const double total = cells.RoundedTotal();
+  for (const int64_t cell : open_) {
+    ranges.push_back(RangeOf(cells, cell, shift_, request));
+    sieve_->Admit(cells.greatest(cell));
+    open_share += Rounded(cells.terms(cell)) / total;
+  }
   const int64_t open = std::ssize(open_);
-  // Balanced boundaries depend on the cells, so their room must not depend on the other features.
-  if (request.mode != GBT_CUT_QUANTILES) return {std::max<int64_t>(open << kLeastBits, 1 << 15)};
-  // Quantiles do not. With few features, more room saves passes.
-  return {std::max(open << 6, std::clamp<int64_t>((1 << 24) / request.features, 16, 1 << 18))};
-}
+  const int64_t room = RoomFor(open, request);
+  const auto likely_rows =
+      static_cast<int64_t>(std::min(open_share * static_cast<double>(rows), 0x1p62));
 
-void Plan::Index(Domain domain) {
-  std::vector<int64_t> keys;
-  keys.reserve(open_.size());
-  for (const int64_t cell : open_) keys.push_back(cells_.greatest(cell));
-  selector_ = std::make_unique<Selector>(keys, shift_, domain);
+  // Unless the grid can be the last, one that resolves 8 bits is quicker than the largest.
+  int grid = FinestGrid(ranges, shift_, room);
+  if (grid > 0 && likely_rows > room) {
+    grid = FinestGrid(ranges, shift_, std::min(room, std::max(open << 8, kCachedCells)));
+  }
+  limit_ = {room, std::make_shared<const KeyRanges>(ranges, grid, request.domain, likely_rows)};
+  if (request.lacks_least_keys) return;
+  // Rows that are likely to fit are kept apart, which makes this pass the last.
+  limit_.first_shift = likely_rows > room ? grid : 0;
+  limit_.spill_shift = grid;
 }
 
 bool Plan::Allows(const CountedCells& counts) const {
-  auto open = open_.begin();
-  for (int64_t i = 0; i < counts.cells.size(); ++i) {
-    while (open != open_.end() && cells_.greatest(*open) < counts.cells.greatest(i)) ++open;
-    if (open == open_.end() || counts.cells.greatest(i) < OpenStart(*open)) return false;
-  }
-  return counts.shift <= std::max(shift_ - kLeastBits, 0);
+  return !is_final() && limit_.open->Cover(counts.cells) && counts.shift >= limit_.first_shift &&
+         counts.shift <= std::max(shift_ - kLeastBits, 0);
 }
 
 bool Plan::operator==(const Plan& other) const {
@@ -111,11 +148,11 @@ void Plan::Save(Writer& writer) const {
     return;
   }
   writer.Varint(shift_);
-  cells_.Save(writer);
+  writer.Bytes(cells_.bytes().data(), cells_.bytes().size());
   for (const int64_t cell : open_) writer.Varint(cell - std::exchange(previous, cell + 1));
 }
 
-std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& request,
+std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& request, int64_t rows,
                                        const ExactTotal& total) {
   auto plan = std::make_shared<Plan>();
   const Domain domain = request.domain;
@@ -142,15 +179,16 @@ std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& req
     return plan;
   }
   plan->shift_ = static_cast<int>(reader.Integer(1, Histogram::MaxShift(domain), "a shift"));
-  plan->cells_ = Cells::Load(reader, domain, total);
+  const Cells cells = Cells::Load(reader, domain, total);
   int64_t next = 0;
   for (int64_t& cell : plan->open_) {
-    cell = next + reader.Integer(0, plan->cells_.size() - 1 - next, "an open cell");
-    Reader::Expect(cell == 0 || plan->cells_.greatest(cell - 1) < plan->OpenStart(cell),
+    cell = next + reader.Integer(0, cells.size() - 1 - next, "an open cell");
+    const int64_t start = CellStart(cells.greatest(cell), plan->shift_);
+    Reader::Expect(cells.least(cell) >= start && (cell == 0 || cells.greatest(cell - 1) < start),
                    "cells overlap");
     next = cell + 1;
   }
-  plan->Index(domain);
+  plan->SetCells(cells, request, rows);
   return plan;
 }
 

@@ -9,7 +9,7 @@
 
 #include "core/exact/cell_counter.h"
 #include "core/exact/choice.h"
-#include "core/exact/selector.h"
+#include "core/simd/sieve.h"
 #include "gbtkit/quantile.h"
 
 namespace gbt::exact {
@@ -18,9 +18,9 @@ namespace gbt::exact {
 class Plan {
  public:
   // After the first pass, `previous` is null. Nothing if the counts do not add up to its open
-  // cells.
+  // cells. The feature has `rows` rows that are not missing.
   static std::shared_ptr<const Plan> Next(const Plan* previous, CountedCells counts,
-                                          const FeatureRequest& request);
+                                          const FeatureRequest& request, int64_t rows);
 
   bool is_final() const { return open_.empty(); }
 
@@ -28,10 +28,15 @@ class Plan {
   const Cut& cut() const { return cut_; }
 
   // For the next pass.
-  CellLimit LimitFor(const FeatureRequest& request) const;
+  const CellLimit& limit() const { return limit_; }
 
-  // For the open cells.
-  const Selector& selector() const { return *selector_; }
+  // Drops most of the rows that are in no open cell, which spares them a search.
+  template <class Key>
+  RankedRows<Key> Sift(RankedRows<Key> rows, CellBuffers& buffers) const {
+    auto* const marks = buffers.marks.Reserve<uint64_t>(rows.size / 64);
+    simd::Sift(*sieve_, rows.keys, rows.size, marks);
+    return buffers.sifted.Pick(rows, marks);
+  }
 
   // Whether the next pass could have counted these.
   bool Allows(const CountedCells& counts) const;
@@ -40,19 +45,18 @@ class Plan {
 
   void Save(Writer& writer) const;
   static std::shared_ptr<const Plan> Load(Reader& reader, const FeatureRequest& request,
-                                          const ExactTotal& total);
+                                          int64_t rows, const ExactTotal& total);
 
  private:
-  int64_t OpenStart(int64_t cell) const { return CellStart(cells_.greatest(cell), shift_); }
+  // Takes the cells of a plan that is not final, and works out the next pass.
+  void SetCells(const Cells& cells, const FeatureRequest& request, int64_t rows);
 
-  // Makes the selector.
-  void Index(Domain domain);
-
-  Cells cells_;
+  PackedCells cells_;
   int shift_ = 0;              // Of the open cells.
   std::vector<int64_t> open_;  // Increasing indices of cells_.
   Cut cut_;
-  std::unique_ptr<const Selector> selector_;
+  CellLimit limit_;
+  std::unique_ptr<simd::Sieve> sieve_;
 };
 
 }  // namespace gbt::exact

@@ -39,6 +39,8 @@ struct RowCheck {
   }
   bool operator==(const RowCheck&) const = default;
 
+  int64_t present_rows() const { return rows - missing_rows; }
+
   // Refuses rows that differ from the first pass's.
   void CheckAgainst(const RowCheck& first, int64_t feature) const {
     if (missing_rows != first.missing_rows) {

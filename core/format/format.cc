@@ -87,6 +87,8 @@ Reader::Reader(std::span<const uint8_t> bytes, SavedKind kind) : rest_(bytes) {
   version_ = header.version;
 }
 
+Reader::Reader(std::span<const uint8_t> written) : rest_(written), version_(kVersion) {}
+
 int64_t Reader::Integer(int64_t least, int64_t most, const char* what) {
   const uint64_t value = Varint();
   if (std::cmp_less(value, least) || std::cmp_greater(value, most)) {

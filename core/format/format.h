@@ -23,6 +23,10 @@ class Writer {
  public:
   explicit Writer(SavedKind kind);
 
+  // With no envelope, for bytes that stay in memory.
+  Writer() = default;
+  std::span<const uint8_t> written() const { return {bytes_.get(), size_}; }
+
   // Adds `size` bytes for the caller to fill. It may also write over the 8 bytes after them.
   uint8_t* Append(size_t size) {
     if (size_ + size + sizeof(uint64_t) > capacity_) Grow(size);
@@ -74,6 +78,9 @@ class Reader {
  public:
   // Checks the envelope and the checksum.
   Reader(std::span<const uint8_t> bytes, SavedKind kind);
+
+  // For what a Writer with no envelope wrote.
+  explicit Reader(std::span<const uint8_t> written);
 
   // Of the format that the bytes are in.
   int version() const { return version_; }

@@ -138,6 +138,7 @@ void Driver::Add(const Table& table, int max_threads) {
     for (auto& [type, accumulator] : features_)
       accumulator->Prepare(type.domain(), scale, workspace);
   }
+  method_->ExpectRows(features_, schema_);
   Feed(table, *method_, features_, max_threads);
 }
 

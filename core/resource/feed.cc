@@ -16,6 +16,9 @@ class FeatureSink final : public RunSink {
   FeatureSink(std::span<Feature> features, const Method& method, std::span<Workspace> workspaces)
       : features_(features), watches_values_(!method.repeats_rows()), workspaces_(workspaces) {}
 
+  bool wants(int64_t feature) const override {
+    return features_[feature].accumulator->wants_rows();
+  }
   Domain domain(int64_t feature) const override { return features_[feature].type.domain(); }
 
   void Take(const Run& run, RankedRows<int32_t> ranked) override { Add(run, ranked); }

@@ -262,26 +262,6 @@ void Positions(const SearchTree<Key>& tree, const Key* keys, int64_t count, int3
   }
 }
 
-template <class Key>
-int64_t IndicesWithParity(const SearchTree<Key>& tree, const Key* keys, int64_t count,
-                          int32_t parity, int32_t* indices) {
-  const hn::ScalableTag<int32_t> d;
-  HWY_ALIGN int32_t positions[kSearchChunk];
-  int64_t found = 0;
-  for (int64_t first = 0; first < count; first += kSearchChunk) {
-    const int64_t size = std::min(kSearchChunk, count - first);
-    ChunkPositions(tree, keys + first, size, positions);
-    std::fill(positions + size, positions + kSearchChunk, 1 - parity);
-    auto index = hn::Iota(d, first);
-    for (int64_t i = 0; i < size; i += kLanes<int32_t>) {
-      const auto low_bit = hn::And(hn::Load(d, positions + i), hn::Set(d, 1));
-      found += hn::CompressStore(index, hn::Eq(low_bit, hn::Set(d, parity)), d, indices + found);
-      index = hn::Add(index, hn::Set(d, kLanes<int32_t>));
-    }
-  }
-  return found;
-}
-
 }  // namespace
 }  // namespace gbt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -304,18 +284,10 @@ void Positions(const SearchTree<Key>& tree, const Key* keys, int64_t count, int3
   GBT_DISPATCH(Positions<Key>)(tree, keys, count, positions);
 }
 
-template <class Key>
-int64_t IndicesWithParity(const SearchTree<Key>& tree, const Key* keys, int64_t count,
-                          int32_t parity, int32_t* indices) {
-  return GBT_DISPATCH(IndicesWithParity<Key>)(tree, keys, count, parity, indices);
-}
-
-#define GBT_INSTANTIATE(Key)                                                               \
-  template BinaryShape BestBinaryShape<Key>();                                             \
-  template int32_t Position(const SearchTree<Key>&, Key);                                  \
-  template void Positions(const SearchTree<Key>&, const Key*, int64_t, int32_t*);          \
-  template int64_t IndicesWithParity(const SearchTree<Key>&, const Key*, int64_t, int32_t, \
-                                     int32_t*);
+#define GBT_INSTANTIATE(Key)                              \
+  template BinaryShape BestBinaryShape<Key>();            \
+  template int32_t Position(const SearchTree<Key>&, Key); \
+  template void Positions(const SearchTree<Key>&, const Key*, int64_t, int32_t*);
 GBT_INSTANTIATE(int32_t)
 GBT_INSTANTIATE(int64_t)
 

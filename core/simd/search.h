@@ -74,10 +74,4 @@ int32_t Position(const SearchTree<Key>& tree, Key key);
 template <class Key>
 void Positions(const SearchTree<Key>& tree, const Key* keys, int64_t count, int32_t* positions);
 
-// Lists the indices of the keys whose position % 2 is `parity`, and returns how many. With the tree
-// holding the edges of some ranges, those are the keys inside. Both arrays have Scratch's padding.
-template <class Key>
-int64_t IndicesWithParity(const SearchTree<Key>& tree, const Key* keys, int64_t count,
-                          int32_t parity, int32_t* indices);
-
 }  // namespace gbt::simd

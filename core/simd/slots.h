@@ -1,7 +1,9 @@
-// Finding keys in a table whose cells come in pages.
+// Finding keys in a table whose cells come in pages, and counting them there.
 #pragma once
 
 #include <cstdint>
+
+#include "core/base/exact_sum.h"
 
 namespace gbt::simd {
 
@@ -21,16 +23,27 @@ struct Directory {
 template <class Key>
 bool Slots(const Directory& directory, const Key* keys, int64_t count, int32_t* slots);
 
-// It keeps only the lowest bits of its extreme keys, as its place in the table says the rest.
+// A cell keeps only the lowest bits of its extreme keys, as its place in the table says the rest.
+// It has those of the least inverted, so that both are maxima, and zeros make it empty.
 struct SmallCell {
-  uint16_t greatest = 0;
-  uint16_t least = UINT16_MAX;
-  uint32_t rows = 0;
+  static constexpr int kKeyBits = 16;
+
+  uint16_t greatest;
+  uint16_t inverted_least;
+  uint32_t rows;
 };
 
-inline constexpr int kSlotGroup = 8;
+// A wide cell is two words for its keys, and then a sum. The words have a bit set above the keys',
+// which makes them normal doubles, since every target has a maximum of those.
+inline constexpr int kWideKeyBits = 52;
 
-// Counts each key in its slot, which is not negative. `count` is a multiple of kSlotGroup.
-void CountInSlots(const int32_t* keys, const int32_t* slots, int64_t count, SmallCell* table);
+// These count each key in its slot, which is not negative. The first is for cells of one key, and
+// leaves the extremes alone. `weights` is null where each is 1.
+void CountInSlots(const int32_t* slots, int64_t count, SmallCell* table);
+template <class Key>
+void CountInSlots(const Key* keys, const int32_t* slots, int64_t count, SmallCell* table);
+template <class Key>
+void WeighInSlots(const Key* keys, const double* weights, const int32_t* slots, int64_t count,
+                  SumScale scale, Word* table);
 
 }  // namespace gbt::simd

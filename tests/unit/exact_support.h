@@ -24,7 +24,7 @@ inline double Bell(Random& random) {
 }
 
 template <class Make>
-auto Generate(int64_t count, const Make& make) {
+auto Generate(int64_t count, Make make) {
   std::vector<decltype(make())> items(count);
   for (auto& item : items) item = make();
   return items;
@@ -67,6 +67,13 @@ int RunPasses(gbt_quantile_resource* resource, Cut cut, const Feed& feed) {
   return passes;
 }
 
+// Weights whose sums need many words: each is e^-700 times the one `rows` later.
+inline std::vector<double> Decayed(int64_t rows) {
+  return Generate(rows, [rows, age = rows]() mutable {
+    return std::exp(-700 * static_cast<double>(--age) / static_cast<double>(rows));
+  });
+}
+
 // Row-major. No weights means that each is 1.
 template <class T>
 void AddRows(gbt_quantile_resource* resource, std::span<const T> values,
@@ -74,6 +81,20 @@ void AddRows(gbt_quantile_resource* resource, std::span<const T> values,
   const tensor_view matrix = MatrixOf(values, gbt_quantile_resource_num_features(resource));
   const tensor_view view = VectorOf(weights);
   Add(resource, BatchOf(matrix, weights.empty() ? nullptr : &view));
+}
+
+// The same in one call, on one thread.
+template <class T>
+Resource Fitted(std::span<const T> values, int64_t features, std::span<const double> weights,
+                Cut cut) {
+  const tensor_view matrix = MatrixOf(values, features);
+  const tensor_view view = VectorOf(weights);
+  const gbt_batch batch = BatchOf(matrix, weights.empty() ? nullptr : &view);
+  gbt_flush_options options{};
+  options.mode = cut.mode;
+  Resource resource = NewExact(features, 1);
+  REQUIRE_OK(gbt_quantile_resource_fit(resource, &batch, cut.buckets, &options, error));
+  return resource;
 }
 
 template <class T>

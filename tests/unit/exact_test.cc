@@ -71,6 +71,7 @@ std::vector<T> Exact(const std::vector<T>& values, const std::vector<double>& we
                      int most_passes = 15) {
   const Resource resource = NewExact(1);
   CHECK_LE(RunPasses(resource, cut, [&] { AddRows<T>(resource, values, weights); }), most_passes);
+  CHECK(Saved(Fitted<T>(values, 1, weights, cut)) == Saved(resource));
   return BoundariesOf<T>(resource);
 }
 
@@ -125,6 +126,31 @@ TEST_CASE("the least weight breaks a tie between the greatest") {
   const Cut median{GBT_CUT_QUANTILES, 3};
   CHECK(Exact(values, {8e307, 8e307, 0}, median) == std::vector<float>{1, 2, 2});
   CHECK(Exact(values, {8e307, 8e307, DBL_TRUE_MIN}, median) == std::vector<float>{1, 1, 2});
+}
+
+TEST_CASE("a share is the exact sum, rounded once") {
+  // The first two tie between doubles, and the third breaks the tie.
+  const std::vector<float> values = {1, 1, 1, 2};
+  for (const double least : {0.0, 0x1p-900}) {
+    const Resource resource =
+        Fitted<float>(values, 1, std::vector{1.0, 0x1p-53, least, 0x1p60}, {GBT_CUT_BALANCED, 2});
+    const Bucketizer bucketizer = Snapshot(resource);
+    gbt_bucket bucket{};
+    REQUIRE_OK(gbt_bucketizer_view_bucket(bucketizer, 0, 0, &bucket, error));
+    CHECK_EQ(bucket.share * 0x1p60, least > 0 ? 1 + 0x1p-52 : 1);
+  }
+}
+
+TEST_CASE("rows that far outnumber their weight's share outgrow the room of a later pass") {
+  Random random(13);
+  std::vector<double> values;
+  std::vector<double> weights;
+  for (int64_t row = 0; row < 60'000; ++row) {
+    const bool is_crowd = row % 6 != 0;
+    values.push_back(is_crowd ? 1 + 1e-9 * Uniform(random) : 100 * Bell(random));
+    weights.push_back(is_crowd ? 0.02 : 1);
+  }
+  CheckBalanced(Ranked(values, weights), 16, Exact(values, weights, {GBT_CUT_BALANCED, 16}));
 }
 
 TEST_CASE("float32 quantiles take three passes after the coarsest first pass") {
@@ -227,6 +253,57 @@ TEST_CASE("threads that share the rows of one feature save the same bytes as one
     CHECK(Saved(alone) == Saved(shared));
     REQUIRE_OK(TryFlush(alone, {GBT_CUT_QUANTILES, 10}, error));
   });
+}
+
+// Long enough to pay for each kind of table, and for later passes that cannot keep their rows
+// apart.
+TEST_CASE_TEMPLATE("a long feature ends alike whether fitted, added in batches or merged", T, float,
+                   double, int64_t) {
+  constexpr int64_t kLong = 200'000;
+  constexpr int64_t kBatch = 10'000;
+  constexpr double kUnit = std::is_integral_v<T> ? 1e7 : 1;
+  Random random(12);
+  double walk = 0;
+  double row = 0;
+  const std::vector<Shape<T>> shapes = {
+      {"a random walk", [&](Random& r) { return static_cast<T>((walk += Bell(r)) * kUnit); }},
+      {"ever more values",
+       [&](Random& r) {
+         return static_cast<T>(0.37 * kUnit * (r() % static_cast<int>(9 + ++row / 30)));
+       }},
+      {"a narrow range", [](Random& r) { return static_cast<T>(r() % 20'000); }},
+      {"a cluster and an outlier",
+       [](Random& r) { return static_cast<T>(r() % 50'000 == 0 ? -1e18 : 1e6 + 1e5 * Bell(r)); }},
+  };
+  const std::vector<std::vector<double>> weightings = {
+      {}, Decayed(kLong), Generate(kLong, [&] { return std::exp(5 * Bell(random)); })};
+  for (const Shape<T>& shape : shapes) {
+    INFO(std::string(shape.name));
+    const auto values = Generate(kLong, [&] { return shape.draw(random); });
+    for (const std::vector<double>& weights : weightings) {
+      const Cut cut{random() % 2 == 0 ? GBT_CUT_QUANTILES : GBT_CUT_BALANCED, 200};
+      const auto add = [&](gbt_quantile_resource* resource, int64_t first, int64_t rows) {
+        AddRows(resource, std::span(values).subspan(first, rows),
+                weights.empty() ? std::span(weights) : std::span(weights).subspan(first, rows));
+      };
+      const Resource batched = NewExact(1);
+      const Resource merged = NewExact(1);
+      RunPasses(merged, cut, [&] {
+        const std::string start = Saved(merged);
+        for (int64_t first = 0; first < kLong; first += kBatch) add(batched, first, kBatch);
+        for (const int64_t first : {kLong / 2, int64_t{0}}) {
+          const Resource worker = Loaded(start);
+          add(worker, first, kLong / 2);
+          REQUIRE_OK(gbt_quantile_resource_merge(merged, worker, error));
+        }
+        CHECK(Saved(batched) == Saved(merged));
+        REQUIRE_OK(TryFlush(batched, cut, error));
+      });
+      CHECK(Saved(Fitted<T>(values, 1, weights, cut)) == Saved(merged));
+      if (cut.mode == GBT_CUT_QUANTILES)
+        CHECK(BoundariesOf<T>(merged) == TrueQuantiles(Ranked(values, weights), cut.buckets));
+    }
+  }
 }
 
 TEST_CASE("counts pass 32 bits") {

@@ -30,6 +30,7 @@ plain_tests = [
   'cpu_quota',
   'cuts',
   'errors',
+  'exact_memory',
   'exact_state',
   'fit',
   'format',
@@ -68,7 +69,7 @@ unit_dependencies = [doctest, dlpack, core_dependency, gbtkit_static_dep]
 unit_main = static_library('unit_main', 'main.cc', dependencies: unit_dependencies)
 
 # For the tests that count or fail allocations.
-heap_tests = ['categories', 'rows', 'transaction', 'variable']
+heap_tests = ['categories', 'exact_memory', 'rows', 'transaction', 'variable']
 heap = static_library('heap', '../support/heap.cc', dependencies: unit_dependencies)
 
 text_support = static_library(

@@ -1,0 +1,68 @@
+// Some ranges of keys, with a slot for each of their cells at one shift. They are the open cells of
+// a later pass, or the distinct values that a first pass has met.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "core/base/scratch.h"
+#include "core/exact/cell_table.h"
+#include "core/simd/radix_index.h"
+
+namespace gbt::exact {
+
+class KeyRanges {
+ public:
+  struct Range {
+    int64_t least;
+    int64_t greatest;
+
+    int64_t CellsAt(int shift) const { return (greatest >> shift) - (least >> shift) + 1; }
+  };
+
+  // The ranges increase, and no two share a cell. About `searches` keys will be looked for.
+  KeyRanges(std::span<const Range> ranges, int shift, Domain domain, int64_t searches);
+
+  // Its index points into it.
+  KeyRanges(const KeyRanges&) = delete;
+  KeyRanges& operator=(const KeyRanges&) = delete;
+
+  int shift() const { return shift_; }
+  int64_t slots() const { return slots_; }
+
+  // Writes the slot of each of up to kChunk keys, or -1 for one that is in no range. Returns
+  // whether all have slots. Both arrays have Scratch's padding.
+  template <class Key>
+  bool FindSlots(const Key* keys, int64_t count, int32_t* slots) const;
+
+  // The table has these slots.
+  Cells ToCells(const CellTable& table, SumScale scale) const;
+
+  // Whether all of the cells lie in the ranges.
+  bool Cover(const Cells& cells) const;
+
+ private:
+  struct Entry {
+    int64_t least;
+    uint64_t keys;    // How many there are from the least on.
+    uint32_t offset;  // Added to key >> shift, it wraps around to the slot.
+  };
+
+  template <class Key>
+  struct Index {
+    simd::SearchTree<Key> tree;  // Of the greatest keys.
+    std::optional<simd::RadixIndex<Key>> radix;
+  };
+
+  int shift_;
+  int64_t slots_ = 0;
+  std::vector<Entry> entries_;  // The last is empty, for keys above every range.
+  Scratch tree_memory_;
+  Scratch radix_memory_;
+  std::tuple<Index<int32_t>, Index<int64_t>> indices_;  // The domain's is set.
+};
+
+}  // namespace gbt::exact
