@@ -19,8 +19,8 @@ constexpr double kRoundoff = 0x1p-52;
 // Whole numbers add exactly below this.
 constexpr double kExactSums = 0x1p53;
 
-// Fewer would leave most cells of a grid empty.
-constexpr int64_t kLeastRowsForGrid = 1 << 13;
+// Fewer keys are as quick to search or sort, since most cells of a grid would be empty.
+constexpr size_t kLeastBytesForGrid = 1 << 17;
 
 // The rows that are worth a pass over the summary, if they are at hand or if they must wait for
 // more.
@@ -278,7 +278,7 @@ bool Stream::AbsorbTies(RankedRows<Key> rows, Buffers& buffers) {
 // Returns the rows that it could not count, which may be all of them.
 template <class Key>
 RankedRows<Key> Stream::CountOnGrid(RankedRows<Key> rows, Buffers& buffers) {
-  if (rows.size < kLeastRowsForGrid) return rows;
+  if (rows.key_span().size_bytes() < kLeastBytesForGrid) return rows;
   const double weight = rows.weights != nullptr
                             ? simd::SumOf({rows.weights, rows.key_span().size()})
                             : static_cast<double>(rows.size);

@@ -31,7 +31,7 @@ std::optional<RankedRows<Key>> TieJoiner::Join(RankedRows<Key> rows) {
 // It also chooses the hash for these rows.
 template <class Key>
 bool TieJoiner::LookTied(RankedRows<Key> rows) {
-  std::array<Key, kMostProbes> memory;
+  std::array<Key, kMostProbes> memory{};
   const std::span probes(memory.data(),
                          std::min(static_cast<int64_t>(2 * std::sqrt(rows.size)), kMostProbes));
   Probe(rows.key_span(), probes);
@@ -43,7 +43,8 @@ bool TieJoiner::LookTied(RankedRows<Key> rows) {
 
   RankedRows<Key> seen{};
   for (int tries = 1;; ++tries, multiplier_ = (multiplier_ | 1) * kGoldenRatio) {
-    seen = JoinInto(counts_, RankedRows<Key>{probes.data(), nullptr, std::ssize(probes)}).value_or(seen);
+    seen = JoinInto(counts_, RankedRows<Key>{probes.data(), nullptr, std::ssize(probes)})
+               .value_or(seen);
     // Any multiplier crowds the multiples of some numbers together.
     if (steps_left_ >= std::ssize(probes) * 31 / 32 || tries == 4) break;
   }

@@ -52,7 +52,7 @@ template <class T>
 void CheckColumn(const std::vector<T>& values, const std::vector<double>& weights) {
   constexpr double kEpsilon = 0.001;
   const Truth<T> truth(values, weights);
-  for (const int64_t batch : {int64_t{16'500}, kRows}) {
+  for (const int64_t batch : {int64_t{33'000}, kRows}) {
     INFO(weights.size(), " weights, batches of ", batch);
     const Resource resource = Create(1, {.epsilon = kEpsilon});
     for (int64_t row = 0; row < kRows; row += batch) {
