@@ -65,7 +65,6 @@ DomainSet DomainsHolding(std::span<const Key> keys, Domain domain, DomainSet can
   if (survey.any_fraction) candidates = candidates.Without(Domain::kInt64);
   for (const Domain other : kDomains) {
     if (!candidates.contains(other) || wider.contains(other)) continue;
-    // Every whole number below 2^53 is a float64, an int64 and, unless negative, a uint64.
     const bool settled = other != Domain::kFloat32 &&
                          (!survey.any_large || (other == Domain::kUint64 && !IsFloat(domain)));
     const auto is_exact = [=](Key key) { return PlaceIn(other, domain, key).side == 0; };

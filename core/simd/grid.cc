@@ -17,15 +17,23 @@ template <class Key, class V>
 HWY_INLINE auto Distances(Grid<Key> grid, V keys) {
   const hn::ScalableTag<Key> d;
   const hn::RebindToFloat<decltype(d)> d_float;
-  const auto scaled = [=](V key) HWY_ATTR {
-    if (grid.knee == 0) return key;
-    const V knee = hn::Set(d, grid.knee);
-    const V sign = hn::BroadcastSignBit(key);
-    const auto sum = hn::Add(hn::BitCast(d_float, hn::Xor(key, sign)), hn::BitCast(d_float, knee));
-    return hn::Xor(hn::Sub(hn::BitCast(d, sum), knee), sign);
+  const hn::RebindToUnsigned<decltype(d)> d_unsigned;
+  const V least = hn::Set(d, grid.least);
+  const V knee = hn::Set(d, grid.knee);
+  // A float's bits go with its logarithm.
+  const auto logarithm = [=](auto magnitude) HWY_ATTR {
+    return hn::Sub(hn::BitCast(d, hn::Add(magnitude, hn::BitCast(d_float, knee))), knee);
   };
-  return hn::BitCast(hn::RebindToUnsigned<decltype(d)>(),
-                     hn::Sub(scaled(keys), scaled(hn::Set(d, grid.least))));
+  if (grid.are_floats) {
+    const auto scaled = [=](V key) HWY_ATTR {
+      const V sign = hn::BroadcastSignBit(key);
+      return hn::Xor(logarithm(hn::BitCast(d_float, hn::Xor(key, sign))), sign);
+    };
+    return hn::BitCast(d_unsigned, hn::Sub(scaled(keys), scaled(least)));
+  }
+  const auto offsets = hn::BitCast(d_unsigned, hn::Sub(keys, least));
+  if (grid.knee == 0) return offsets;
+  return hn::BitCast(d_unsigned, logarithm(hn::ConvertTo(d_float, offsets)));
 }
 
 template <class Key>

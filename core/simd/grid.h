@@ -12,10 +12,10 @@ struct Grid {
   Key least;
   Key most;
 
-  // Zero for integers. The keys of floats are on a logarithmic scale, on which most cells would lie
-  // next to zero. So the float with this key is added to every magnitude, which makes the scale
-  // linear below it.
+  // The bits of a float. The scale is linear for magnitudes below it, and logarithmic above. For
+  // integers those are counted from `least`, and zero makes the whole scale linear.
   Key knee = 0;
+  bool are_floats = false;
 
   int shift = 0;
 };

@@ -44,7 +44,7 @@ RadixSlots SlotsFor(std::span<const Key> list, int64_t outliers, int64_t most_sl
   least = std::min(least, most);
   const int shift = std::bit_width(static_cast<uint64_t>((most - least) / most_slots));
   const int64_t width = int64_t{1} << shift;
-  return {least - std::min(least, width),
+  return {std::max<int64_t>(least - width, 0) & -width,
           most + std::min(std::numeric_limits<Key>::max() - most, width), shift};
 }
 

@@ -18,27 +18,45 @@ int VectorLanes() {
   return hn::MaxLanes(hn::ScalableTag<Key>());
 }
 
+// Each key's slot, counted from the first of those that are not negative.
+template <class V>
+HWY_INLINE V FromMiddle(RadixSlots slots, V keys) {
+  const hn::DFromV<V> d;
+  const V least = hn::Set(d, static_cast<hn::TFromV<V>>(slots.least));
+  const V most = hn::Set(d, static_cast<hn::TFromV<V>>(slots.most));
+  const V sign = hn::BroadcastSignBit(keys);
+  const V offset = hn::Sub(hn::Clamp(hn::Xor(keys, sign), least, most), least);
+  const auto slot =
+      hn::ShiftRightSame(hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), offset), slots.shift);
+  return hn::Xor(hn::BitCast(d, slot), sign);
+}
+
 template <class Key>
 void FindSlots(RadixSlots slots, const Key* HWY_RESTRICT keys, int64_t count,
                int32_t* HWY_RESTRICT found) {
   const hn::ScalableTag<Key> d;
-  const hn::RebindToUnsigned<decltype(d)> d_unsigned;
   const hn::ScalableTag<int32_t> d32;
-  const auto least = hn::Set(d, static_cast<Key>(slots.least));
-  const auto most = hn::Set(d, static_cast<Key>(slots.most));
-  const auto from_middle = [&](int64_t i) HWY_ATTR {
-    const auto key = hn::LoadU(d, keys + i);
-    const auto sign = hn::BroadcastSignBit(key);
-    const auto offset = hn::Sub(hn::Clamp(hn::Xor(key, sign), least, most), least);
-    const auto slot = hn::ShiftRightSame(hn::BitCast(d_unsigned, offset), slots.shift);
-    return hn::BitCast(d32, hn::Xor(hn::BitCast(d, slot), sign));
+  const auto store_all = [=](auto from_middle) HWY_ATTR {
+    const auto middle = hn::Set(d32, slots.per_side());
+    for (int64_t i = 0; i < count; i += hn::MaxLanes(d32))
+      hn::StoreU(hn::Add(middle, from_middle(keys + i)), d32, found + i);
   };
-  const auto middle = hn::Set(d32, slots.per_side());
-  for (int64_t i = 0; i < count; i += hn::MaxLanes(d32)) {
-    auto slot = from_middle(i);
-    if constexpr (sizeof(Key) == 8)
-      slot = hn::ConcatEven(d32, from_middle(i + hn::MaxLanes(d)), slot);
-    hn::StoreU(hn::Add(middle, slot), d32, found + i);
+  if constexpr (sizeof(Key) == 4) {
+    store_all([=](const Key* at) HWY_ATTR { return FromMiddle(slots, hn::LoadU(d, at)); });
+  } else if (slots.shift >= 32) {
+    // The upper halves of the keys are enough, as they are for most floats.
+    const RadixSlots upper{slots.least >> 32, slots.most >> 32, slots.shift - 32};
+    store_all([=](const Key* at) HWY_ATTR {
+      return FromMiddle(upper,
+                        hn::ConcatOdd(d32, hn::BitCast(d32, hn::LoadU(d, at + hn::MaxLanes(d))),
+                                      hn::BitCast(d32, hn::LoadU(d, at))));
+    });
+  } else {
+    store_all([=](const Key* at) HWY_ATTR {
+      return hn::ConcatEven(d32,
+                            hn::BitCast(d32, FromMiddle(slots, hn::LoadU(d, at + hn::MaxLanes(d)))),
+                            hn::BitCast(d32, FromMiddle(slots, hn::LoadU(d, at))));
+    });
   }
 }
 

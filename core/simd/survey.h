@@ -10,7 +10,9 @@ namespace gbt::simd {
 struct Survey {
   bool any_negative;
   bool any_fraction;
-  bool any_large;  // Of a magnitude of 2^53 or more.
+
+  // Without this, each value that is whole is a float64, an int64 and, unless negative, a uint64.
+  bool any_large;
 };
 
 // `keys` are the domain's. There is at least one, and they need no padding.

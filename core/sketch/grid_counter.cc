@@ -25,25 +25,16 @@ int32_t CellsOf(simd::Grid<Key> grid) {
   return static_cast<int32_t>(DistanceOf(grid, grid.most) >> grid.shift) + 3;
 }
 
-// Where the rows are dense, a cell is to have about this fraction of them, or less.
+// The probes are sorted, and every so many of them stand for an equal share of the rows.
+constexpr int64_t kGroups = 16;
+constexpr int64_t kGroupSize = 16;
 template <class Key>
-std::optional<simd::Grid<Key>> ChooseGrid(std::span<const Key> keys,
-                                          std::ranges::minmax_result<Key> ends, bool are_floats,
-                                          double fraction) {
-  constexpr int64_t kGroups = 16;
-  constexpr int64_t kGroupSize = 16;
-  std::array<Key, kGroups * kGroupSize + 1> probes;
-  Probe<Key>(keys, probes);
-  simd::Sort(probes.data(), std::ssize(probes));
+using Probes = std::array<Key, kGroups * kGroupSize + 1>;
 
-  simd::Grid<Key> grid{.least = ends.min, .most = ends.max};
-  if (are_floats) {
-    // Of the probes but zero, about a tenth are below the knee.
-    auto magnitudes = probes;
-    for (Key& key : magnitudes) key = key == 0 ? std::max(-ends.min, ends.max) : std::abs(key);
-    simd::Sort(magnitudes.data(), std::ssize(magnitudes));
-    grid.knee = magnitudes[magnitudes.size() / 10];
-  }
+// Sizes the cells so that where the rows are dense, each has at most about this fraction of them.
+// Returns false if that takes too many.
+template <class Key>
+bool SetShift(simd::Grid<Key>& grid, const Probes<Key>& probes, double fraction, int64_t rows) {
   std::array<uint64_t, kGroups> spans;
   for (int64_t i = 0; i < kGroups; ++i) {
     spans[i] =
@@ -54,13 +45,35 @@ std::optional<simd::Grid<Key>> ChooseGrid(std::span<const Key> keys,
   const double width = static_cast<double>(spans[kGroups / 4]) * kGroups * fraction;
 
   const auto shift_for = [range = DistanceOf(grid, grid.most)](int64_t cells) {
-    return std::bit_width(range / static_cast<uint64_t>(cells));
+    return static_cast<int>(std::bit_width(range / static_cast<uint64_t>(cells)));
   };
   grid.shift =
       std::clamp(width >= 1 ? std::ilogb(width) : 0, shift_for(kMostCells), shift_for(kLeastCells));
-  const bool pays =
-      std::ldexp(1.0, grid.shift) <= 1.5 * width && CellsOf(grid) <= 2 * std::ssize(keys);
-  return pays ? std::optional(grid) : std::nullopt;
+  return std::ldexp(1.0, grid.shift) <= 1.5 * width && CellsOf(grid) <= 2 * rows;
+}
+
+template <class Key>
+std::optional<simd::Grid<Key>> ChooseGrid(std::span<const Key> keys,
+                                          std::ranges::minmax_result<Key> ends, bool are_floats,
+                                          double fraction) {
+  Probes<Key> probes;
+  Probe<Key>(keys, probes);
+  simd::Sort(probes.data(), std::ssize(probes));
+
+  // About a tenth of the probes are below the knee, not counting zeros.
+  simd::Grid<Key> grid{.least = ends.min, .most = ends.max, .are_floats = are_floats};
+  if (are_floats) {
+    Probes<Key> magnitudes = probes;
+    for (Key& key : magnitudes) key = key == 0 ? std::max(-ends.min, ends.max) : std::abs(key);
+    simd::Sort(magnitudes.data(), std::ssize(magnitudes));
+    grid.knee = magnitudes[magnitudes.size() / 10];
+  } else if (SetShift(grid, probes, fraction, std::ssize(keys))) {
+    return grid;
+  } else {
+    const auto tenth = static_cast<double>(DistanceOf(grid, probes[probes.size() / 10]));
+    grid.knee = static_cast<Key>(simd::KeyOf(tenth + 1));
+  }
+  return SetShift(grid, probes, fraction, std::ssize(keys)) ? std::optional(grid) : std::nullopt;
 }
 
 void Insert(int64_t key, double weight, Summary& summary) {

@@ -165,6 +165,22 @@ TEST_CASE("one value decides, even among too many to keep") {
   CheckPair(VectorOf(integers), VectorOf(floats), TENSOR_FLOAT64);
 }
 
+TEST_CASE("zeros at the end of large integers decide whether float64 holds them") {
+  std::vector<int64_t> nanos(20'000);
+  std::vector<uint64_t> top(20'000);
+  std::vector<double> halves(20'000);
+  for (int64_t i = 0; i < 20'000; ++i) {
+    nanos[i] = (1'700'000'000 + i) * (i % 2 == 0 ? 1 : -1) * 1'000'000'000;
+    top[i] = (uint64_t{1} << 63) + (i << 40);
+    halves[i] = 0.5 + static_cast<double>(i);
+  }
+  CheckPair(VectorOf(nanos), VectorOf(halves), TENSOR_FLOAT64);
+  CheckPair(VectorOf(nanos), VectorOf(top), TENSOR_FLOAT64);
+  nanos[12'345] += 128;
+  CheckPair(VectorOf(nanos), VectorOf(halves), 0);
+  CheckPair(VectorOf(nanos), VectorOf(top), 0);
+}
+
 TEST_CASE("timestamps that turn float in exact mode are cut as if all had been float") {
   std::mt19937_64 random(1);
   std::vector<int64_t> micros(40'000);

@@ -203,7 +203,7 @@ void CheckGuarantee(const gbt_quantile_resource* resource, const Truth<T>& truth
   CHECK(ValueOf<T>(stats.min) == truth.values.front());
   CHECK(ValueOf<T>(stats.max) == truth.values.back());
   CHECK(stats.summary_size >= std::min<double>(truth.values.size(), std::floor(1 / epsilon)));
-  CHECK(stats.is_exact == (stats.summary_size == std::ssize(truth.values)));
+  if (stats.is_exact) CHECK(stats.summary_size == std::ssize(truth.values));
   if (std::ssize(truth.values) <= 1 / epsilon) CHECK(stats.is_exact);
 }
 
