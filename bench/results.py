@@ -50,13 +50,14 @@ class Row:
     goals: list[Goal] = field(default_factory=list)
     others: list[Timing] = field(default_factory=list)  # Every peer and yardstick.
 
-    def race(self, peers: Sequence[Timing], speedup: float) -> None:
-        """Holds this row to a speedup over the fastest of `peers`, if any were timed."""
+    def race(self, peers: Sequence[Timing], speedup: float | None) -> None:
+        """Sets this row beside the fastest of `peers`, if any were timed, with a speedup to reach."""
         if peers:
             self.others += peers
             fastest = min(peers, key=lambda peer: peer.seconds)
             self.peer, self.peer_seconds = fastest.name, fastest.seconds
-            self.must_beat(fastest.name, fastest.seconds, speedup)
+            if speedup is not None:
+                self.must_beat(fastest.name, fastest.seconds, speedup)
 
     def must_beat(self, name: str, seconds: float, speedup: float) -> None:
         self.goals.append(Goal.at_least(f"speed / {name}", seconds / self.seconds, speedup))

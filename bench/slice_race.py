@@ -13,8 +13,7 @@ from runners import Job
 
 TARGETS = "best", "avx2"
 # The speedup over the fastest peer: on average with AVX-512 and without, and at worst.
-MEAN_SPEEDUP_AVX512 = 3.0
-MEAN_SPEEDUP_OTHERWISE = 2.0
+MEAN_SPEEDUPS = {"slice": (3.8, 2.6), "slice-update": (3.0, 2.0)}
 LEAST_SPEEDUP = 0.95
 TURNS = 5
 
@@ -54,7 +53,8 @@ class SliceRace:
         peers = [min(turns, key=attrgetter("seconds")) for turns in theirs.values()]
         for target, turns in ours.items():
             row = min(turns, key=attrgetter("seconds"))
-            row.race(peers, LEAST_SPEEDUP)
+            # Eigen is compiled for a tiny slice's shape, and checks nothing.
+            row.race(peers, None if case == "tiny" else LEAST_SPEEDUP)
             yield target, row
 
     def _check(self, name: str) -> None:
@@ -87,7 +87,7 @@ def race_patterns[Pattern](
             seconds = geometric_mean(row.seconds for row in own)
             mean = Row(workload, "geometric-mean", "c", 1, own[0].target, seconds)
             fastest = Timing("the fastest on each", geometric_mean(peer_times))
-            speedup = MEAN_SPEEDUP_AVX512 if is_avx512(mean.target) else MEAN_SPEEDUP_OTHERWISE
+            speedup = MEAN_SPEEDUPS[workload][0 if is_avx512(mean.target) else 1]
             mean.race([fastest], speedup)
             yield mean
     yield from (row for _, row in rows(variations))

@@ -32,4 +32,6 @@ def rows(bench: Bench) -> Iterator[Row]:
                     Goal.at_least("one thread's work / span", alone / span, 24),
                 ]
                 values = table.spec.rows * features
-                yield Row("cores", case, "c", THREADS, reply["target"], work, values=values, goals=goals)
+                yield Row(
+                    "cores", case, "c", THREADS, reply["target"], work, values=values, goals=goals
+                )

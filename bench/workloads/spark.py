@@ -17,7 +17,7 @@ THREADS = 2
 # exact fit keeps every value on the driver, so ours is shown beside its approximate one, with no
 # goal. Text comes last, as the runner makes it from the numbers and drops those.
 CASES = {
-    "reference": ("fit", "numbers", "QuantileDiscretizer", 5),
+    "reference": ("fit", "numbers", "QuantileDiscretizer", 14),
     "transform": ("transform", "numbers", "Bucketizer", 1),
     "exact": ("fit-exact", "numbers", "QuantileDiscretizer", None),
     "text": ("fit", "text", "StringIndexer", 1),

@@ -88,7 +88,7 @@ def rows(bench: Bench) -> Iterator[Row]:
                 row = _timed(bench, matrix, case, "c", threads)
                 if threads not in peers:
                     peers[threads] = _xgboost(bench, matrix, threads)
-                row.race(peers[threads], 5)
+                row.race(peers[threads], 9)
                 yield row
     if wanted := bindings.wanted(bench, "sparse", "reference"):
         matrix = matrix or Matrix(bench.shrunk(SHAPE), bench.options.seed)

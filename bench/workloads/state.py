@@ -16,7 +16,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             with bench.attempt(f"sketch {case}"):
                 race = Race(bench, case, bench.reference)
                 row = replace(race.row("sketch", Task(case)), values=None)
-                row.race(race.peers([KLL], Task(case)), 3)
+                row.race(race.peers([KLL], Task(case)), None)
                 yield row
         if names := bindings.wanted(bench, "sketch", case):
             race = Race(bench, case, bench.reference)

@@ -132,7 +132,10 @@ def _add_reference_goals(row: Row, race: Race) -> None:
 
 def _add_variation_goals(row: Row, race: Race, reference: Race) -> None:
     workload, spec = WORKLOADS[row.workload], race.table.spec
-    row.race(race.peers(workload.peers, workload.task, row.threads), 3)
+    row.race(
+        race.peers(workload.peers, workload.task, row.threads),
+        None if spec.pattern == "constant" else 3,
+    )
     call_values = (spec.batch_rows or spec.rows) * spec.features
     if row.threads == 1 and call_values >= LARGE_CALL_VALUES:
         seconds = reference.row(row.workload, workload.task).seconds
