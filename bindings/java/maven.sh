@@ -8,7 +8,8 @@ mvn=$1 build=$2
 maven() {
   # A run this short is over before the optimizing compiler has paid for itself.
   MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS-}" "$mvn" --batch-mode --quiet \
-    --file "$here/pom.xml" -Dgbtkit.native="$build" -Dgbtkit.target="$build/maven" "$@"
+    --file "$here/pom.xml" -Dgbtkit.native="$build" -Dgbtkit.target="$build/maven" \
+    -Denforcer.skipRules=requireFilesExist "$@"
 }
 
 case $3 in

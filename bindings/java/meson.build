@@ -19,8 +19,9 @@ if not jni.found()
 endif
 
 jni_exports = meson.current_source_dir() / 'src/main/c/exports.map'
+has_glibc = cpp.get_define('__GLIBC__', prefix: '#include <cstdlib>') != ''
 jni_library = shared_module(
-  'gbtkit-jni-linux-' + host_machine.cpu_family(),
+  (has_glibc ? 'gbtkit-jni-linux-' : 'gbtkit-jni-linux-musl-') + host_machine.cpu_family(),
   files(
     'src/main/c/arguments.c',
     'src/main/c/base.c',

@@ -9,7 +9,7 @@
   <description>Quantile sketches, bucket boundaries and strided tensors</description>
 
   <properties>
-    <!-- The folder whose libgbtkit-jni-*.so files go into the jar. Meson builds them. -->
+    <!-- The folder whose libgbtkit-jni-* files and licenses/ go into the jar. -->
     <gbtkit.native>${project.basedir}/../../build/bindings/java</gbtkit.native>
     <gbtkit.target>${project.basedir}/target</gbtkit.target>
     <gbtkit.arch>${os.arch}</gbtkit.arch>
@@ -60,7 +60,13 @@
         <targetPath>io/gbtkit</targetPath>
         <includes>
           <include>libgbtkit-jni-*.so</include>
+          <include>libgbtkit-jni-*.dylib</include>
+          <include>libgbtkit-jni-*.dll</include>
         </includes>
+      </resource>
+      <resource>
+        <directory>${gbtkit.native}/licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
       </resource>
     </resources>
     <plugins>

@@ -71,6 +71,12 @@ def build_wheel(*arguments: Any, **options: Any) -> str:
     return str(mesonpy.build_wheel(*arguments, **options))
 
 
+def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    return entry
+
+
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     """The files that git tracks, as they are now. It is also the source archive of the C library."""
     fetch_headers()
@@ -79,11 +85,6 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     metadata = StandardMetadata.from_pyproject(project, ROOT)
     name = f"{metadata.name}-{metadata.version}"
-
-    def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-        entry.uid = entry.gid = 0
-        entry.uname = entry.gname = ""
-        return entry
 
     with tarfile.open(Path(sdist_directory, f"{name}.tar.gz"), "w:gz") as archive:
         for path in paths:

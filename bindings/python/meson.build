@@ -39,6 +39,7 @@ nanobind_headers = declare_dependency(
     '-isystem' + nanobind_folder / 'ext/robin_map/include',
     '-DPy_LIMITED_API=0x030e0000',
     '-DNB_COMPACT_ASSERTIONS',
+    '-includecstdio', # nanobind uses it, and only libstdc++ includes it unasked.
   ],
   dependencies: py.dependency(include_type: 'system').partial_dependency(
     compile_args: true,

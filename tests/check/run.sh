@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all_checks=(address fuzz thread growth aarch64 no-avx)
+all_checks=(address fuzz thread growth aarch64 no-avx packages)
 work=$GBTKIT_BUILD-check
 ccache=$(type -P ccache || true)
 
@@ -129,6 +129,15 @@ check_no-avx() {
     GBTKIT_SIMD=avx2 qemu-x86_64 -cpu "max,-$feature" "${float16[@]}" >/dev/null || status=$?
     ((status == 77)) || fail "AVX2 is chosen without $feature"
   done
+}
+
+check_packages() {
+  local built
+  built=$(cat build-package/platforms.txt) || fail "there are no packages: run ./dev package"
+  [[ $built != *windows* ]] || require wine "Debian's wine and wine64"
+  [[ $built != *musl-x86_64* ]] || [[ -e /lib/ld-musl-x86_64.so.1 ]] || fail "install Debian's musl"
+  [[ ! $built =~ linux(-musl)?-aarch64 ]] || require qemu-aarch64 "Debian's qemu-user"
+  PYTHONPATH=tests/check python3 -B -m packages
 }
 
 (($#)) || set -- "${all_checks[@]}"

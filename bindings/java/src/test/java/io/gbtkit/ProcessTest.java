@@ -35,6 +35,22 @@ class ProcessTest {
   }
 
   @Test
+  void eachPlatformHasALibraryOfItsOwn() {
+    String[][] platforms = {
+      {"Linux", "amd64", "linux-x86_64.so"},
+      {"Linux", "aarch64", "linux-aarch64.so"},
+      {"Mac OS X", "x86_64", "macos-x86_64.dylib"},
+      {"Mac OS X", "aarch64", "macos-aarch64.dylib"},
+      {"Windows Server 2025", "amd64", "windows-x86_64.dll"},
+    };
+    for (String[] each : platforms) {
+      assertEquals("libgbtkit-jni-" + each[2], NativeLibrary.fileName(each[0], each[1], false));
+    }
+    assertEquals(
+        "libgbtkit-jni-linux-musl-x86_64.so", NativeLibrary.fileName("Linux", "amd64", true));
+  }
+
+  @Test
   void aPropertyNamesAnotherLibrary() throws Exception {
     String noFolder = "-Dgbtkit.tmpdir=" + folder.resolve("absent");
     assertTrue(run(Version.class, noFolder).contains("-Dgbtkit.tmpdir names another folder"));

@@ -1,0 +1,1 @@
+"""Checks of what `./dev package` has built. `./dev check packages` runs them."""
