@@ -22,12 +22,10 @@ constexpr double kExactSums = 0x1p53;
 // Fewer keys are as quick to search or sort, since most cells of a grid would be empty.
 constexpr size_t kLeastBytesForGrid = 1 << 17;
 
-// The rows that are worth a pass over the summary, if they are at hand or if they must wait for
-// more.
-int64_t RowsForPass(const Summary& summary) {
-  return std::max<int64_t>(256, 2 * std::ssize(summary));
+// The rows that are worth a pass over the summary. Fewer wait, and are saved as they are.
+int64_t BlockRows(const Summary& summary) {
+  return std::max<int64_t>(512, 2 * std::ssize(summary));
 }
-int64_t BlockRows(const Summary& summary) { return std::max<int64_t>(4096, RowsForPass(summary)); }
 
 // Whether no key lies between the ends of the summary, as in ordered input, so none can be counted.
 template <class Key>
@@ -127,7 +125,7 @@ void Stream::AddRanked(RankedRows<Key> rows, Workspace& workspace) {
     defers_ = false;
     if (waiting_.size() >= BlockRows(summary_)) AbsorbWaiting(workspace.Get<Buffers>());
   }
-  if (rows.size >= RowsForPass(summary_)) return AddBlock(rows, workspace.Get<Buffers>());
+  if (rows.size >= BlockRows(summary_)) return AddBlock(rows, workspace.Get<Buffers>());
   if (rows.size > 0) Wait(rows, workspace.Get<Buffers>());
 }
 
@@ -148,7 +146,7 @@ void Stream::AddBlock(RankedRows<Key> rows, Buffers& buffers) {
   const int64_t size = rows.size;
   rows = CountOnGrid(rows, buffers);
   if (rows.size == 0) return;
-  if (rows.size < RowsForPass(summary_)) return Wait(rows, buffers);
+  if (rows.size < BlockRows(summary_)) return Wait(rows, buffers);
   if (rows.size == size || !AbsorbTies(rows, buffers))
     Absorb(rows, rows.weights == nullptr, buffers);
 }

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/accumulator/accumulator.h"
-#include "core/accumulator/row_buffer.h"
 #include "core/sketch/block.h"
 #include "core/sketch/budget.h"
+#include "core/sketch/row_buffer.h"
 #include "core/sketch/summary.h"
 
 namespace gbt {

@@ -1,10 +1,8 @@
 // A stream's part of the saved format.
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/format/field.h"
-#include "core/simd/sort.h"
 #include "core/simd/ties.h"
 #include "core/sketch/stream.h"
 
@@ -121,54 +119,6 @@ std::vector<int64_t> LoadWaitingKeys(Reader& reader, Domain domain) {
   return keys;
 }
 
-// What follows the keys of the waiting rows.
-enum class WaitingForm : uint8_t { kNothing, kWeights, kCounts };
-
-// Without a limit, a few bytes could load as any number of rows.
-constexpr double kMostCounted = 255;
-
-void SaveWaiting(Writer& writer, const RowBuffer& rows) {
-  if (!rows.weights().empty()) {
-    SaveWaitingKeys(writer, rows.keys());
-    writer.Varint(std::to_underlying(WaitingForm::kWeights));
-    return writer.Weights(rows.weights());
-  }
-  // No result depends on the order of rows without weights, so equal ones are saved as one.
-  std::vector sorted(rows.keys().begin(), rows.keys().end());
-  simd::Sort(sorted.data(), std::ssize(sorted));
-  std::vector<int64_t> keys;
-  std::vector<double> counts;
-  for (const int64_t key : sorted) {
-    if (keys.empty() || keys.back() != key || counts.back() == kMostCounted) {
-      keys.push_back(key);
-      counts.push_back(0);
-    }
-    ++counts.back();
-  }
-  const bool pays = 5 * keys.size() < 4 * sorted.size();  // A count takes a byte.
-  SaveWaitingKeys(writer, pays ? keys : sorted);
-  writer.Varint(std::to_underlying(pays ? WaitingForm::kCounts : WaitingForm::kNothing));
-  if (pays) writer.Weights(counts);
-}
-
-RowBuffer LoadWaiting(Reader& reader, Domain domain) {
-  std::vector<int64_t> keys = LoadWaitingKeys(reader, domain);
-  const auto form = static_cast<WaitingForm>(
-      reader.Integer(0, std::to_underlying(WaitingForm::kCounts), "the form of waiting rows"));
-  if (form == WaitingForm::kNothing) return {std::move(keys), {}};
-  std::vector<double> weights(keys.size());
-  reader.Weights(weights);
-  Reader::Expect(std::ranges::count(weights, 0) == 0, "a ranked value has no weight");
-  if (form == WaitingForm::kWeights) return {std::move(keys), std::move(weights)};
-  std::vector<int64_t> rows;
-  for (size_t i = 0; i < keys.size(); ++i) {
-    Reader::Expect(weights[i] <= kMostCounted && weights[i] == std::floor(weights[i]),
-                   "a count of waiting rows is out of range");
-    rows.insert(rows.end(), static_cast<size_t>(weights[i]), keys[i]);
-  }
-  return {std::move(rows), {}};
-}
-
 }  // namespace
 
 void Stream::Save(Writer& writer, Workspace& /*workspace*/) const {
@@ -178,7 +128,9 @@ void Stream::Save(Writer& writer, Workspace& /*workspace*/) const {
     writer.Weight(error);
   }
   SaveSummary(writer, summary_);
-  SaveWaiting(writer, waiting_);
+  SaveWaitingKeys(writer, waiting_.keys());
+  writer.Flag(!waiting_.weights().empty());
+  if (!waiting_.weights().empty()) writer.Weights(waiting_.weights());
 }
 
 std::unique_ptr<Stream> Stream::Load(Reader& reader, const Budget& budget, Domain domain) {
@@ -188,7 +140,14 @@ std::unique_ptr<Stream> Stream::Load(Reader& reader, const Budget& budget, Domai
   stream->carried_ = {reader.Weight(), reader.Weight(), reader.Weight()};
   stream->summary_ = LoadSummary(reader);
   CheckSummary(stream->summary_, domain);
-  stream->waiting_ = LoadWaiting(reader, domain);
+  std::vector<int64_t> keys = LoadWaitingKeys(reader, domain);
+  std::vector<double> weights;
+  if (reader.Flag()) {
+    weights.resize(keys.size());
+    reader.Weights(weights);
+    Reader::Expect(std::ranges::count(weights, 0) == 0, "a ranked value has no weight");
+  }
+  stream->waiting_ = {std::move(keys), std::move(weights)};
   Reader::Expect(stream->Weight() <= kRoundingMargin * kMaxTotalWeight, "a total weight overflows");
   return stream;
 }

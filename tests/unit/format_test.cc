@@ -58,7 +58,6 @@ struct Forgery {
   int input_kinds = 1;
   int key_width = 8;
   int form = 14;
-  int waiting_form = 1;
   std::vector<Fields> entries = {{0, 1, 0, 0}, {0x3F800000, 1, 2, 1}, {0x40000000, 1, 2, 0}};
   std::vector<std::pair<int64_t, double>> waiting = {{0x40400000, 0.5}, {0x40800000, 1}, {0, 1}};
 
@@ -81,7 +80,7 @@ struct Forgery {
     write({std::ssize(waiting), key_width});
     writer.Fixed(int64_t{0});
     for (const auto& row : waiting) writer.Fixed(row.first);
-    write({waiting_form, form});
+    write({1, form});
     for (const auto& row : waiting) writer.Fixed(row.second);
     write({0});
     const Bytes bytes = Finished(std::move(writer));
@@ -102,10 +101,6 @@ TEST_CASE("load checks every field of a stream") {
   CHECK_MALFORMED(forged.key_width = 0, "width");
   CHECK_MALFORMED(forged.key_width = 9, "width");
   CHECK_MALFORMED(forged.form = 15, "form");
-  CHECK_MALFORMED(forged.waiting_form = 3, "form");
-  CHECK_MALFORMED(forged.waiting_form = 2, "count of waiting rows");
-  CHECK_MALFORMED((forged.waiting_form = 2, forged.waiting[0].second = 256),
-                  "count of waiting rows");
   CHECK_MALFORMED(forged.entries[1][0] = 0, "out of order");
   CHECK_MALFORMED(forged.entries[0][0] = -0x7F800001, "type");
   CHECK_MALFORMED(forged.entries[2][0] = 0x7F800001, "type");

@@ -31,15 +31,12 @@ class RowBuffer {
   template <class Key>
   void Append(RankedRows<Key> rows) {
     if (rows.size == 0) return;
-    const int64_t before = size();
-    keys_.insert(keys_.end(), rows.keys, rows.keys + rows.size);
-    if (rows.weights == nullptr && weights_.empty()) return;
-    // Rows without weights are saved without their order, so that must not show in any sum.
-    if (weights_.empty()) std::sort(keys_.begin(), keys_.begin() + before);
-    if (rows.weights == nullptr) std::sort(keys_.begin() + before, keys_.end());
-    weights_.resize(rows.weights != nullptr ? before : size(), 1);
-    if (rows.weights != nullptr)
+    if (rows.weights != nullptr) {
+      weights_.resize(keys_.size(), 1);
       weights_.insert(weights_.end(), rows.weights, rows.weights + rows.size);
+    }
+    keys_.insert(keys_.end(), rows.keys, rows.keys + rows.size);
+    if (!weights_.empty()) weights_.resize(keys_.size(), 1);
   }
   void Append(const RowBuffer& other) { Append(other.Rows(other.keys_.data())); }
 
