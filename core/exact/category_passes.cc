@@ -91,7 +91,7 @@ void CategoryPasses::Merge(const Accumulator& accumulator, Workspace& workspace)
   const auto& other = static_cast<const CategoryPasses&>(accumulator);
   check_ += other.check_;
   counts_.Merge(other.counts_);
-  if (candidates_) sums_.Merge(other.sums_, scale_, workspace.Get<CellBuffers>());
+  if (candidates_) sums_.Merge(other.sums_, scale_, workspace);
 }
 
 CategoryPasses::FirstPass CategoryPasses::EndOfFirstPass(int64_t buckets) const {

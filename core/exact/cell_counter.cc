@@ -137,18 +137,19 @@ void CellCounter::Count(RankedRows<Key> chunk, CellBuffers& buffers) {
   if (!table_ && !limit_.open) return waiting_.Append(chunk);
 
   alignas(64) ChunkOf<int32_t> slots;
-  if (!ranges_->FindSlots(chunk.keys, chunk.size, slots.data())) {
-    std::array<uint64_t, kChunk / 64 + 2> marks{};
-    simd::MarkOthers(slots.data(), chunk.size, -1, marks.data());
-    if (!limit_.open) {
-      auto new_values = marks;
-      for (uint64_t& word : new_values) word = ~word;
-      waiting_.Append(buffers.picked.Pick(chunk, new_values.data()));
-    }
-    if (table_) simd::KeepMarked(slots.data(), marks.data(), chunk.size, slots.data());
-    chunk = buffers.picked.Pick(chunk, marks.data());
+  ranges_->FindSlots(chunk.keys, chunk.size, slots.data());
+  std::array<uint64_t, kChunk / 64 + 2> inside{};
+  simd::MarkOthers(slots.data(), chunk.size, ranges_->spare_slot(), inside.data());
+  if (limit_.open) {
+    const RankedRows<Key> wanted = buffers.picked.Pick(chunk, inside.data());
+    if (!table_) return waiting_.Append(wanted);
+    simd::KeepMarked(slots.data(), inside.data(), chunk.size, slots.data());
+    return table_->Count(wanted, slots.data());
   }
-  table_ ? table_->Count(chunk, slots.data()) : waiting_.Append(chunk);
+  // New values are few. They wait, and what the spare slot counts of them is never read.
+  table_->Count(chunk, slots.data());
+  for (uint64_t& word : inside) word = ~word;
+  waiting_.Append(buffers.picked.Pick(chunk, inside.data()));
 }
 
 template <class Key>
@@ -221,20 +222,21 @@ bool CellCounter::ReserveFor(const CellCounter& other) {
   return true;
 }
 
-void CellCounter::Merge(const CellCounter& other, SumScale scale, CellBuffers& buffers) {
+void CellCounter::Merge(const CellCounter& other, SumScale scale, Workspace& workspace) {
   const bool can_wait = ReserveFor(other);
   is_weighted_ |= other.is_weighted_;
   seen_ += other.seen_;
   VisitKey([&]<class Key>(Key) {
     other.waiting_.ForEachChunk<Key>([&](RankedRows<Key> chunk) { waiting_.Append(chunk); });
   });
-  if (can_wait) return;
+  if (can_wait) return;  // Nothing has been allocated since ReserveFor.
   for (const std::shared_ptr<const Piece>& piece : other.pieces_) Keep(piece);
   if (other.table() != nullptr && !AddTable(other, scale)) Keep(other.TableCells(scale));
   const bool has_many_pieces =
       !pieces_.empty() &&
       packed_bytes_ > 2 * (std::ssize(pieces_[0]->cells.bytes()) + kPieceOverhead);
-  if (has_many_pieces || waiting_.size() > most_waiting_) Review(scale, buffers);
+  if (has_many_pieces || waiting_.size() > most_waiting_)
+    Review(scale, workspace.Get<CellBuffers>());
 }
 
 // Adds the other's table slot by slot, if the two are alike enough.

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/accumulator/workspace.h"
 #include "core/exact/histogram.h"
 #include "core/exact/key_ranges.h"
 #include "core/exact/waiting_rows.h"
@@ -53,7 +54,7 @@ class CellCounter {
   // are from among `seen` of the feature's.
   template <class Key>
   void Add(RankedRows<Key> rows, int64_t seen, SumScale scale, CellBuffers& buffers);
-  void Merge(const CellCounter& other, SumScale scale, CellBuffers& buffers);
+  void Merge(const CellCounter& other, SumScale scale, Workspace& workspace);
   CountedCells Result(SumScale scale, CellBuffers& buffers) const;
 
  private:

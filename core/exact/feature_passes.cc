@@ -130,7 +130,7 @@ bool FeaturePasses::ReserveFor(const Accumulator& other) {
 void FeaturePasses::Merge(const Accumulator& accumulator, Workspace& workspace) {
   const auto& other = static_cast<const FeaturePasses&>(accumulator);
   check_ += other.check_;
-  counter_.Merge(other.counter_, scale_, workspace.Get<CellBuffers>());
+  counter_.Merge(other.counter_, scale_, workspace);
 }
 
 std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request, int64_t index,

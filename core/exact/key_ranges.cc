@@ -10,8 +10,8 @@ KeyRanges::KeyRanges(std::span<const Range> ranges, int shift, Domain domain, in
   for (const Range range : ranges) {
     entries_.push_back(
         {range.least, static_cast<uint64_t>(range.CellsAt(0)),
-         static_cast<uint32_t>(slots_) - static_cast<uint32_t>(range.least >> shift)});
-    slots_ += range.CellsAt(shift);
+         static_cast<uint32_t>(spare_slot_) - static_cast<uint32_t>(range.least >> shift)});
+    spare_slot_ += static_cast<int32_t>(range.CellsAt(shift));
   }
   entries_.emplace_back();
   simd::VisitDomain(domain, [&]<class T, class Key = simd::KeyFor<T>>(T) {
@@ -26,27 +26,37 @@ KeyRanges::KeyRanges(std::span<const Range> ranges, int shift, Domain domain, in
 }
 
 template <class Key>
-bool KeyRanges::FindSlots(const Key* keys, int64_t count, int32_t* slots) const {
-  std::get<Index<Key>>(indices_).radix->Positions(keys, count, slots, keys + count);
-  const Entry* const entries = entries_.data();
-  const int shift = shift_;
-  uint32_t any_outside = 0;
+void KeyRanges::FindSlots(const Key* keys, int64_t count, int32_t* slots) const {
+  const auto& [tree, radix] = std::get<Index<Key>>(indices_);
+  radix->Positions(keys, count, slots, keys + count);
+  const auto replace_positions = [=, spare = spare_slot_](auto slot_at, auto is_inside) {
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < count; ++i) {
-    const Entry& entry = entries[slots[i]];
-    const int64_t key = keys[i];
-    const uint32_t outside = static_cast<uint64_t>(key) - entry.least < entry.keys ? 0 : ~0U;
-    slots[i] = static_cast<int32_t>((static_cast<uint32_t>(key >> shift) + entry.offset) | outside);
-    any_outside |= outside;
+    for (int64_t i = 0; i < count; ++i) {
+      const auto position = static_cast<uint32_t>(slots[i]);
+      // The key may be as likely outside as in, so this has no branch.
+      const int32_t inside = -static_cast<int32_t>(is_inside(position, keys[i]));
+      slots[i] = ((static_cast<int32_t>(slot_at(position, keys[i])) ^ spare) & inside) ^ spare;
+    }
+  };
+  if (shift_ == 0 && spare_slot_ == tree.size()) {
+    // Each range is one key. The position past the last is the spare slot's own.
+    return replace_positions(
+        [](uint32_t position, Key) { return position; },
+        [list = tree.level(0)](uint32_t position, Key key) { return list[position] == key; });
   }
-  return any_outside == 0;
+  const Entry* const entries = entries_.data();
+  replace_positions(
+      [=, shift = shift_](uint32_t position, Key key) {
+        return static_cast<uint32_t>(key >> shift) + entries[position].offset;
+      },
+      [=](uint32_t position, Key key) { return entries[position].Holds(key); });
 }
 
-template bool KeyRanges::FindSlots(const int32_t*, int64_t, int32_t*) const;
-template bool KeyRanges::FindSlots(const int64_t*, int64_t, int32_t*) const;
+template void KeyRanges::FindSlots(const int32_t*, int64_t, int32_t*) const;
+template void KeyRanges::FindSlots(const int64_t*, int64_t, int32_t*) const;
 
 Cells KeyRanges::ToCells(const CellTable& table, SumScale scale) const {
-  Cells cells(scale, slots_);
+  Cells cells(scale, spare_slot_);
   int64_t slot = 0;
   for (const Entry& entry : std::span(entries_).first(entries_.size() - 1)) {
     const int64_t count =
@@ -59,12 +69,9 @@ Cells KeyRanges::ToCells(const CellTable& table, SumScale scale) const {
 
 bool KeyRanges::Cover(const Cells& cells) const {
   auto entry = entries_.begin();
-  const auto holds = [&](int64_t key) {
-    return static_cast<uint64_t>(key) - entry->least < entry->keys;
-  };
   for (int64_t i = 0; i < cells.size(); ++i) {
-    while (entry->keys > 0 && !holds(cells.greatest(i))) ++entry;
-    if (!holds(cells.least(i))) return false;
+    while (entry->keys > 0 && !entry->Holds(cells.greatest(i))) ++entry;
+    if (!entry->Holds(cells.least(i))) return false;
   }
   return true;
 }

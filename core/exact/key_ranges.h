@@ -31,12 +31,14 @@ class KeyRanges {
   KeyRanges& operator=(const KeyRanges&) = delete;
 
   int shift() const { return shift_; }
-  int64_t slots() const { return slots_; }
+  int64_t slots() const { return spare_slot_ + 1; }
 
-  // Writes the slot of each of up to kChunk keys, or -1 for one that is in no range. Returns
-  // whether all have slots. Both arrays have Scratch's padding.
+  // The last slot, for the keys that are in no range.
+  int32_t spare_slot() const { return spare_slot_; }
+
+  // Writes the slot of each of up to kChunk keys. Both arrays have Scratch's padding.
   template <class Key>
-  bool FindSlots(const Key* keys, int64_t count, int32_t* slots) const;
+  void FindSlots(const Key* keys, int64_t count, int32_t* slots) const;
 
   // The table has these slots.
   Cells ToCells(const CellTable& table, SumScale scale) const;
@@ -46,6 +48,8 @@ class KeyRanges {
 
  private:
   struct Entry {
+    bool Holds(int64_t key) const { return static_cast<uint64_t>(key) - least < keys; }
+
     int64_t least;
     uint64_t keys;    // How many there are from the least on.
     uint32_t offset;  // Added to key >> shift, it wraps around to the slot.
@@ -58,7 +62,7 @@ class KeyRanges {
   };
 
   int shift_;
-  int64_t slots_ = 0;
+  int32_t spare_slot_ = 0;
   std::vector<Entry> entries_;  // The last is empty, for keys above every range.
   Scratch tree_memory_;
   Scratch radix_memory_;

@@ -16,7 +16,7 @@ namespace {
 constexpr int64_t kLeastShardRows = 1 << 19;
 
 // Features take unequal times, so one task for each thread would leave many waiting.
-constexpr int64_t kTasksPerThread = 2;
+constexpr int64_t kTasksPerThread = 3;
 
 constexpr std::array kModeNames = {"balanced", "quantiles", "balanced at observed values"};
 

@@ -111,6 +111,7 @@ void Plan::SetCells(const Cells& cells, const FeatureRequest& request, int64_t r
     open_share += Rounded(cells.terms(cell)) / total;
   }
   const int64_t open = std::ssize(open_);
+  if (open_share + static_cast<double>(open) / simd::Sieve::kBits > 0.75) sieve_.reset();
   const int64_t room = RoomFor(open, request);
   const auto likely_rows =
       static_cast<int64_t>(std::min(open_share * static_cast<double>(rows), 0x1p62));

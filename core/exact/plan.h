@@ -33,6 +33,7 @@ class Plan {
   // Drops most of the rows that are in no open cell, which spares them a search.
   template <class Key>
   RankedRows<Key> Sift(RankedRows<Key> rows, CellBuffers& buffers) const {
+    if (sieve_ == nullptr) return rows;
     auto* const marks = buffers.marks.Reserve<uint64_t>(rows.size / 64);
     simd::Sift(*sieve_, rows.keys, rows.size, marks);
     return buffers.sifted.Pick(rows, marks);
@@ -56,7 +57,7 @@ class Plan {
   std::vector<int64_t> open_;  // Increasing indices of cells_.
   Cut cut_;
   CellLimit limit_;
-  std::unique_ptr<simd::Sieve> sieve_;
+  std::unique_ptr<simd::Sieve> sieve_;  // Null if it would drop too few.
 };
 
 }  // namespace gbt::exact
