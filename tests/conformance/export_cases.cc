@@ -50,9 +50,9 @@ void CheckSql(const Json& wanted, const Bucketizer& bucketizer) {
 
 void CheckExports(const Json& test, const Bucketizer& bucketizer) {
   for (const auto& [field, write] :
-       {std::pair("json", gbt_bucketizer_to_json),
-        std::pair("lightgbm_bins", gbt_bucketizer_to_lightgbm_bins),
-        std::pair("catboost_borders", gbt_bucketizer_to_catboost_borders)}) {
+       {std::pair("json", &gbt_bucketizer_to_json),
+        std::pair("lightgbm_bins", &gbt_bucketizer_to_lightgbm_bins),
+        std::pair("catboost_borders", &gbt_bucketizer_to_catboost_borders)}) {
     ExpectEqual<std::string>(field, {Written(write, bucketizer)}, {test.at(field)});
   }
   for (const Json& wanted : test.at("sql")) CheckSql(wanted, bucketizer);

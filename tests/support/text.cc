@@ -61,7 +61,7 @@ Column FencedTexts(const Texts& texts) {
 
 ArrowColumn ArrowText(const std::string& format, const Texts& texts) {
   ArrowColumn column = {format, std::ssize(texts)};
-  if (std::ranges::contains(texts, false, &Texts::value_type::has_value)) {
+  if (std::ranges::any_of(texts, [](const auto& text) { return !text; })) {
     for (const auto& text : texts) column.valid.push_back(text.has_value());
   }
   if (format[0] == 'w') {
