@@ -2,6 +2,7 @@
 
 #include "core/simd/slots.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -98,6 +99,18 @@ HWY_FLATTEN void CountInSlots(const Key* keys, const int32_t* slots, int64_t cou
   });
 }
 
+// As AddWeight, but it always adds to two words. Then it branches only on a rare carry, and does
+// not wait for a sum that is still on its way from memory.
+HWY_INLINE void AddWeightToPair(Word* sum, SumScale scale, double weight) {
+  if (scale.words <= 2) return AddWeight(sum, scale, weight);
+  const OddMultiple parts(weight);
+  const int bit = parts.exponent - scale.low;
+  const int word = std::min(bit / 64, scale.words - 2);
+  const Word upper = sum[word + 1];
+  AddShifted(sum + word, 2, parts.odd, bit - 64 * word);
+  if (sum[word + 1] < upper) AddShifted(sum, scale.words, 1, 64 * (word + 2));
+}
+
 template <class Key>
 HWY_FLATTEN void WeighInSlots(const Key* keys, const double* weights, const int32_t* slots,
                               int64_t count, SumScale scale, Word* table) {
@@ -119,7 +132,7 @@ HWY_FLATTEN void WeighInSlots(const Key* keys, const double* weights, const int3
     return count_all(3, [](Word* sum, int64_t) HWY_ATTR { ++*sum; });
   VisitWords(scale.words, [&](auto words) HWY_ATTR {
     count_all(2 + words, [=](Word* sum, int64_t row) HWY_ATTR {
-      AddWeight(sum, {scale.low, words}, weights != nullptr ? weights[row] : 1);
+      AddWeightToPair(sum, {scale.low, words}, weights != nullptr ? weights[row] : 1);
     });
   });
 }

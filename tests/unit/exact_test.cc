@@ -141,6 +141,20 @@ TEST_CASE("a share is the exact sum, rounded once") {
   }
 }
 
+TEST_CASE("a carry runs through every word of a sum in a table") {
+  // Value 1 weighs 1 less 2^-212, until the last rows give it the rest.
+  std::vector<double> weights = {1 - 0x1p-53, 0x1p-53 - 0x1p-106, 0x1p-106 - 0x1p-159,
+                                 0x1p-159 - 0x1p-212};
+  weights.resize(weights.size() + 2048, 0x1p-223);
+  std::vector<float> values(weights.size(), 1);
+  values.push_back(2);
+  weights.push_back(1);
+  const Cut median{GBT_CUT_QUANTILES, 3};
+  CHECK(Exact(values, weights, median) == std::vector<float>{1, 2, 2});
+  weights[4] *= 2;
+  CHECK(Exact(values, weights, median) == std::vector<float>{1, 1, 2});
+}
+
 TEST_CASE("rows that far outnumber their weight's share outgrow the room of a later pass") {
   Random random(13);
   std::vector<double> values;
