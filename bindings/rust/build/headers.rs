@@ -61,9 +61,12 @@ impl Library {
         let project = PathBuf::from(from_cargo("OUT_DIR")).join("downloads");
         let subprojects = project.join("subprojects");
         let wrap = format!("{}.wrap", self.wrap);
-        fs::create_dir_all(subprojects.join("packagefiles").join(self.wrap))?;
+        // Meson wants a build file for the project, and one to lay over the download.
+        for folder in [&project, &subprojects.join("packagefiles").join(self.wrap)] {
+            fs::create_dir_all(folder)?;
+            fs::write(folder.join("meson.build"), "project('headers')\n")?;
+        }
         fs::copy(from.join(&wrap), subprojects.join(&wrap))?;
-        fs::write(project.join("meson.build"), "project('downloads')\n")?;
         let mut meson = Command::new("meson");
         tools::run(meson.args(["subprojects", "download", self.wrap]).current_dir(&project))
             .and_then(|log| Ok(self.unpacked_in(&subprojects).ok_or(log)?))
