@@ -26,7 +26,6 @@
 // fields to any struct, so name the ones that you set.
 package gbtkit
 
-// #cgo pkg-config: gbtkit
 // #include <gbtkit/gbtkit.h>
 import "C"
 

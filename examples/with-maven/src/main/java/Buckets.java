@@ -1,0 +1,1 @@
+../../../../java/Buckets.java
