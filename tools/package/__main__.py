@@ -1,4 +1,4 @@
-"""Builds the C archives, the wheels, the sdist and the jar in dist/."""
+"""Builds the C archives, the wheels, the sdist, the jar and the Go modules in dist/."""
 
 import argparse
 
@@ -6,6 +6,7 @@ from backend import build_sdist
 
 from tools.package.c_archive import make_c_archive
 from tools.package.core import compile_core
+from tools.package.go_module import make_go_modules
 from tools.package.jar import make_jar, make_jni_library
 from tools.package.platforms import PLATFORMS, native_name
 from tools.package.project import BUILT_PLATFORMS, DIST
@@ -24,5 +25,6 @@ for platform in platforms:
     make_jni_library(platform, core)
     make_wheel(platform, core)
 make_jar(platforms)
+make_go_modules(platforms)
 build_sdist(str(DIST))
 BUILT_PLATFORMS.write_text("".join(f"{platform.name}\n" for platform in platforms))
