@@ -124,7 +124,7 @@ void Driver::Add(const Table& table, int max_threads) {
     *this = std::move(adapted);
     return;
   }
-  const double weight = CheckWeights(table);
+  const double weight = CheckWeights(table, max_threads);
   const std::vector<TypeChange> changes =
       TypeChangesFor(table, features_, method_->repeats_rows(), max_threads);
   const SumScale scale_before = method_->scale();

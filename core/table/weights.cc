@@ -4,41 +4,61 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 #include "core/base/checked.h"
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/simd/sums.h"
 #include "core/tensor/view.h"
 
 namespace gbt {
 
-double CheckWeights(const Table& table) {
+namespace {
+
+constexpr int64_t kRowsPerTask = 1 << 20;
+
+// The sum of the weights of rows [first, end), which it checks.
+template <class WeightOf>
+double CheckedSum(WeightOf weight_of, int64_t first, int64_t end) {
+  // A bad weight spoils the sum or the minimum, and only then is it looked for.
+  constexpr int kLanes = 8;
+  std::array<double, kLanes> sums{};
+  std::array<double, kLanes> least{};
+  const auto take = [&](int lane, double weight) {
+    sums[lane] += weight;
+    least[lane] = weight < least[lane] ? weight : least[lane];
+  };
+  int64_t row = first;
+  for (; row + kLanes <= end; row += kLanes) {
+    for (int lane = 0; lane < kLanes; ++lane) take(lane, weight_of(row + lane));
+  }
+  for (; row < end; ++row) take(0, weight_of(row));
+  for (int lane = 1; lane < kLanes; ++lane) sums[0] += sums[lane];
+  if (std::isfinite(sums[0]) && std::ranges::min(least) >= 0) return sums[0];
+  for (row = first; row < end; ++row) {
+    if (weight_of(row) < 0 || !std::isfinite(weight_of(row))) {
+      Fail(GBT_INVALID_ARGUMENT, Culprit{.row = row}, "the weight of row ", row, " is ",
+           weight_of(row), ", but weights must be finite and not negative");
+    }
+  }
+  return sums[0];
+}
+
+}  // namespace
+
+double CheckWeights(const Table& table, int max_threads) {
   if (table.weights() == nullptr) return static_cast<double>(table.rows());
   const tensor_view& weights = *table.weights();
   const int64_t count = NumElements(weights);
-  const double total = VisitWeights(weights, [count](auto weight_of) {
-    // A bad weight spoils the sum or the minimum, and only then is it looked for.
-    constexpr int kLanes = 8;
-    std::array<double, kLanes> sums{};
-    std::array<double, kLanes> least{};
-    const auto take = [&](int lane, double weight) {
-      sums[lane] += weight;
-      least[lane] = weight < least[lane] ? weight : least[lane];
-    };
-    int64_t row = 0;
-    for (; row + kLanes <= count; row += kLanes) {
-      for (int lane = 0; lane < kLanes; ++lane) take(lane, weight_of(row + lane));
-    }
-    for (; row < count; ++row) take(0, weight_of(row));
-    for (int lane = 1; lane < kLanes; ++lane) sums[0] += sums[lane];
-    if (std::isfinite(sums[0]) && std::ranges::min(least) >= 0) return sums[0];
-    for (row = 0; row < count; ++row) {
-      if (weight_of(row) < 0 || !std::isfinite(weight_of(row))) {
-        Fail(GBT_INVALID_ARGUMENT, Culprit{.row = row}, "the weight of row ", row, " is ",
-             weight_of(row), ", but weights must be finite and not negative");
-      }
-    }
-    return sums[0];
+  const double total = VisitWeights(weights, [=](auto weight_of) {
+    if (count <= kRowsPerTask) return CheckedSum(weight_of, 0, count);
+    std::vector<double> sums(DivideRoundingUp(count, kRowsPerTask));
+    ParallelFor(std::ssize(sums), ThreadsFor(std::ssize(sums), max_threads), [&](int64_t i, int) {
+      sums[i] = CheckedSum(weight_of, i * kRowsPerTask, std::min(count, (i + 1) * kRowsPerTask));
+    });
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
   });
   return IsOneWeight(weights) ? total * static_cast<double>(table.rows()) : total;
 }

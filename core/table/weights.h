@@ -14,7 +14,7 @@ namespace gbt {
 
 // The total weight of the table's rows, which is infinite if it overflows. Refuses a weight that
 // is negative or not finite.
-double CheckWeights(const Table& table);
+double CheckWeights(const Table& table, int max_threads);
 
 // The same without rounding, for weights that are checked.
 ExactTotal ExactTotalWeight(const Table& table);

@@ -101,5 +101,43 @@ TEST_CASE_TEMPLATE("and for keys from one end of a type to the other", T, float,
   CheckColumn(values, WideWeights(kRows));
 }
 
+TEST_CASE("a table of many shards has true ranks, and the same bytes on any threads") {
+  constexpr int64_t kLong = (5 << 20) + 12'345;
+  constexpr int64_t kFeatures = 3;
+  // Each column has every number below kLong once: ascending, descending and scattered.
+  std::vector<float> table(kLong * kFeatures);
+  for (int64_t row = 0; row < kLong; ++row) {
+    table[kFeatures * row] = static_cast<float>(row);
+    table[kFeatures * row + 1] = static_cast<float>(kLong - 1 - row);
+    table[kFeatures * row + 2] = static_cast<float>(row * 3'240'299 % kLong);
+  }
+  REQUIRE(std::gcd(kLong, 3'240'299) == 1);
+  std::vector<float> weights(kLong, 1);
+  const auto sketch = [&](int32_t threads) {
+    Resource resource = Create(kFeatures, {.max_threads = threads});
+    Add(resource, MatrixOf(table, kFeatures));
+    return resource;
+  };
+  const Resource resource = sketch(1);
+  CHECK((Save(resource) == Save(sketch(0))));
+  std::vector<float> points;
+  for (int64_t point = 0; point < kLong; point += 997) points.push_back(static_cast<float>(point));
+  for (int64_t feature = 0; feature < kFeatures; ++feature) {
+    const std::vector<double> ranks = Ranks(resource, VectorOf(points), feature);
+    double worst = 0;
+    for (size_t i = 0; i < points.size(); ++i)
+      worst = std::max(worst, std::abs(ranks[i] - points[i] - 1));
+    CHECK(worst / kLong <= Stats(resource, feature).certified_error);
+    CHECK(Stats(resource, feature).certified_error <= GBT_DEFAULT_EPSILON);
+  }
+
+  weights[3'000'000] = weights[5'000'000] = -1;
+  const tensor_view rows = MatrixOf(table, kFeatures);
+  const tensor_view bad = VectorOf(weights);
+  const gbt_batch batch{.matrix = &rows, .weights = &bad};
+  CHECK_REFUSED(gbt_quantile_resource_add(resource, &batch, error), GBT_INVALID_ARGUMENT,
+                "row 3000000");
+}
+
 }  // namespace
 }  // namespace gbt::test
