@@ -2,7 +2,6 @@
 // and keeps whatever concerns them all.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -17,10 +16,6 @@
 #include "core/table/table.h"
 
 namespace gbt {
-
-// Shards are merged in groups, and then the groups in order. With few features to merge side by
-// side, one chain of merges would keep many threads waiting.
-inline int64_t ShardsPerGroup(int64_t features) { return std::max<int64_t>(8 / features, 1); }
 
 // A function that refuses has changed nothing. The features that it is given are its own.
 class Method {
@@ -49,7 +44,7 @@ class Method {
   virtual SumScale scale() const { return {}; }
 
   // A dense table with too few features to share among threads goes to blank accumulators in shards
-  // of this many rows, which are then merged. Zero for no shards.
+  // of this many rows, which are merged in order. Zero for no shards.
   virtual int64_t ShardRows(const Table& table, int max_threads) const = 0;
 
   // These count rows that are about to be added or merged, or refuse them. `weight` is the table's.

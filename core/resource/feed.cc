@@ -46,11 +46,6 @@ class FeatureSink final : public RunSink {
   std::span<Workspace> workspaces_;
 };
 
-void Merge(const Feature& from, Feature& into, Workspace& workspace) {
-  into.type = into.type.JoinedWith(from.type);
-  into.accumulator->Merge(*from.accumulator, workspace);
-}
-
 // Adds so many shards, each of `rows` rows, through blank accumulators of their own.
 void FeedShards(const Table& table, int64_t first_row, int64_t rows, int64_t shards,
                 const Method& method, std::span<Feature> features,
@@ -69,18 +64,12 @@ void FeedShards(const Table& table, int64_t first_row, int64_t rows, int64_t sha
         &memory.emplace_back(std::span(parts).subspan(shard * width, width), method, workspaces);
   ReadDenseRuns(table, first_row, rows, sinks, threads);
 
-  // A group's shards join its first, and that joins the feature.
-  const int64_t group = ShardsPerGroup(width);
-  const int64_t groups = DivideRoundingUp(shards, group);
-  ParallelFor(groups * width, threads, [&](int64_t task, int worker) {
-    const int64_t first = task / width * group;
-    const int64_t i = task % width;
-    for (int64_t shard = first + 1; shard < std::min(shards, first + group); ++shard)
-      Merge(parts[shard * width + i], parts[first * width + i], workspaces[worker]);
-  });
   ParallelFor(width, threads, [&](int64_t i, int worker) {
-    for (int64_t shard = 0; shard < shards; shard += group)
-      Merge(parts[shard * width + i], features[i], workspaces[worker]);
+    for (int64_t shard = 0; shard < shards; ++shard) {
+      const Feature& part = parts[shard * width + i];
+      features[i].type = features[i].type.JoinedWith(part.type);
+      features[i].accumulator->Merge(*part.accumulator, workspaces[worker]);
+    }
   });
 }
 
@@ -95,9 +84,8 @@ void Feed(const Table& table, const Method& method, std::span<Feature> features,
   FeatureSink sink(features, method, workspaces);
   if (shards == 0) return ReadRuns(table, threads, sink);
 
-  // Waves of whole groups bound the memory of the shards that wait to be merged.
-  const int64_t wave =
-      RoundUp(DivideRoundingUp(8 * threads, table.features()), ShardsPerGroup(table.features()));
+  // Waves bound the memory of the shards that wait to be merged.
+  const int64_t wave = DivideRoundingUp(8 * threads, table.features());
   for (int64_t first = 0; first < shards; first += wave) {
     FeedShards(table, first * shard_rows, shard_rows, std::min(wave, shards - first), method,
                features, workspaces);

@@ -177,7 +177,7 @@ class GridCounter::Block {
       const int32_t cell = *next_cell++;
       const double room = std::max(pruning.limit - entry.uncertainty(), 0.0);
       while (before[cell + 1] - counted > room) {
-        const int32_t pivot = LastCellWithin(last_cell + 1, cell, counted + Pruner::kFill * room);
+        const int32_t pivot = LastCellWithin(last_cell + 1, cell, counted + pruning.fill * room);
         if (pivot < 0) break;  // Only rounding put it over.
         const int32_t row = RowIn(pivot);
         const Sum through_row = std::min(before[pivot] + WeightOf(row), before[pivot + 1]);

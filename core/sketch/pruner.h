@@ -9,10 +9,6 @@ namespace gbt {
 // Takes entries in order, and folds each into the gap of the next where that has room.
 class Pruner {
  public:
-  // Pruning uses this share of an entry's room. The rest lets later rows be counted into its gap,
-  // even if they fall there a little more often than the earlier ones did.
-  static constexpr double kFill = 0.7;
-
   Pruner(Pruning pruning, Entry* kept) : pruning_(pruning), first_(kept), end_(kept) {}
 
   // Whether there is room is a toss-up, so this does not branch on it.
@@ -42,7 +38,7 @@ class Pruner {
   double Room(Entry entry, int64_t drops) const {
     if (dropped_ + drops > pruning_.spare || end_ - first_ < 2) [[unlikely]]
       return -1;
-    return kFill * (pruning_.limit - entry.slack) - entry.gap;
+    return pruning_.fill * (pruning_.limit - entry.slack) - entry.gap;
   }
 
   Pruning pruning_;

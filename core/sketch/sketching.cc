@@ -21,7 +21,7 @@ constexpr int64_t kMostEntriesToShard = kShardRows / 16;
 }  // namespace
 
 int64_t Sketching::PieceRows(int64_t features) {
-  return features < kFewFeatures ? ShardsPerGroup(features) * kShardRows : kRunRows;
+  return features < kFewFeatures ? kShardRows : kRunRows;
 }
 
 Accumulation Sketching::Import(std::span<const gbt_summary> summaries, const Budget& budget) {

@@ -197,7 +197,10 @@ void Stream::Merge(const Accumulator& accumulator, Workspace& workspace) {
     const FairShare theirs = other.Measure({}, buffers.weights);
     const FairShare fair{ours.total + theirs.total, ours.share + theirs.share};
     ChargeRounding(0, fair.total, std::ssize(summary_) + std::ssize(other.summary_));
-    MergeAndPrune(other.summary_, fair, buffers);
+    // A much lighter summary may use up the room, as counted rows do. Otherwise its entries would
+    // stay.
+    const double ratio = std::min(ours.total, theirs.total) / std::max(ours.total, theirs.total);
+    MergeAndPrune(other.summary_, fair, buffers, 1 - (1 - kUsualFill) * ratio);
   }
   waiting_.Append(other.waiting_);
   // An empty stream becomes an exact copy.
@@ -334,9 +337,9 @@ RankedRows<Key> Stream::CountWhatFits(RankedRows<Key> rows, bool are_counts, Buf
 
 // `fair` is the share of the weight of both summaries together.
 template <class Other>
-void Stream::MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers) {
+void Stream::MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers, double fill) {
   const auto merge = [&](int64_t distinct_keys) {
-    const Pruning pruning{Limit(fair), distinct_keys - budget_.min_entries()};
+    const Pruning pruning{Limit(fair), distinct_keys - budget_.min_entries(), fill};
     return gbt::Merge(summary_, other, pruning, buffers.merged);
   };
   // Only a merge shows how many keys the two share, and so whether it has dropped too many.

@@ -84,7 +84,8 @@ class Stream final : public NumberAccumulator {
   RankedRows<Key> CountWhatFits(RankedRows<Key> rows, bool are_counts, Buffers& buffers);
   void Keep(std::span<const Entry> entries);
   template <class Other>
-  void MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers);
+  void MergeAndPrune(const Other& other, FairShare fair, Buffers& buffers,
+                     double fill = kUsualFill);
   FairShare Measure(std::span<const double> more_points, Scratch& memory) const;
   double Limit(FairShare fair) const;
   void ChargeRounding(double sums, double total, int64_t entries);

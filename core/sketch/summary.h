@@ -40,10 +40,15 @@ struct DistinctKeys {
   Entry operator[](size_t i) const { return {keys[i], weights[i], 0, 0}; }
 };
 
+// Pruning uses this share of an entry's room. The rest lets later rows be counted into its gap,
+// even if they fall there a little more often than the earlier ones did.
+inline constexpr double kUsualFill = 0.7;
+
 // How far a merge may thin its result.
 struct Pruning {
   double limit;   // No entry's uncertainty is raised past this.
   int64_t spare;  // At most this many entries are dropped.
+  double fill = kUsualFill;
 };
 
 struct Merged {

@@ -120,6 +120,7 @@ TEST_CASE("a table of many shards has true ranks, and the same bytes on any thre
   };
   const Resource resource = sketch(1);
   CHECK((Save(resource) == Save(sketch(0))));
+  CHECK(Save(resource).size() <= kFeatures * 48 * 1024);
   std::vector<float> points;
   for (int64_t point = 0; point < kLong; point += 997) points.push_back(static_cast<float>(point));
   for (int64_t feature = 0; feature < kFeatures; ++feature) {
