@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from tools.package import symbols
 from tools.package.platforms import Platform
-from tools.package.project import DIST, ROOT, VERSION, WORK, public_functions, run
+from tools.package.project import DIST, ROOT, VERSION, public_functions, run
 from tools.package.static_library import system_flags
 
 BINDING = ROOT / "bindings/go"
@@ -29,15 +29,19 @@ def tags_of(platform: Platform) -> list[str]:
 
 
 def library_of(platform: Platform) -> bytes:
-    """Go cannot tell musl from glibc, but the C preprocessor can. So Go links both libraries, and
-    libc_header() calls one of them. That is why every name in musl's gets a prefix."""
-    library = platform.prefix / "lib/libgbtkit.a"
-    if platform.system != "linux-musl":
-        return library.read_bytes()
-    table, renamed = WORK / "go-musl.names", WORK / "go-musl.a"
-    table.write_text("".join(f"{name} musl_{name}\n" for name in symbols.defined(library)))
-    run("llvm-objcopy", f"--redefine-syms={table}", library, renamed)
-    return renamed.read_bytes()
+    library, edited = platform.prefix / "lib/libgbtkit.a", platform.folder / "go.a"
+    edits = []
+    if platform.system != "macos":
+        # Go refuses objects with sections of options for the linker, even Clang's empty ones.
+        edits += ["--remove-section=.linker-options", "--remove-section=.drectve"]
+    if platform.system == "linux-musl":
+        # Go cannot tell musl from glibc, but the C preprocessor can. So Go links both libraries,
+        # which must share no name, and libc_header() chooses the one to call.
+        table = edited.with_suffix(".names")
+        table.write_text("".join(f"{name} musl_{name}\n" for name in symbols.defined(library)))
+        edits.append(f"--redefine-syms={table}")
+    run("llvm-objcopy", *edits, library, edited)
+    return edited.read_bytes()
 
 
 def libc_header() -> str:
