@@ -66,7 +66,7 @@ def check_libraries(platform: Platform, prefix: Path) -> None:
 
 def check_system_compilers(platform: Platform, prefix: Path) -> None:
     """This machine's C compilers link the static library as pkg-config says to."""
-    pkg_config = ["pkg-config", f"--with-path={prefix}/lib/pkgconfig", "--static"]
+    pkg_config = ["env", f"PKG_CONFIG_PATH={prefix}/lib/pkgconfig", "pkg-config", "--static"]
     flags = run(*pkg_config, "--cflags", "--libs", "gbtkit").split()
     for compiler in ["gcc", "clang"]:
         program = prefix / f"bin/quickstart-{compiler}"
