@@ -140,11 +140,10 @@ void CellCounter::Count(RankedRows<Key> chunk, CellBuffers& buffers) {
   ranges_->FindSlots(chunk.keys, chunk.size, slots.data());
   std::array<uint64_t, kChunk / 64 + 2> inside{};
   simd::MarkOthers(slots.data(), chunk.size, ranges_->spare_slot(), inside.data());
+  if (!table_) return waiting_.Append(buffers.picked.Pick(chunk, inside.data()));
   if (limit_.open) {
-    const RankedRows<Key> wanted = buffers.picked.Pick(chunk, inside.data());
-    if (!table_) return waiting_.Append(wanted);
     simd::KeepMarked(slots.data(), inside.data(), chunk.size, slots.data());
-    return table_->Count(wanted, slots.data());
+    return table_->Count(buffers.picked.Pick(chunk, inside.data()), slots.data());
   }
   // New values are few. They wait, and what the spare slot counts of them is never read.
   table_->Count(chunk, slots.data());
@@ -163,6 +162,17 @@ void CellCounter::StartTable(SumScale scale, CellBuffers& buffers) {
   rows.ForEachChunk<Key>([&](RankedRows<Key> chunk) { Count(chunk, buffers); });
 }
 
+// For the first pass, given its cells so far. Few values are looked up, unless a histogram holds
+// them and is paid for.
+void CellCounter::ChooseSlots(const Cells& cells, SumScale scale) {
+  ranges_ = nullptr;
+  is_paged_ = shift_ > 0 || FitsPages(cells, 0);
+  const bool has_many_values = shift_ > 0 || cells.size() > limit_.cells;
+  if (has_many_values || (is_paged_ && seen_ >= RowsToPayForTable(scale))) return;
+  is_paged_ = false;
+  ranges_ = RangesOfValues(cells, domain_, seen_);
+}
+
 // Sorts the waiting rows, to learn the shift and what kind of table suits the feature now.
 void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
   const CountedCells counted = Result(scale, buffers);
@@ -177,16 +187,9 @@ void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
   const int64_t enough = limit_.cells + kFirstReviewRows;
   most_waiting_ = std::max(enough, std::ssize(cells.terms(0, cells.size())));
   if (!limit_.open && !cells.empty()) {
-    ranges_ = nullptr;
-    is_paged_ = shift_ > 0 || FitsPages(cells, 0);
-    const bool has_many_values = shift_ > 0 || cells.size() > limit_.cells;
-    if (!has_many_values && (!is_paged_ || seen_ < RowsToPayForTable(scale))) {
-      const bool is_too_soon =
-          has_only_waiting && waiting_.size() < enough && 8 * cells.size() > 7 * waiting_.size();
-      is_paged_ = false;
-      if (is_too_soon) return;
-      ranges_ = RangesOfValues(cells, domain_, seen_);
-    }
+    const bool are_mostly_distinct = 8 * cells.size() > 7 * waiting_.size();
+    if (has_only_waiting && waiting_.size() < enough && are_mostly_distinct && !ranges_) return;
+    ChooseSlots(cells, scale);
   }
   // If a table is to count these rows, they need not be packed.
   const int64_t most = std::max(enough + kChunk, RowsToPayForTable(scale));
@@ -245,7 +248,7 @@ bool CellCounter::AddTable(const CellCounter& other, SumScale scale) {
     if (histogram_) return histogram_->Add(*other.histogram_, scale);
     if (table_ || shift_ == kMaxShift) return false;
     histogram_ = other.histogram_;
-  } else if (!limit_.open) {
+  } else if (!limit_.open || !other.table_) {
     return false;
   } else if (table_) {
     if (!table_->Admit(*other.table_, scale)) return false;

@@ -83,6 +83,7 @@ class CellCounter {
   template <class Key>
   void StartTable(SumScale scale, CellBuffers& buffers);
   bool AddTable(const CellCounter& other, SumScale scale);
+  void ChooseSlots(const Cells& cells, SumScale scale);
   void Review(SumScale scale, CellBuffers& buffers);
   void Keep(std::shared_ptr<const Piece> piece);
   void Keep(const CountedCells& counted);

@@ -77,8 +77,8 @@ class Cells {
     int64_t kept = 0;
     int64_t kept_terms = 0;
     for (int64_t next = 0, start = 0; next < size(); ++kept) {
-      int64_t least = cells_[next].least;
-      while (++next < size() && joins(next)) least = std::min(least, cells_[next].least);
+      int64_t least = cells_[next++].least;
+      for (; next < size() && joins(next); ++next) least = std::min(least, cells_[next].least);
       const Cell last = cells_[next - 1];
       for (const double term : adder.TermsOf({&terms_[start], terms_.data() + last.terms_end}))
         terms_[kept_terms++] = term;

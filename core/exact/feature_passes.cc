@@ -151,9 +151,9 @@ std::unique_ptr<FeaturePasses> FeaturePasses::Next(const FeatureRequest& request
   }
   CellLimit limit;
   if (counted.shift != kMaxShift) {
-    next->plan_ = final_plan() ? plan_
-                               : Plan::Next(plan_.get(), std::move(counted), request,
-                                            first.check.present_rows());
+    const int64_t rows = first.check.present_rows();
+    next->plan_ = plan_;
+    if (!is_final()) next->plan_ = Plan::Next(plan_.get(), std::move(counted), request, rows);
     if (next->plan_ == nullptr) RefuseOtherValues(index);
     limit = next->plan_->limit();
   }

@@ -21,7 +21,7 @@ KeyRanges::KeyRanges(std::span<const Range> ranges, int shift, Domain domain, in
                            [](Range range) { return static_cast<Key>(range.greatest); });
     auto& [tree, radix] = std::get<Index<Key>>(indices_);
     tree = {keys, std::ssize(ranges)};
-    radix.emplace(tree, searches, radix_memory_);
+    radix = std::make_unique<const simd::RadixIndex<Key>>(tree, searches, radix_memory_);
   });
 }
 

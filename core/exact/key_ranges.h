@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -58,7 +58,7 @@ class KeyRanges {
   template <class Key>
   struct Index {
     simd::SearchTree<Key> tree;  // Of the greatest keys.
-    std::optional<simd::RadixIndex<Key>> radix;
+    std::unique_ptr<const simd::RadixIndex<Key>> radix;
   };
 
   int shift_;

@@ -56,7 +56,7 @@ std::span<const double> Adder::TakeTerms() {
 bool AreTerms(std::span<const double> terms, SumScale scale) {
   int end = scale.low + 64 * scale.words;  // Just above the highest bit that a term may have.
   for (const double term : terms) {
-    if (!(term > 0 && term <= kMaxTotalWeight)) return false;
+    if (std::isnan(term) || term <= 0 || term > kMaxTotalWeight) return false;
     const OddMultiple parts(term);
     const int width = parts.exponent + std::bit_width(parts.odd);
     if (parts.exponent < scale.low || width > end) return false;
