@@ -244,8 +244,8 @@ class FromPackages(Steps):
         self.assertNotEqual(list(folder.glob("vendor/**/licenses/highway.txt")), [])
 
     def test_go_on_musl(self) -> None:
-        """Zig stands in for Alpine's GCC, which would add the unwinder by itself."""
-        musl = f"{shutil.which('zig')} cc -target {platform.machine()}-linux-musl"
+        """Zig stands in for Alpine's GCC, which adds the unwinder by itself. It needs musl's loader."""
+        musl = f"{shutil.which('zig')} cc -target {platform.machine()}-linux-musl -dynamic"
         script = step("install", "go")
         self.check_ids(
             with_go(script, new_folder("go/main.go"), CC=musl, CGO_LDFLAGS="-O2 -lunwind")

@@ -1,5 +1,6 @@
 """Makes a static library that a C compiler can link with no C++ runtime."""
 
+import re
 from pathlib import Path
 
 from tools.package import symbols, zig
@@ -12,6 +13,18 @@ def system_flags(platform: Platform) -> list[str]:
     return ["-lm", "-pthread"] if platform.is_linux else []
 
 
+def suit_mingw(archive: Path) -> None:
+    """GNU's linker cannot use a weak definition from another COFF object, and libc++'s operator new
+    is one. So its body takes the plain name, and libc++abi's second copy goes."""
+    members = run("llvm-ar", "t", archive).splitlines()
+    (second_copy,) = [name for name in members if name.endswith("stdlib_new_delete.obj")]
+    run("llvm-ar", "dP", archive, second_copy)
+    bodies = (re.match(r"\.weak\.(\w+)\.default\.", name) for name in symbols.defined(archive))
+    renames = [f"--redefine-sym={body.string}={body[1]}" for body in bodies if body]
+    # Some releases of MinGW have swprintf only in its headers.
+    run("llvm-objcopy", *renames, "--redefine-sym=swprintf=__mingw_snwprintf", archive)
+
+
 def make_static(platform: Platform, objects: list[Path], output: Path) -> None:
     """It holds libc++, and all but the public functions are renamed. So it can share a program with
     any other C++ runtime."""
@@ -20,6 +33,8 @@ def make_static(platform: Platform, objects: list[Path], output: Path) -> None:
     whole.unlink(missing_ok=True)
     kind = "darwin" if platform.system == "macos" else "gnu"
     run("llvm-ar", f"--format={kind}", "qcsL", whole, *objects, *cxx_runtime)
+    if platform.system == "windows":
+        suit_mingw(whole)
     # A linker also merges groups of sections by the name of a local symbol.
     groups = {name for name in symbols.listed([whole], "--defined-only") if name.startswith("_Z")}
     public = symbols.spelled(platform, public_functions())
