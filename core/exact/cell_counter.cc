@@ -185,7 +185,7 @@ void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
 
   // In the first pass, this many rows that are mostly distinct outgrow the room.
   const int64_t enough = limit_.cells + kFirstReviewRows;
-  most_waiting_ = std::max(enough, std::ssize(cells.terms(0, cells.size())));
+  most_waiting_ = std::max<int64_t>(enough, std::ssize(cells.terms(0, cells.size())));
   if (!limit_.open && !cells.empty()) {
     const bool are_mostly_distinct = 8 * cells.size() > 7 * waiting_.size();
     if (has_only_waiting && waiting_.size() < enough && are_mostly_distinct && !ranges_) return;
