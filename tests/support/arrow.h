@@ -1,8 +1,10 @@
 // Arrow record batches, built without an Arrow library.
 #pragma once
 
+#ifndef _WIN32
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 #include <cstring>
 #include <deque>
@@ -18,6 +20,10 @@ namespace gbt::test {
 // A copy that an unreadable page follows, `slack` bytes on, so that reading past it is a fault.
 inline std::shared_ptr<uint8_t> Fenced(const Bytes& bytes, size_t slack = 0) {
   if (bytes.empty()) return nullptr;
+#ifdef _WIN32  // Only the samples are built there, and they need no fence.
+  const auto plain = std::make_shared<Bytes>(bytes);
+  return {plain, plain->data()};
+#else
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   const size_t room = (bytes.size() + slack + page - 1) / page * page;
   auto* pages = static_cast<uint8_t*>(
@@ -26,6 +32,7 @@ inline std::shared_ptr<uint8_t> Fenced(const Bytes& bytes, size_t slack = 0) {
   uint8_t* copy = pages + room - slack - bytes.size();
   std::memcpy(copy, bytes.data(), bytes.size());
   return {copy, [=](uint8_t*) { munmap(pages, room + page); }};
+#endif
 }
 
 inline Bytes BytesOf(const std::vector<bool>& bits) {

@@ -23,7 +23,8 @@ def found(pattern: str, *command: str | Path) -> set[str]:
 
 def exports_of(platform: Platform, library: Path) -> set[str]:
     if platform.system == "windows":
-        return found(r"Name: (\S+)$", "llvm-readobj", "--coff-exports", library)
+        # nanobind exports the vtables of its exceptions, which in a DLL can clash with nothing.
+        return found(r"Name: (?!_ZTVN8nanobind)(\S+)$", "llvm-readobj", "--coff-exports", library)
     if platform.system == "macos":
         return found(r"^0x\w+ +_(\S+)", "llvm-objdump", "--macho", "--exports-trie", library)
     return symbols.listed([library], "--dynamic", "--defined-only")
