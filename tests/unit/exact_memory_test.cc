@@ -88,8 +88,8 @@ TEST_CASE("pass by pass, in batches or from workers' saved bytes") {
 
 TEST_CASE("weighing categories takes little more for weights that are far apart") {
   constexpr int64_t kRows = 20'000;
-  const Texts texts =
-      Generate(kRows, [row = 0]() mutable { return std::optional(std::to_string(++row)); });
+  int row = 0;
+  const Texts texts = Generate(kRows, [&] { return std::optional(std::to_string(++row)); });
   const auto peak_with = [&](double last_weight) {
     std::vector<double> weights(kRows, 0.1);
     weights.back() = last_weight;

@@ -24,7 +24,7 @@ inline double Bell(Random& random) {
 }
 
 template <class Make>
-auto Generate(int64_t count, Make make) {
+auto Generate(int64_t count, const Make& make) {
   std::vector<decltype(make())> items(count);
   for (auto& item : items) item = make();
   return items;
@@ -69,7 +69,8 @@ int RunPasses(gbt_quantile_resource* resource, Cut cut, const Feed& feed) {
 
 // Weights whose sums need many words: each is e^-700 times the one `rows` later.
 inline std::vector<double> Decayed(int64_t rows) {
-  return Generate(rows, [rows, age = rows]() mutable {
+  int64_t age = rows;
+  return Generate(rows, [&] {
     return std::exp(-700 * static_cast<double>(--age) / static_cast<double>(rows));
   });
 }
