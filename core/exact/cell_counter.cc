@@ -235,9 +235,11 @@ void CellCounter::Merge(const CellCounter& other, SumScale scale, Workspace& wor
   if (can_wait) return;  // Nothing has been allocated since ReserveFor.
   for (const std::shared_ptr<const Piece>& piece : other.pieces_) Keep(piece);
   if (other.table() != nullptr && !AddTable(other, scale)) Keep(other.TableCells(scale));
+  // A review packs the table too, so the pieces must also outweigh that.
+  const int64_t table_bytes = table() != nullptr ? table()->size() * table()->form().bytes() : 0;
   const bool has_many_pieces =
       !pieces_.empty() &&
-      packed_bytes_ > 2 * (std::ssize(pieces_[0]->cells.bytes()) + kPieceOverhead);
+      packed_bytes_ > 2 * (std::ssize(pieces_[0]->cells.bytes()) + kPieceOverhead) + table_bytes;
   if (has_many_pieces || waiting_.size() > most_waiting_)
     Review(scale, workspace.Get<CellBuffers>());
 }
