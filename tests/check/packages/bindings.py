@@ -45,4 +45,6 @@ def check_wheel(platform: Platform, work: Path) -> None:
     wheel = DIST / f"gbtkit-{VERSION}-{tag_of(platform)}.whl"
     packages = install_wheels(platform, work / "python", wheel, "ml_dtypes")
     cases = ["-B", "bindings/python/tests/cases", *CASES]
-    run_on(platform, python, *cases, PYTHONPATH=str(packages))
+    # Wine 8 lacks parts of two DLLs. conda's Python brings the first, and does without the second.
+    overrides = "ucrtbase=n,b;propsys="
+    run_on(platform, python, *cases, PYTHONPATH=str(packages), WINEDLLOVERRIDES=overrides)

@@ -86,7 +86,7 @@ def check_msvc_program(platform: Platform, prefix: Path) -> None:
         )
         run(
             *["lld-link", "/nodefaultlib", "/entry:Start", "/subsystem:console"],
-            *[f"/out:{program}", compiled, prefix / "lib/gbtkit.lib", kernel],
+            *[f"/out:{program}", str(compiled), f"{prefix}/lib/gbtkit.lib", str(kernel)],
         )
         run_on(platform, program)
 
