@@ -29,19 +29,15 @@ def tags_of(platform: Platform) -> list[str]:
 
 
 def library_of(platform: Platform) -> bytes:
-    library, edited = platform.prefix / "lib/libgbtkit.a", platform.folder / "go.a"
-    edits = []
-    if platform.system != "macos":
-        # Go refuses objects with sections of options for the linker, even Clang's empty ones.
-        edits += ["--remove-section=.linker-options", "--remove-section=.drectve"]
-    if platform.system == "linux-musl":
-        # Go cannot tell musl from glibc, but the C preprocessor can. So Go links both libraries,
-        # which must share no name, and libc_header() chooses the one to call.
-        table = edited.with_suffix(".names")
-        table.write_text("".join(f"{name} musl_{name}\n" for name in symbols.defined(library)))
-        edits.append(f"--redefine-syms={table}")
-    run("llvm-objcopy", *edits, library, edited)
-    return edited.read_bytes()
+    """Go cannot tell musl from glibc, but the C preprocessor can. So Go links both libraries, which
+    must share no name, and libc_header() chooses the one to call."""
+    library = platform.prefix / "lib/libgbtkit.a"
+    if platform.system != "linux-musl":
+        return library.read_bytes()
+    table, renamed = platform.folder / "go.names", platform.folder / "go.a"
+    table.write_text("".join(f"{name} musl_{name}\n" for name in symbols.defined(library)))
+    run("llvm-objcopy", f"--redefine-syms={table}", library, renamed)
+    return renamed.read_bytes()
 
 
 def libc_header() -> str:

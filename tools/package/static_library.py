@@ -35,6 +35,9 @@ def make_static(platform: Platform, objects: list[Path], output: Path) -> None:
     run("llvm-ar", f"--format={kind}", "qcsL", whole, *objects, *cxx_runtime)
     if platform.system == "windows":
         suit_mingw(whole)
+    if platform.system != "macos":
+        # Go refuses objects with sections of options for the linker, even Clang's empty ones.
+        run("llvm-objcopy", "--remove-section=.linker-options", "--remove-section=.drectve", whole)
     # A linker also merges groups of sections by the name of a local symbol.
     groups = {name for name in symbols.listed([whole], "--defined-only") if name.startswith("_Z")}
     public = symbols.spelled(platform, public_functions())
