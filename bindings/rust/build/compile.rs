@@ -10,13 +10,11 @@ use crate::tools::{self, Result, from_cargo, target_setting};
 /// The newest parts of C++23 that the library uses.
 const PROBE: &str = "
 #include <algorithm>
-#include <charconv>
 #include <functional>
 #include <vector>
 int Sum(const int (&items)[2]) {
   return std::ranges::fold_left(std::vector<int>(std::from_range, items), 0, std::plus());
 }
-void Parse(const char* text, double& value) { std::from_chars(text, text + 1, value); }
 ";
 
 /// Returns the folder that holds the archive. It is optimized in every profile.
