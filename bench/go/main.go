@@ -100,7 +100,12 @@ func (j job) writeBoundaries(bucketizer *gbtkit.Bucketizer) {
 	features, buckets := j.count("features"), j.count("buckets")
 	padded := slices.Repeat([]float64{math.NaN()}, features*buckets)
 	for feature := range features {
-		for i, boundary := range must(gbtkit.Elements[float32](must(bucketizer.Feature(feature)).Boundaries)) {
+		edges := must(bucketizer.Feature(feature)).Boundaries
+		if j["dtype"] == "float64" {
+			copy(padded[feature*buckets:], must(gbtkit.Elements[float64](edges)))
+			continue
+		}
+		for i, boundary := range must(gbtkit.Elements[float32](edges)) {
 			padded[feature*buckets+i] = float64(boundary)
 		}
 	}

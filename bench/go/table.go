@@ -28,7 +28,12 @@ func onTable(time func(*table) string) func(job) string {
 			values:  read[float32](j, "values"), resource: new(gbtkit.QuantileResource),
 		}
 		defer func() { t.resource.Close() }()
-		t.ids, t.batch = buffer(len(t.values)), matrix(t, t.values)
+		t.ids = buffer(t.rows * t.features)
+		if j["dtype"] == "float64" {
+			t.batch = matrix(t, reinterpret[float64](t.values))
+		} else {
+			t.batch = matrix(t, t.values)
+		}
 		if j["layout"] == "arrow" {
 			record := recordOf(t.values, t.rows)
 			defer record.Release()

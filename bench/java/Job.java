@@ -80,6 +80,13 @@ final class Job {
     return values;
   }
 
+  double[] readDoubles(String name) throws IOException {
+    var stored = inNativeOrder(readBytes(name)).asDoubleBuffer();
+    double[] values = new double[stored.capacity()];
+    stored.get(values);
+    return values;
+  }
+
   void write(String name, byte[] bytes) throws IOException {
     Files.write(Path.of(text("out"), name), bytes);
   }

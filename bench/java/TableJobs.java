@@ -30,10 +30,12 @@ final class TableJobs implements AutoCloseable {
     this.job = job;
     rows = job.count("rows");
     features = job.count("features");
-    values = job.readFloats("values");
-    ids = new byte[values.length];
+    boolean isWide = job.text("dtype").equals("float64");
+    values = isWide ? null : job.readFloats("values");
+    TensorView vector = isWide ? TensorView.of(job.readDoubles("values")) : TensorView.of(values);
+    ids = new byte[rows * features];
     arrow = job.text("layout").equals("arrow") ? new ArrowColumns(values, features) : null;
-    Batch plain = arrow != null ? arrow.batch() : Batch.matrix(laidOut(TensorView.of(values)));
+    Batch plain = arrow != null ? arrow.batch() : Batch.matrix(laidOut(vector));
     table = job.text("weights").isEmpty() ? plain : plain.withWeights(job.readFloats("weights"));
   }
 

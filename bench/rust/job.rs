@@ -43,10 +43,12 @@ impl<'a> Job<'a> {
     pub fn write_boundaries(&self, bucketizer: &Bucketizer) -> Result<()> {
         let (buckets, mut boundaries) = (self.get("buckets")?, vec![]);
         for feature in 0..bucketizer.num_features() {
-            let edges = bucketizer.boundaries::<f32>(feature)?;
-            let padded =
-                (0..buckets).map(|i: usize| edges.get(i).map_or(f64::NAN, |&edge| edge.into()));
-            boundaries.extend(padded.flat_map(f64::to_ne_bytes));
+            let mut padded: Vec<f64> = match bucketizer.boundaries::<f32>(feature) {
+                Ok(edges) => edges.iter().map(|&edge| edge.into()).collect(),
+                Err(_) => bucketizer.boundaries(feature)?.to_vec(),
+            };
+            padded.resize(buckets, f64::NAN);
+            boundaries.extend(padded.into_iter().flat_map(f64::to_ne_bytes));
         }
         self.write("boundaries", &boundaries)
     }

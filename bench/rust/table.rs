@@ -13,7 +13,6 @@ const SHARDS: usize = 16;
 
 pub fn run(job: &Job<'_>) -> Result<String> {
     let (rows, features): (usize, usize) = (job.get("rows")?, job.get("features")?);
-    let values = job.read("values", f32::from_ne_bytes)?;
     let by_rows = job.text("layout") == "rows";
     let table = Table {
         job,
@@ -25,6 +24,11 @@ pub fn run(job: &Job<'_>) -> Result<String> {
             .epsilon(job.get("epsilon")?)
             .max_threads(job.get("threads")?),
     };
+    if job.text("dtype") == "float64" {
+        let values = job.read("values", f64::from_ne_bytes)?;
+        return table.time(&View::strided(&values, 0, &[rows, features], &table.strides)?);
+    }
+    let values = job.read("values", f32::from_ne_bytes)?;
     let matrix = View::strided(&values, 0, &[rows, features], &table.strides)?;
     if job.text("job") == "merge" {
         table.merge(matrix)
