@@ -37,7 +37,7 @@ def faults(root: Path, page: Path) -> Iterator[str]:
 
 
 def pages_in(root: Path) -> list[Path]:
-    patterns = ["*.md", "bench/*.md", "docs/**/*.md", "bench/*.md", "bindings/*/*.md", "tests/*/*.md"]
+    patterns = ["*.md", "bench/*.md", "docs/**/*.md", "bindings/*/*.md", "tests/*/*.md"]
     patterns += ["tools/**/*.md"]
     pages = [page for pattern in patterns for page in root.glob(pattern)]
     if not pages:
