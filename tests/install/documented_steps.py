@@ -225,7 +225,7 @@ class FromPackages(Steps):
         )
 
     def test_spark(self) -> None:
-        folder = new_folder("spark/buckets.py")
+        folder = new_folder("spark/job.py")
         with_python(step("install", "python"), folder)
         spark = run(
             "python3 -c 'import pyspark; print(*pyspark.__path__)'", folder, PATH=os.environ["PATH"]
