@@ -120,6 +120,7 @@ class SharedPool {
 #endif
 constinit SharedPool shared_pool;
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it only names these functions.
 constinit const ProcessHooks SharedPool::kHooks = {
     .before_fork = [] { shared_pool.mutex_.lock(); },
     .after_fork_in_parent = [] { shared_pool.mutex_.unlock(); },

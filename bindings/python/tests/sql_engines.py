@@ -121,7 +121,8 @@ def spark():
 
         def run(table, expressions):
             path = Path(tempfile.mkdtemp(dir=folder), "rows.parquet")
-            pyarrow.parquet.write_table(table, path)
+            # Spark's Snappy fails to load on a glibc system that also has musl installed.
+            pyarrow.parquet.write_table(table, path, compression="none")
             rows = session.read.parquet(str(path))
             # Parquet has no durations, and so holds their ticks.
             for field in table.schema:
