@@ -35,7 +35,7 @@ std::map<std::string, std::function<double(double, double, double)>> Shapes() {
 }
 
 template <class T>
-std::vector<T> Column(std::function<double(double, double, double)> shape, double scale) {
+std::vector<T> Column(const std::function<double(double, double, double)>& shape, double scale) {
   std::mt19937_64 random(5);
   std::normal_distribution<double> normal;
   std::uniform_real_distribution<double> uniform;
