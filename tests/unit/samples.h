@@ -162,7 +162,7 @@ double RankError(const gbt_quantile_resource* resource, const Truth<T>& truth, i
       const bool reaches_next = i + 1 < points.size() && points[i] == truth.values[i + 1];
       note(std::abs(ranks[i] - truth.below[i + (reaches_next ? 2 : 1)]));
       if constexpr (std::is_integral_v<T>) {
-        ++points[i];
+        if (points[i] < std::numeric_limits<T>::max()) ++points[i];
       } else {
         points[i] = std::nextafter(points[i], T{INFINITY});
       }
