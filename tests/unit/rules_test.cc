@@ -262,5 +262,18 @@ TEST_CASE("quantiles report their shares, and a repeated one has none") {
   }
 }
 
+TEST_CASE("a fit refuses more forced cuts than its buckets allow") {
+  const Numbers values = {1, 2, 3, 4, 5};
+  const tensor_view rows = VectorOf(values);
+  const gbt_batch batch = BatchOf(rows);
+  for (const bool exact : {false, true}) {
+    for (const int buckets : {1, 2, 3}) {
+      const Resource resource = CreateFor({buckets, {-2, -1, 2.5}}, exact);
+      CHECK_REFUSED(gbt_quantile_resource_fit(resource, &batch, buckets, nullptr, error),
+                    GBT_INVALID_ARGUMENT, "3 forced_cuts, which need 4 buckets");
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gbt::test
