@@ -56,7 +56,9 @@ def compile_all(platform: Platform, sources: Iterable[Path], *flags: str) -> lis
             check=False,
         )
         if result.returncode != 0:
-            raise SystemExit(f"package: {source} does not compile for {platform.name}")
+            raise SystemExit(
+                f"package: Zig exited with {result.returncode} on {source} for {platform.name}"
+            )
         return output
 
     with ThreadPoolExecutor(os.process_cpu_count()) as pool:

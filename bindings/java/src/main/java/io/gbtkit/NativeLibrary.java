@@ -36,8 +36,9 @@ final class NativeLibrary {
     }
   }
 
-  // The folder is new and only its owner can enter it, so no other user can swap the file, and
-  // each class loader has a copy of its own, as the JVM requires.
+  // The folder is new and only its owner can enter it, so no other user can swap the file. On
+  // Windows that follows from its parent, which by default is the user's own. Each class loader has
+  // a copy of its own, as the JVM requires.
   private static void unpackAndLoad(InputStream packed, Path parent, String name)
       throws IOException {
     Path folder = Files.createTempDirectory(parent, FOLDER_PREFIX);
