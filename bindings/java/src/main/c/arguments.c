@@ -13,6 +13,7 @@ enum { kLayoutHead = 3, kSliceHead = 6, kCutsHead = 3 };
 /* No reference to a class is kept, so that its loader can be collected. */
 static jfieldID view_array, view_layout, column_names_and_units;
 static jfieldID batch_form, batch_words, batch_views, batch_weights, batch_options;
+static jfieldID dense_lends_values;
 
 static jfieldID FindField(JNIEnv* env, const char* class_name, const char* name, const char* type) {
   if ((*env)->ExceptionCheck(env)) return nullptr;
@@ -30,6 +31,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
   batch_views = FindField(env, "io/gbtkit/Batch", "views", "[Lio/gbtkit/TensorView;");
   batch_weights = FindField(env, "io/gbtkit/Batch", "weights", "Lio/gbtkit/TensorView;");
   batch_options = FindField(env, "io/gbtkit/Batch", "encodedOptions", "[B");
+  dense_lends_values = FindField(env, "io/gbtkit/DenseBatch", "lendsValues", "Z");
   column_names_and_units = FindField(env, "io/gbtkit/ColumnBatch", "namesAndUnits", "[B");
   return (*env)->ExceptionCheck(env) ? JNI_ERR : JNI_VERSION_24;
 }
@@ -133,6 +135,23 @@ const tensor_slice* SliceOf(Call* call, jlongArray slice) {
   return result;
 }
 
+/* The values of a dense batch: its matrix, or one of its columns. */
+static void ReadValues(Call* call, jobject batch, jobjectArray views, jsize index,
+                       tensor_view* values) {
+  JNIEnv* env = call->env;
+  if (!(*env)->GetBooleanField(env, batch, dense_lends_values)) {
+    *values = InputAt(call, views, index);
+  } else if (Ok(call) && (*env)->EnsureLocalCapacity(env, 16) == JNI_OK) {
+    jobject item = (*env)->GetObjectArrayElement(env, views, index);
+    Operand input = OperandOf(env, item);
+    (*env)->DeleteLocalRef(env, item);
+    NarrowToPiece(call, &input.view);
+    Borrow(call, &input, values);
+  } else if (Ok(call)) {
+    Refuse(call, GBT_OUT_OF_MEMORY, "the JVM could not refer to every column's array");
+  }
+}
+
 static const gbt_column* ColumnsOf(Call* call, jobject batch, jobjectArray views, jsize count) {
   JNIEnv* env = call->env;
   Request request = RequestOf(call, (*env)->GetObjectField(env, batch, column_names_and_units));
@@ -140,7 +159,7 @@ static const gbt_column* ColumnsOf(Call* call, jobject batch, jobjectArray views
   for (jsize i = 0; columns != nullptr && i < count; ++i) {
     columns[i] = (gbt_column){.name = NextName(&request)};
     columns[i].unit = NextLong(&request);
-    columns[i].values = InputAt(call, views, 3 * i);
+    ReadValues(call, batch, views, 3 * i, &columns[i].values);
     columns[i].offsets = InputAt(call, views, 3 * i + 1);
     columns[i].valid = InputAt(call, views, 3 * i + 2);
   }
@@ -160,9 +179,13 @@ static gbt_batch ValuesOf(Call* call, jobject batch) {
   JNIEnv* env = call->env;
   const jint form = (*env)->GetIntField(env, batch, batch_form);
   jobjectArray views = (*env)->GetObjectField(env, batch, batch_views);
-  if (form == kMatrix) return (gbt_batch){.matrix = InputsOf(call, views)};
   const jsize count = (*env)->GetArrayLength(env, views);
-  if (form == kColumns) return (gbt_batch){.columns = InputsOf(call, views), .num_columns = count};
+  if (form == kMatrix || form == kColumns) {
+    tensor_view* values = Allocate(call, count * sizeof *values);
+    for (jsize i = 0; values && i < count; ++i) ReadValues(call, batch, views, i, &values[i]);
+    return form == kMatrix ? (gbt_batch){.matrix = values}
+                           : (gbt_batch){.columns = values, .num_columns = count};
+  }
   if (form == kDescribedColumns) {
     return (gbt_batch){.described_columns = ColumnsOf(call, batch, views, count / 3),
                        .num_columns = count / 3};
@@ -173,7 +196,7 @@ static gbt_batch ValuesOf(Call* call, jobject batch) {
   return (gbt_batch){.arrow_schema = Pointer(words[0]), .arrow_array = Pointer(words[1])};
 }
 
-gbt_batch UnweightedBatchOf(Call* call, jobject batch) {
+static gbt_batch ValuesAndOptionsOf(Call* call, jobject batch) {
   gbt_batch result = ValuesOf(call, batch);
   jbyteArray options = (*call->env)->GetObjectField(call->env, batch, batch_options);
   if (options == nullptr) return result;
@@ -186,12 +209,19 @@ gbt_batch UnweightedBatchOf(Call* call, jobject batch) {
   return result;
 }
 
+gbt_batch UnweightedBatchOf(Call* call, jobject batch) {
+  const gbt_batch result = ValuesAndOptionsOf(call, batch);
+  PinBorrowed(call);
+  return result;
+}
+
 gbt_batch BatchOf(Call* call, jobject batch) {
-  gbt_batch result = UnweightedBatchOf(call, batch);
+  gbt_batch result = ValuesAndOptionsOf(call, batch);
   jobject weights = (*call->env)->GetObjectField(call->env, batch, batch_weights);
   tensor_view* view = weights != nullptr ? Allocate(call, sizeof *view) : nullptr;
   if (view != nullptr) *view = InputOf(call, weights);
   result.weights = view;
+  PinBorrowed(call);
   return result;
 }
 

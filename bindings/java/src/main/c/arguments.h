@@ -22,7 +22,8 @@ tensor_view OutputOf(Call* call, jobject view);
 const tensor_view* InputsOf(Call* call, jobjectArray views);
 const tensor_slice* SliceOf(Call* call, jlongArray slice);
 
-/* A batch, and the same without the weights that bucketizing ignores. */
+/* A batch, and the same without the weights that bucketizing ignores. They may pin arrays, so they
+ * come last: no JNI function may be called after them, until EndPiece. */
 gbt_batch BatchOf(Call* call, jobject batch);
 gbt_batch UnweightedBatchOf(Call* call, jobject batch);
 

@@ -13,8 +13,16 @@ typedef struct Block {
   char bytes[];
 } Block;
 
+typedef struct Borrowed {
+  struct Borrowed* next;
+  tensor_view* view;
+  jarray array; /* NULL if `view` lies in the same array as the one before it in the list. */
+  void* base;   /* NULL unless this has pinned the array. */
+} Borrowed;
+
 static void Rewind(Call* call) {
   call->num_outputs = 0;
+  call->borrowed = nullptr;
   call->unused = call->room;
   call->unused_bytes = sizeof call->room;
   call->block = nullptr;
@@ -34,6 +42,10 @@ static void Transfer(Call* call, const Operand* to, const Operand* from) {
 }
 
 void EndPiece(Call* call) {
+  JNIEnv* env = call->env;
+  for (const Borrowed* item = call->borrowed; item != nullptr; item = item->next) {
+    if (item->base) (*env)->ReleasePrimitiveArrayCritical(env, item->array, item->base, JNI_ABORT);
+  }
   for (int i = 0; i < call->num_outputs; ++i) {
     Transfer(call, &call->outputs[i].original, &call->outputs[i].stand_in);
   }
@@ -129,6 +141,33 @@ Operand CopyOf(Call* call, const Operand* input) {
 
 Operand CopyIn(Call* call, const Operand* input) {
   return input->array != nullptr ? CopyOf(call, input) : *input;
+}
+
+void Borrow(Call* call, const Operand* input, tensor_view* view) {
+  JNIEnv* env = call->env;
+  *view = input->view;
+  Borrowed* item = input->array != nullptr ? Allocate(call, sizeof *item) : nullptr;
+  if (item == nullptr) return;
+  /* A JVM may pin by copying, so the columns of one array share a pin. */
+  Borrowed* last = call->borrowed;
+  if (last != nullptr && (*env)->IsSameObject(env, last->array, input->array)) {
+    (*env)->DeleteLocalRef(env, last->array);
+    last->array = nullptr;
+  }
+  *item = (Borrowed){last, view, input->array, nullptr};
+  call->borrowed = item;
+}
+
+void PinBorrowed(Call* call) {
+  JNIEnv* env = call->env;
+  void* base = nullptr;
+  for (Borrowed* item = call->borrowed; item != nullptr && Ok(call); item = item->next) {
+    if (item->array != nullptr) {
+      base = item->base = (*env)->GetPrimitiveArrayCritical(env, item->array, nullptr);
+    }
+    if (base == nullptr) Refuse(call, GBT_OUT_OF_MEMORY, "the JVM could not pin an array");
+    item->view->data = Pointer(Address(base) + Address(item->view->data));
+  }
 }
 
 Operand StandIn(Call* call, const Operand* output) {

@@ -4,8 +4,9 @@
  *   const gbt_batch rows = BatchOf(&call, batch);
  *   if (Ok(&call)) gbt_quantile_resource_add(Pointer(resource), &rows, &call.error);
  *
- * gbtkit is given copies of Java's arrays, so it may run or wait for as long as it likes without
- * holding up the collector. A conversion that fails sets `call.error`, and its result is not used.
+ * gbtkit is given copies of Java's arrays, or borrows those that the collector can work around, so
+ * it may run or wait for as long as it likes. A conversion that fails sets `call.error`, and its
+ * result is not used.
  */
 #ifndef GBTKIT_JNI_CALL_H
 #define GBTKIT_JNI_CALL_H
@@ -35,6 +36,7 @@ typedef struct Call {
   struct {
     Operand original, stand_in;
   } outputs[2];
+  struct Borrowed* borrowed;
 
   char* unused; /* Allocate takes from `room`, and then from one block after another. */
   size_t unused_bytes;
@@ -44,8 +46,8 @@ typedef struct Call {
 
 void Begin(Call* call, JNIEnv* env);
 
-/* Unless the call has failed, writes its outputs to their arrays. What it has allocated is then
- * reused for the arguments of another piece. */
+/* Unpins what the call has borrowed and, unless it has failed, writes its outputs to their arrays.
+ * What it has allocated is then reused for the arguments of another piece. */
 void EndPiece(Call* call);
 
 /* Does EndPiece, frees what was allocated, and throws a GbtException if the call has failed. */
@@ -66,6 +68,12 @@ Operand CopyOf(Call* call, const Operand* input);
 
 /* The operand if it is outside the heap, and otherwise a copy of it there. */
 Operand CopyIn(Call* call, const Operand* input);
+
+/* Sets `view` to the operand in place, though one in an array is valid only after PinBorrowed. */
+void Borrow(Call* call, const Operand* input, tensor_view* view);
+
+/* After this, no JNI function may be called before EndPiece. */
+void PinBorrowed(Call* call);
 
 /* The operand if it is outside the heap, and otherwise a place there that EndPiece copies to it. */
 Operand StandIn(Call* call, const Operand* output);

@@ -1,4 +1,4 @@
-/* Copies to and from Java arrays. Nothing else pins an array, and so holds up the collector. */
+/* Copies to and from Java arrays. They are pinned only briefly, as most collectors must wait. */
 #ifndef GBTKIT_JNI_HEAP_H
 #define GBTKIT_JNI_HEAP_H
 

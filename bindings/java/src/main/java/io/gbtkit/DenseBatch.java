@@ -11,12 +11,17 @@ sealed class DenseBatch extends Batch permits ColumnBatch {
   /** Fewer would not repay what each column of a piece costs to set up. */
   private static final int LEAST_PIECE_ROWS = 2048;
 
+  // Whether native code reads the values in place, with their arrays pinned. It reads this field.
+  private final boolean lendsValues;
+
   DenseBatch(int form, TensorView[] views, BatchOptions options) {
     super(form, null, views, options);
     if (form == MATRIX && views[0].rank() != 2) {
       throw new GbtException(
           Status.SHAPE_MISMATCH, "a matrix has rows and features, but this one is " + views[0]);
     }
+    // Weights are always copied, so that no thread can change them once they are checked.
+    lendsValues = options.weightColumn() == null && Pinning.suits(views);
   }
 
   @Override

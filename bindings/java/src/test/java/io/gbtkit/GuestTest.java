@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
@@ -16,6 +17,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,9 +37,27 @@ class GuestTest {
     assertEquals("200", run(Crowd.class, "-XX:+Use" + collector + "GC", "-Xmx256m"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"G1", "Parallel", "Serial", "Z"})
+  void aCallThatRunsOrWaitsDoesNotHoldUpTheCollector(String collector) throws Exception {
+    assertEquals("true", run(Endless.class, "-XX:+Use" + collector + "GC", "-Xmx32m"));
+  }
+
   @Test
-  void aCallThatRunsOrWaitsDoesNotHoldUpTheCollector() throws Exception {
-    assertEquals("true", run(Endless.class, "-XX:+UseSerialGC", "-Xmx32m"));
+  void underG1TheValuesOfALargeBatchAreNotCopied() throws Exception {
+    assertEquals("true", run(Endless.class, "-XX:+UseG1GC", "-Xmx32m", "-DinHeap=true"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-XX:+UseG1GC -Xcheck:jni",
+        "-XX:+UseG1GC -XX:+UseCompactObjectHeaders",
+        "-XX:+UseG1GC --limit-modules=java.base",
+        "-XX:+UseSerialGC"
+      })
+  void largeArraysGiveTheSameResultsPinnedOrCopied(String options) throws Exception {
+    assertEquals("[true, true, true, true]", run(LargeArrays.class, options.split(" ")));
   }
 
   @Test
@@ -107,24 +128,68 @@ class GuestTest {
     }
   }
 
-  /** One add runs for hours and the other waits for it. Each has its weight in an array. */
+  /** One add runs for hours, on more rows than a copy could hold. Another waits with its arrays. */
   static final class Endless {
     static volatile byte[] garbage;
 
     public static void main(String[] args) {
       var resource = QuantileResource.create(1, QuantileOptions.DEFAULT.withMaxThreads(1));
-      TensorView zeros =
-          TensorView.of(direct(4), DType.FLOAT32).strided(0, new long[] {1L << 44}, new long[1]);
-      Runnable add = () -> resource.add(Batch.columns(zeros).withWeight(2));
-      var adders = Stream.generate(() -> Thread.ofPlatform().daemon().start(add)).limit(2).toList();
+      TensorView zero =
+          Boolean.getBoolean("inHeap")
+              ? TensorView.of(new float[1])
+              : TensorView.of(direct(4), DType.FLOAT32);
+      var adders =
+          Stream.of(
+                  Batch.columns(zero.strided(0, new long[] {1L << 46}, new long[1])),
+                  Batch.columns(new float[Pinning.LEAST_ELEMENTS]))
+              .map(batch -> keepAdding(resource, batch.withWeight(2)))
+              .toList();
       while (!adders.stream().allMatch(Endless::isAdding)) Thread.yield();
       for (int i = 0; i < 1000; i++) garbage = new byte[1 << 20];
       System.out.print(adders.stream().allMatch(Endless::isAdding));
     }
 
+    private static Thread keepAdding(QuantileResource resource, Batch batch) {
+      return Thread.ofPlatform().daemon().start(() -> {
+        while (true) resource.add(batch);
+      });
+    }
+
     private static boolean isAdding(Thread thread) {
       StackTraceElement[] frames = thread.getStackTrace();
       return frames.length > 0 && frames[0].getMethodName().equals("resourceAdd");
+    }
+  }
+
+  /** Says, for each form of batch, whether the heap gives what memory outside it does. */
+  static final class LargeArrays {
+    private static final int ROWS = 3 * Pinning.LEAST_ELEMENTS;
+
+    public static void main(String[] args) {
+      TensorView table = TensorView.of(randomFloats(1, 3 * ROWS)).reshape(ROWS, 3);
+      TensorView first = table.slice(":, 0");
+      TensorView last = table.slice("::-1, 2");
+      TensorView other = TensorView.of(randomFloats(2, ROWS));
+      ByteBuffer bytes = ByteBuffer.allocate(8 * ROWS).order(ByteOrder.nativeOrder());
+      bytes.asDoubleBuffer().put(new Random(3).doubles(ROWS).toArray());
+      List<Function<UnaryOperator<TensorView>, Batch>> forms =
+          List.of(
+              at -> Batch.matrix(at.apply(table)).withWeights(at.apply(other)),
+              at -> Batch.columns(Stream.of(first, last, other, first).map(at).toList()),
+              at -> Batch.columns(Column.of(offHeap(other)), Column.of(at.apply(last))),
+              at -> Batch.columns(at.apply(TensorView.of(bytes, DType.FLOAT64))));
+      System.out.print(
+          forms.stream()
+              .map(form -> areAlike(form.apply(view -> view), form.apply(Support::offHeap)))
+              .toList());
+    }
+
+    private static boolean areAlike(Batch inHeap, Batch outside) {
+      try (Bucketizer got = Bucketizer.fit(inHeap, 255);
+          Bucketizer expected = Bucketizer.fit(outside, 255)) {
+        return Arrays.equals(expected.save(), got.save())
+            && Arrays.equals(expected.bucketize(outside), got.bucketize(inHeap));
+      }
     }
   }
 

@@ -56,7 +56,8 @@ class PiecesTest {
   @Test
   void aCopyThatNoMemoryHoldsIsRefused() {
     TensorView vast = TABLE.strided(0, new long[] {1L << 59}, new long[1]);
-    assertRefused(Status.OUT_OF_MEMORY, "outside the heap", () -> sketchOf(Batch.columns(vast)));
+    Batch weighted = Batch.columns(vast).withWeights(vast);
+    assertRefused(Status.OUT_OF_MEMORY, "outside the heap", () -> sketchOf(weighted));
   }
 
   @ParameterizedTest
