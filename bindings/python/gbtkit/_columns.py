@@ -30,6 +30,11 @@ from gbtkit._values import (
 _NUMBER_FORMATS = dict(zip(map(np.dtype, "bBhHiIqQefd?"), "cCsSiIlLefgb"))
 _TIME_FORMATS = {"LOCAL": "ts{}:", "ZONED": "ts{}:UTC", "DURATION": "tD{}", "TIME_OF_DAY": "tt{}"}
 
+# Batches of fewer rows cost more than a copy that joins their text, unless that text is long.
+_SHORT_CHUNK_ROWS = 2**15
+_MOST_JOINED_BYTES_PER_ROW = 64
+_JOINED_ROWS = 2**20  # It bounds the copy.
+
 
 @dataclass(slots=True)
 class Described:
@@ -80,8 +85,22 @@ def _arrow_buffer(values: Array | None) -> View | None:
     return view(np.ascontiguousarray(values))
 
 
+@dataclass(slots=True)
+class Joined:
+    """Several chunks of pyarrow's that act as one. Rows are copied only when they are read."""
+
+    chunks: Any
+
+    def __len__(self) -> int:
+        return len(self.chunks)
+
+    def sliced(self, start: int, length: int) -> Arrow:
+        return next(arrow_chunks(self.chunks.slice(start, length).combine_chunks()))
+
+
 # Arrow's columns come as their chunks.
-type Column = Described | list[Arrow]
+type Chunk = Arrow | Joined
+type Column = Described | Sequence[Chunk]
 
 
 def arrow_chunks(source: Any) -> Iterator[Arrow]:
@@ -153,13 +172,13 @@ def _from_pandas(array: Any) -> Column:
     pandas = sys.modules["pandas"]
     dtype = array.dtype
     if isinstance(array, pandas.arrays.ArrowExtensionArray):
-        return column_of(array.__arrow_array__())
+        return _from_pandas_chunks(array.__arrow_array__())
     if isinstance(dtype, pandas.CategoricalDtype):
         entries = column_of(dtype.categories)
         if isinstance(entries, Described):
             dictionary = entries.to_arrow()
         elif len(entries) == 1:
-            dictionary = entries[0]
+            dictionary = entries[0].sliced(0, len(entries[0]))
         else:
             return _from_numpy(np.asarray(array, object))
         return [Described(array.codes, _valid(array.codes < 0)).to_arrow(dictionary)]
@@ -175,6 +194,19 @@ def _from_pandas(array: Any) -> Column:
     if values.dtype == np.float64 and np.isnan(values[:1]).all() and np.isnan(values).all():
         return _nulls(len(values))
     return _from_numpy(values)
+
+
+def _from_pandas_chunks(chunks: Any) -> Column:
+    """pandas leaves text in its reader's chunks, and every column is cut where one of those ends."""
+    rows, count = len(chunks), chunks.num_chunks
+    if (
+        count > 1
+        and 0 < rows < count * _SHORT_CHUNK_ROWS
+        and chunks.type == "large_string"  # Its offsets cannot overflow.
+        and chunks.get_total_buffer_size() <= rows * _MOST_JOINED_BYTES_PER_ROW
+    ):
+        return [Joined(chunks.slice(row, _JOINED_ROWS)) for row in range(0, rows, _JOINED_ROWS)]
+    return column_of(chunks)
 
 
 def _from_objects(values: Array) -> Column:

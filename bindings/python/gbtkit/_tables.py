@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from gbtkit import _native
 from gbtkit._arrays import Array, as_array, is_real, view
-from gbtkit._columns import Column, Described, arrow_chunks, column_of, is_arrow, is_pandas
+from gbtkit._columns import Chunk, Column, Described, arrow_chunks, column_of, is_arrow, is_pandas
 from gbtkit._native import Arrow, View
 from gbtkit._values import Unit
 
@@ -248,16 +248,16 @@ def _from_columns(sources: Sequence[tuple[str | None, Any]]) -> Iterator[Batch]:
     return iter([Batch(native, lengths[0], len(names), names)])
 
 
-def _aligned(columns: Sequence[list[Arrow]]) -> Iterable[Sequence[Arrow]]:
-    """Cuts every column wherever a chunk of any ends, with no copy."""
+def _aligned(columns: Sequence[Sequence[Chunk]]) -> Iterable[Sequence[Arrow]]:
+    """Cuts every column wherever a chunk of any ends."""
     ends = {end for chunks in columns for end in accumulate(map(len, chunks)) if end > 0}
     if not ends:
-        return [[chunks[0] for chunks in columns]]
+        return [[chunks[0].sliced(0, 0) for chunks in columns]]
     sizes = [end - start for start, end in pairwise([0, *sorted(ends)])]
     return zip(*(_pieces(chunks, iter(sizes)) for chunks in columns))
 
 
-def _pieces(chunks: list[Arrow], sizes: Iterator[int]) -> Iterator[Arrow]:
+def _pieces(chunks: Sequence[Chunk], sizes: Iterator[int]) -> Iterator[Arrow]:
     for chunk in chunks:
         start = 0
         while start < len(chunk):

@@ -217,6 +217,44 @@ def test_pandas_gives_a_column_of_nan_where_text_or_times_are_all_missing():
     ]
 
 
+def text_in_chunks(codes, chunk_rows):
+    """The text of each code from 0 to 9, which is missing for 0."""
+    text = pa.array([None, *"abcdefghi"], pa.large_string()).take(codes)
+    chunks = [text[row : row + chunk_rows] for row in range(0, len(codes), chunk_rows)]
+    return pa.chunked_array(chunks).to_pandas()
+
+
+def test_text_in_small_chunks_is_read_as_if_it_were_whole():
+    random, rows = np.random.default_rng(2), 2**20 + 777
+    numbers, codes = random.normal(size=rows), random.integers(0, 10, rows)
+    whole, chunked = (
+        pd.DataFrame({"x": numbers, "a": text_in_chunks(codes, a), "b": text_in_chunks(codes, b)})
+        for a, b in [(rows, rows), (10_000, 7_001)]
+    )
+    assert pa.chunked_array(chunked["a"]).num_chunks == 105
+    done = []
+    bucketizer = Bucketizer.fit(chunked, progress=done.append)
+    assert done == [2**20, rows]
+    assert bucketizer == Bucketizer.fit(whole)
+    feature, categories = bucketizer.feature("b"), bucketizer.feature_spec("b").categories
+    id_of_code = np.array([feature.missing_id, *map(categories.index, "abcdefghi")])
+    assert_array_equal(bucketizer.bucketize(chunked)[:, 2], id_of_code[codes])
+    assert_array_equal(bucketizer.bucketize(chunked[5:]), bucketizer.bucketize(whole)[5:])
+
+
+def test_long_text_is_not_copied_to_join_its_chunks():
+    chunks = pa.chunked_array([[letter * 1000] for letter in "abc"], pa.large_string())
+    done = []
+    Bucketizer.fit(chunks.to_pandas(), progress=done.append)
+    assert done == [1, 2, 3]
+
+
+def test_pandas_categories_may_be_in_chunks():
+    categories = pd.Index(text_in_chunks(np.arange(1, 10), 4))
+    column = pd.Categorical.from_codes([8, 8, 8, 0, 0, 4], categories)
+    assert Bucketizer.fit(column).feature_spec(0).categories == ("i", "a", "e")
+
+
 def test_a_feature_that_was_all_gaps_serves_numbers():
     bucketizer = Bucketizer.fit(pd.DataFrame({"x": [np.nan]}))
     assert bucketizer.bucketize({"x": [1.5, None]}).tolist() == [[0], [1]]
