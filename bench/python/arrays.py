@@ -21,6 +21,7 @@ def best_time[T](job: Job, call: Callable[[], T]) -> tuple[float, T]:
         made.clear()
         made.append(call())
 
+    repeat()  # Job times a slow call only once, but C's runner has the best of two.
     return job.best_time(repeat)[0], made[0]
 
 
@@ -103,8 +104,8 @@ def bucketize(job: Job) -> float:
 
 def exact(job: Job) -> float:
     table = Table(job)
-    seconds, bucketizer = job.best_time(
-        lambda: table.empty(exact=True).fit(table.values, table.buckets, mode="quantiles")
+    seconds, bucketizer = best_time(
+        job, lambda: table.empty(exact=True).fit(table.values, table.buckets, mode="quantiles")
     )
     write_boundaries(job, bucketizer)
     return seconds
