@@ -229,7 +229,7 @@ void Exact(Job& job) {
   WriteBoundaries(job, Boundaries(resource));
 }
 
-// Replies with the least of each in a few runs.
+// Takes turns with one core, and replies with the least of each figure.
 void WorkAndSpanOf(Job& job) {
   Table table(job);
   Matrix ids = MakeIds(job);
@@ -241,10 +241,14 @@ void WorkAndSpanOf(Job& job) {
   const auto cores = static_cast<int>(job.Count("threads"));
   MeasureWithCores(cores, [&] { bucketizer = Boundaries(table.Flushed(table.Sketch())); });
   WorkAndSpan least{INFINITY, INFINITY};
-  for (int run = 0; run < 3; ++run) {
-    const auto [work, span] = MeasureWithCores(cores, calls.at(job.Text("call")));
+  double alone = INFINITY;
+  const std::function<void()>& call = calls.at(job.Text("call"));
+  for (int turn = 0; turn < 4; ++turn) {
+    alone = std::min(alone, MeasureWithCores(1, call).work);
+    const auto [work, span] = MeasureWithCores(cores, call);
     least = {std::min(least.work, work), std::min(least.span, span)};
   }
+  job.Reply("alone", alone);
   job.Reply("work", least.work);
   job.Reply("span", least.span);
 }

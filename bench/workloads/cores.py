@@ -24,9 +24,8 @@ def rows(bench: Bench) -> Iterator[Row]:
         for case, (call, layout) in cases.items():
             with bench.attempt(f"cores {case}"):
                 job = table.job("work-and-span", layout=layout) | {"call": call}
-                alone = float(bench.ask("c", job)["work"])
                 reply = bench.ask("c", job, THREADS)
-                work, span = float(reply["work"]), float(reply["span"])
+                alone, work, span = (float(reply[name]) for name in ("alone", "work", "span"))
                 goals = [
                     Goal.at_most("work / one thread's", work / alone, 1.25),
                     Goal.at_least("one thread's work / span", alone / span, 24),

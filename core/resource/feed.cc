@@ -46,7 +46,7 @@ class FeatureSink final : public RunSink {
   std::span<Workspace> workspaces_;
 };
 
-// Adds so many shards, each of `rows` rows, through blank accumulators of their own.
+// Adds so many shards, each of up to `rows` rows, through blank accumulators of their own.
 void FeedShards(const Table& table, int64_t first_row, int64_t rows, int64_t shards,
                 const Method& method, std::span<Feature> features,
                 std::span<Workspace> workspaces) {
@@ -77,7 +77,8 @@ void FeedShards(const Table& table, int64_t first_row, int64_t rows, int64_t sha
 
 void Feed(const Table& table, const Method& method, std::span<Feature> features, int max_threads) {
   const int64_t shard_rows = table.sparse() == nullptr ? method.ShardRows(table, max_threads) : 0;
-  const int64_t shards = shard_rows > 0 ? table.rows() / shard_rows : 0;
+  // Under half of a shard is not worth a merge, and is added directly once the others have been.
+  const int64_t shards = shard_rows > 0 ? (table.rows() + shard_rows / 2) / shard_rows : 0;
   const int threads = shards > 0 ? ThreadsFor(shards * table.features(), max_threads)
                                  : ThreadsFor(table, max_threads);
   std::vector<Workspace> workspaces(threads);
@@ -90,8 +91,8 @@ void Feed(const Table& table, const Method& method, std::span<Feature> features,
     FeedShards(table, first * shard_rows, shard_rows, std::min(wave, shards - first), method,
                features, workspaces);
   }
-  const int64_t done = shards * shard_rows;
-  ReadDenseRuns(table, done, table.rows() - done, std::array<RunSink*, 1>{&sink}, threads);
+  if (const int64_t done = shards * shard_rows; done < table.rows())
+    ReadDenseRuns(table, done, shard_rows, std::array<RunSink*, 1>{&sink}, threads);
 }
 
 }  // namespace gbt

@@ -128,13 +128,16 @@ void ReadTogether(const Table& table, std::span<const Strip> strips,
                   std::span<TransposedTile> copies, std::span<Readers> readers) {
   constexpr int64_t kBandRows = 1 << 13;
   const auto threads = static_cast<int>(readers.size());
-  const int64_t count = std::ssize(strips);
+  int64_t count = std::ssize(strips);
   for (int64_t row = 0; row < strips[0].whole.rows; row += kRunRows) {
+    while (strips[count - 1].whole.rows <= row) --count;  // The last sink's may end early.
     for (int64_t i = 0; i < count; ++i) copies[i].Reserve(table, strips[i].RunAt(row));
-    const int64_t rows = copies[0].tile().rows;
-    ParallelFor(count * DivideRoundingUp(rows, kBandRows), threads, [&](int64_t task, int) {
+    const int64_t bands = DivideRoundingUp(copies[0].tile().rows, kBandRows);
+    ParallelFor(count * bands, threads, [&](int64_t task, int) {
+      TransposedTile& copy = copies[task % count];
       const int64_t first = task / count * kBandRows;
-      copies[task % count].Copy(table, first, std::min(kBandRows, rows - first));
+      const int64_t rows = std::min(kBandRows, copy.tile().rows - first);
+      if (rows > 0) copy.Copy(table, first, rows);
     });
     ParallelFor(count * Tile::kMaxWidth, threads, [&](int64_t task, int worker) {
       const TransposedTile& copy = copies[task / Tile::kMaxWidth];
@@ -170,6 +173,7 @@ void ReadDenseRuns(const Table& table, int64_t first_row, int64_t rows,
   const int64_t width = DivideRoundingUp(features, across);
   std::vector<Strip> strips;
   for (RunSink* const sink : sinks) {
+    rows = std::min(rows, table.rows() - first_row);
     for (int64_t first = 0; first < features; first += width)
       strips.push_back({{first_row, rows, first, std::min(width, features - first)}, sink});
     first_row += rows;
@@ -186,7 +190,7 @@ void ReadDenseRuns(const Table& table, int64_t first_row, int64_t rows,
     return;
   }
   ParallelFor(std::ssize(strips), threads, [&](int64_t strip, int worker) {
-    for (int64_t row = 0; row < rows; row += kRunRows) {
+    for (int64_t row = 0; row < strips[strip].whole.rows; row += kRunRows) {
       const Tile tile = strips[strip].RunAt(row);
       readers[worker].values.Read(table, tile);
       for (int64_t i = 0; i < tile.width; ++i)

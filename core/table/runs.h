@@ -54,7 +54,7 @@ int ThreadsFor(const Table& table, int max_threads);
 void ReadRuns(const Table& table, int threads, RunSink& sink);
 
 // The same for `rows` rows of a table that is not sparse for each sink in turn, from `first_row`
-// on. The sinks work side by side, and share one set of workers.
+// on. The last may get fewer. The sinks work side by side, and share one set of workers.
 void ReadDenseRuns(const Table& table, int64_t first_row, int64_t rows,
                    std::span<RunSink* const> sinks, int threads);
 
