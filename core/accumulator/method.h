@@ -43,9 +43,13 @@ class Method {
   // For Accumulator::Prepare.
   virtual SumScale scale() const { return {}; }
 
-  // A dense table with too few features to share among threads goes to blank accumulators in shards
-  // of this many rows, which are merged in order. Zero for no shards.
-  virtual int64_t ShardRows(const Table& table, int max_threads) const = 0;
+  // An admitted dense table with too few features to share among threads goes to blank accumulators
+  // in shards, which are merged in order. Rows past the last shard are then added directly.
+  struct Shards {
+    int64_t count = 0;
+    int64_t rows = 0;  // The last may have fewer.
+  };
+  virtual Shards ShardsOf(const Table& table, int max_threads) const = 0;
 
   // These count rows that are about to be added or merged, or refuse them. `weight` is the table's.
   virtual void Admit(const Table& table, double weight) = 0;

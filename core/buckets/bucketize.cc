@@ -102,8 +102,8 @@ void Bucketizer::BucketizeTiles(const Table& table, const tensor_view& ids, int 
   // A task is a band of whole rows, so that no two threads write the same cache lines.
   const int64_t stride = table.column(0).stride;
   const int64_t tile_rows = stride == 0 || stride == 1 ? kContiguousTileRows : kTransposedTileRows;
-  const int64_t least_tasks = threads > 1 ? 4 * threads : 1;  // So that threads end together.
-  const int64_t even_rows = RoundUp(DivideRoundingUp(table.rows(), least_tasks), Scratch::kPadding);
+  const int64_t even_rows =
+      RoundUp(DivideRoundingUp(table.rows(), TasksToShare(threads)), Scratch::kPadding);
   const int64_t task_rows = std::min(RoundUp(least_rows, tile_rows), even_rows);
   const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);
   std::vector<IdBuffers> buffers(threads);

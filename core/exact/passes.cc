@@ -42,13 +42,14 @@ std::unique_ptr<Method> Passes::Emptied() const {
 }
 
 // No result depends on how rows are grouped, so there are only as many shards as the threads need.
-int64_t Passes::ShardRows(const Table& table, int max_threads) const {
+Method::Shards Passes::ShardsOf(const Table& table, int max_threads) const {
   const int64_t most = table.rows() / kLeastShardRows;
-  if (most < 2) return 0;
+  if (most < 2) return {};
   const int threads = ThreadsFor(most * table.features(), max_threads);
   const int64_t shards =
       std::min(most, DivideRoundingUp(kTasksPerThread * threads, table.features()));
-  return threads > 1 && shards > 1 ? table.rows() / shards : 0;
+  return threads > 1 && shards > 1 ? Shards{shards, DivideRoundingUp(table.rows(), shards)}
+                                   : Shards{};
 }
 
 void Passes::Admit(const Table& table, double /*weight*/) {

@@ -31,7 +31,7 @@ class Passes final : public Method {
   bool needs_pass() const override { return !resting_; }
   bool repeats_rows() const override { return ended_ > 0; }
   SumScale scale() const override { return current_.weight.scale(); }
-  int64_t ShardRows(const Table& table, int max_threads) const override;
+  Shards ShardsOf(const Table& table, int max_threads) const override;
   void Admit(const Table& table, double weight) override;
   void Admit(const Method& method) override;
   void ExpectRows(std::span<Feature> features, const Schema& schema) const override;

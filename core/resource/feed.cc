@@ -76,9 +76,8 @@ void FeedShards(const Table& table, int64_t first_row, int64_t rows, int64_t sha
 }  // namespace
 
 void Feed(const Table& table, const Method& method, std::span<Feature> features, int max_threads) {
-  const int64_t shard_rows = table.sparse() == nullptr ? method.ShardRows(table, max_threads) : 0;
-  // Under half of a shard is not worth a merge, and is added directly once the others have been.
-  const int64_t shards = shard_rows > 0 ? (table.rows() + shard_rows / 2) / shard_rows : 0;
+  const auto [shards, shard_rows] =
+      table.sparse() == nullptr ? method.ShardsOf(table, max_threads) : Method::Shards{};
   const int threads = shards > 0 ? ThreadsFor(shards * table.features(), max_threads)
                                  : ThreadsFor(table, max_threads);
   std::vector<Workspace> workspaces(threads);

@@ -106,6 +106,23 @@ RankedRows<Key> BlockCounter::Select(std::span<const int32_t> gaps, RankedRows<K
   return selector_.Select(rows, positions_.Reserve<int32_t>(rows.size), is_selected);
 }
 
+// Keys that fit in half of the width are sorted in less than half of the time.
+std::optional<DistinctKeys> BlockCounter::SortNarrowed(RankedRows<int64_t> rows) {
+  const auto [least, most] = simd::EndsOf(rows.keys, rows.size);
+  const int shift = std::countr_zero(
+      std::ranges::fold_left(rows.key_span(), uint64_t{0},
+                             [=](uint64_t bits, int64_t key) { return bits | (key ^ least); }));
+  if ((static_cast<uint64_t>(most) - least) >> shift > INT32_MAX) return std::nullopt;
+  auto* const narrow = narrow_keys_.Reserve<int32_t>(rows.size);
+  std::ranges::transform(rows.key_span(), narrow, [=](uint64_t key) {
+    return static_cast<int32_t>((key - least) >> shift);
+  });
+  const DistinctKeys distinct = Sort(RankedRows<int32_t>{narrow, rows.weights, rows.size});
+  for (int64_t& key : std::span(distinct_keys_.Reserve<int64_t>(rows.size), distinct.size()))
+    key = static_cast<int64_t>((static_cast<uint64_t>(key) << shift) + least);
+  return distinct;
+}
+
 template <class Key>
 DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
   auto* keys = distinct_keys_.Reserve<int64_t>(rows.size);
@@ -113,20 +130,9 @@ DistinctKeys BlockCounter::Sort(RankedRows<Key> rows) {
   // Tables often arrive ordered by a column.
   const simd::Order order = simd::OrderOf(rows.keys, rows.size);
   const std::span given(rows.keys, rows.size);
-  if (sizeof(Key) == 8 && order == simd::Order::kNone) {
-    // Keys that fit in half of the width are sorted in less than half of the time.
-    const auto [least, most] = simd::EndsOf(rows.keys, rows.size);
-    const int shift = std::countr_zero(std::ranges::fold_left(
-        given, uint64_t{0}, [=](uint64_t bits, Key key) { return bits | (key ^ least); }));
-    if ((static_cast<uint64_t>(most) - least) >> shift <= INT32_MAX) {
-      auto* const narrow = narrow_keys_.Reserve<int32_t>(rows.size);
-      std::ranges::transform(given, narrow, [=](uint64_t key) {
-        return static_cast<int32_t>((key - least) >> shift);
-      });
-      const DistinctKeys distinct = Sort(RankedRows<int32_t>{narrow, rows.weights, rows.size});
-      for (int64_t& key : std::span(keys, distinct.size()))
-        key = static_cast<int64_t>((static_cast<uint64_t>(key) << shift) + least);
-      return distinct;
+  if constexpr (sizeof(Key) == 8) {
+    if (order == simd::Order::kNone) {
+      if (const auto distinct = SortNarrowed(rows)) return *distinct;
     }
   }
   if (rows.weights == nullptr) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/base/scratch.h"
@@ -32,6 +33,8 @@ class BlockCounter {
   DistinctKeys Sort(RankedRows<Key> rows);
 
  private:
+  std::optional<DistinctKeys> SortNarrowed(RankedRows<int64_t> rows);
+
   Scratch tree_;
   Scratch index_;
   Scratch cells_;

@@ -62,10 +62,13 @@ std::unique_ptr<NumberAccumulator> Sketching::ForNumbers(Domain domain) const {
   return std::make_unique<Stream>(budget_until_flush_, domain);
 }
 
-int64_t Sketching::ShardRows(const Table& table, int /*max_threads*/) const {
-  const bool pays =
-      table.features() < kFewFeatures && budget_until_flush_.min_entries() <= kMostEntriesToShard;
-  return pays ? kShardRows : 0;
+Method::Shards Sketching::ShardsOf(const Table& table, int /*max_threads*/) const {
+  if (table.features() >= kFewFeatures || budget_until_flush_.min_entries() > kMostEntriesToShard)
+    return {};
+  // A long rest is a shard too, so as not to wait for the others. But the merge of two summaries
+  // of like weight keeps nearly all of their entries, so it must be a small part of all the rows.
+  const bool rounds_up = most_rows_ >= 4 * kShardRows;
+  return {(table.rows() + (rounds_up ? kShardRows / 2 : 0)) / kShardRows, kShardRows};
 }
 
 void Sketching::Admit(const Method& other) {

@@ -28,7 +28,7 @@ class Sketching final : public Method {
   std::unique_ptr<Method> Emptied() const override { return std::make_unique<Sketching>(budget_); }
   std::unique_ptr<NumberAccumulator> ForNumbers(Domain domain) const override;
   std::unique_ptr<CategoryAccumulator> ForCategories() const override;
-  int64_t ShardRows(const Table& table, int max_threads) const override;
+  Shards ShardsOf(const Table& table, int max_threads) const override;
   void Admit(const Table& table, double weight) override { Admit(table.rows(), weight); }
   void Admit(const Method& other) override;
   std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,

@@ -22,17 +22,11 @@ size_t PushRun(const Summary& other, size_t next, int64_t last_key, double uncer
 size_t PushRun(const DistinctKeys& other, size_t next, int64_t last_key, double uncertainty,
                Pruner& pruner) {
   const auto has = [&](size_t i) { return i < other.size() && other.keys[i] <= last_key; };
-  while (has(next)) {
-    // Most keys of a long run are dropped, so they go eight at a time.
-    for (; has(next + 7); next += 8) {
-      const double* w = &other.weights[next];
-      const double gap = ((w[0] + w[1]) + (w[2] + w[3])) + ((w[4] + w[5]) + w[6]);
-      if (!pruner.PushFolded({other.keys[next + 7], w[7], gap, uncertainty}, 8)) break;
-    }
-    for (const size_t end = next + 8; next < end && has(next); ++next) {
-      pruner.Push({other.keys[next], other.weights[next], 0, uncertainty});
-    }
+  if (has(next + 7)) {
+    const size_t end = std::ranges::upper_bound(other.keys, last_key) - other.keys.begin();
+    while (next < end) next = pruner.PushWhileFolding(other, next, end, uncertainty);
   }
+  for (; has(next); ++next) pruner.Push({other.keys[next], other.weights[next], 0, uncertainty});
   return next;
 }
 

@@ -19,9 +19,6 @@ constexpr uint64_t kZero = 0;  // In any type.
 constexpr int64_t kFewRows = 8;
 constexpr int64_t kValuesPerThread = 1 << 15;
 
-// With as many tasks for each thread, the threads end at about the same time.
-constexpr int64_t kTasksPerThread = 4;
-
 struct Readers {
   // Hands over column `index` of what was last read, which has `rows` rows.
   void Deliver(int64_t index, int64_t feature, int64_t rows, int worker, RunSink& sink) {
@@ -111,27 +108,39 @@ void ReadSparse(const Table& table, int threads, RunSink& sink) {
   });
 }
 
-// A few adjacent features, for all of the rows of one sink.
-struct Strip {
-  Tile RunAt(int64_t row) const {
-    return {whole.first_row + row, std::min(kRunRows, whole.rows - row), whole.first_feature,
-            whole.width};
+// Each strip is a few adjacent features, for all of the rows of one sink.
+struct Strips {
+  int64_t across() const { return DivideRoundingUp(table.features(), width); }
+  int64_t size() const { return across() * std::ssize(sinks); }
+  RunSink& SinkOf(int64_t strip) const { return *sinks[strip / across()]; }
+
+  // From `row` of the strip. Past its end, the run has no rows.
+  Tile RunAt(int64_t strip, int64_t row) const {
+    const int64_t first = first_row + strip / across() * rows + row;
+    const int64_t feature = strip % across() * width;
+    return {first, std::clamp<int64_t>(std::min(rows - row, table.rows() - first), 0, kRunRows),
+            feature, std::min(width, table.features() - feature)};
   }
 
-  Tile whole;
-  RunSink* sink;
+  const Table& table;
+  int64_t first_row;
+  int64_t rows;  // Of each sink.
+  int64_t width;
+  std::span<RunSink* const> sinks;
 };
 
 // Threads first copy a run of each strip together, by rows, and then share out its columns. So each
-// row of a row-major table is fetched once, however few its strips.
-void ReadTogether(const Table& table, std::span<const Strip> strips,
-                  std::span<TransposedTile> copies, std::span<Readers> readers) {
+// row of a row-major table is fetched once, however few its strips. There is a copy for each strip,
+// from `first_strip` on.
+void ReadTogether(const Strips& strips, int64_t first_strip, std::span<TransposedTile> copies,
+                  std::span<Readers> readers) {
   constexpr int64_t kBandRows = 1 << 13;
+  const Table& table = strips.table;
   const auto threads = static_cast<int>(readers.size());
-  int64_t count = std::ssize(strips);
-  for (int64_t row = 0; row < strips[0].whole.rows; row += kRunRows) {
-    while (strips[count - 1].whole.rows <= row) --count;  // The last sink's may end early.
-    for (int64_t i = 0; i < count; ++i) copies[i].Reserve(table, strips[i].RunAt(row));
+  const int64_t count = std::ssize(copies);
+  for (int64_t row = 0; strips.RunAt(first_strip, row).rows > 0; row += kRunRows) {
+    for (int64_t i = 0; i < count; ++i)
+      copies[i].Reserve(table, strips.RunAt(first_strip + i, row));
     const int64_t bands = DivideRoundingUp(copies[0].tile().rows, kBandRows);
     ParallelFor(count * bands, threads, [&](int64_t task, int) {
       TransposedTile& copy = copies[task % count];
@@ -142,10 +151,10 @@ void ReadTogether(const Table& table, std::span<const Strip> strips,
     ParallelFor(count * Tile::kMaxWidth, threads, [&](int64_t task, int worker) {
       const TransposedTile& copy = copies[task / Tile::kMaxWidth];
       const int64_t index = task % Tile::kMaxWidth;
-      if (index >= copy.tile().width) return;
+      if (index >= copy.tile().width || copy.tile().rows == 0) return;
       readers[worker].values.Read(table, copy);
       readers[worker].Deliver(table, copy.tile(), index, worker,
-                              *strips[task / Tile::kMaxWidth].sink);
+                              strips.SinkOf(first_strip + task / Tile::kMaxWidth));
     });
   }
 }
@@ -166,35 +175,27 @@ void ReadRuns(const Table& table, int threads, RunSink& sink) {
 
 void ReadDenseRuns(const Table& table, int64_t first_row, int64_t rows,
                    std::span<RunSink* const> sinks, int threads) {
-  const int64_t features = table.features();
-  const int64_t tasks = threads > 1 ? kTasksPerThread * threads : 1;
-  int64_t across = DivideRoundingUp(features, Tile::kMaxWidth);
+  const int64_t tasks = TasksToShare(threads);
+  int64_t across = DivideRoundingUp(table.features(), Tile::kMaxWidth);
   if (!IsRowMajor(table)) across = std::max(across, DivideRoundingUp(tasks, std::ssize(sinks)));
-  const int64_t width = DivideRoundingUp(features, across);
-  std::vector<Strip> strips;
-  for (RunSink* const sink : sinks) {
-    rows = std::min(rows, table.rows() - first_row);
-    for (int64_t first = 0; first < features; first += width)
-      strips.push_back({{first_row, rows, first, std::min(width, features - first)}, sink});
-    first_row += rows;
-  }
+  const Strips strips{table, first_row, rows, DivideRoundingUp(table.features(), across), sinks};
 
   std::vector<Readers> readers(threads);
-  if (IsRowMajor(table) && std::ssize(strips) < tasks) {
-    std::vector<TransposedTile> copies(DivideRoundingUp(tasks, width));
-    for (std::span rest(strips); !rest.empty();) {
-      const size_t count = std::min(copies.size(), rest.size());
-      ReadTogether(table, rest.first(count), copies, readers);
-      rest = rest.subspan(count);
+  if (IsRowMajor(table) && strips.size() < tasks) {
+    const int64_t most = DivideRoundingUp(tasks, strips.width);
+    std::vector<TransposedTile> copies(most);
+    for (int64_t first = 0; first < strips.size(); first += most) {
+      ReadTogether(strips, first, std::span(copies).first(std::min(most, strips.size() - first)),
+                   readers);
     }
     return;
   }
-  ParallelFor(std::ssize(strips), threads, [&](int64_t strip, int worker) {
-    for (int64_t row = 0; row < strips[strip].whole.rows; row += kRunRows) {
-      const Tile tile = strips[strip].RunAt(row);
+  ParallelFor(strips.size(), threads, [&](int64_t strip, int worker) {
+    for (int64_t row = 0; strips.RunAt(strip, row).rows > 0; row += kRunRows) {
+      const Tile tile = strips.RunAt(strip, row);
       readers[worker].values.Read(table, tile);
       for (int64_t i = 0; i < tile.width; ++i)
-        readers[worker].Deliver(table, tile, i, worker, *strips[strip].sink);
+        readers[worker].Deliver(table, tile, i, worker, strips.SinkOf(strip));
     }
   });
 }

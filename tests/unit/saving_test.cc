@@ -67,15 +67,19 @@ TEST_CASE("so do categories, which also carry on byte for byte after a load") {
 
 TEST_CASE("cutting a batch at multiples of piece_rows changes no byte") {
   const Resource whole = Create(kOrders);
-  const Resource pieces = Create(kOrders);
+  const Resource pieces = Create(kOrders, {.max_threads = 1});
   const int64_t piece = gbt_quantile_resource_piece_rows(whole);
-  const int64_t rows = 2 * piece + 1234;
-  const auto table = SampleTable<float>(rows);
-  for (const auto& weights : {std::vector<double>(), WideWeights(rows)}) {
-    AddRows(whole, table, weights, 0, rows);
-    AddRows(pieces, table, weights, 0, piece);
-    AddRows(pieces, table, weights, piece, rows);
-    CHECK((Save(whole) == Save(pieces)));
+  const auto table = SampleTable<float>(2 * piece + 1234);
+  int64_t total = 0;
+  // A short rest is added directly, and a long one, once there are many rows, as a shard.
+  for (const int64_t rows : {2 * piece + 1234, 3 * piece / 2 + 77}) {
+    for (const auto& weights : {std::vector<double>(), WideWeights(rows)}) {
+      AddRows(whole, table, weights, 0, rows);
+      AddRows(pieces, table, weights, 0, piece);
+      AddRows(pieces, table, weights, piece, rows);
+      CHECK((Save(whole) == Save(pieces)));
+      CHECK(Stats(whole).rows == (total += rows));
+    }
   }
 }
 
