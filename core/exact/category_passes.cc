@@ -48,7 +48,7 @@ std::unique_ptr<Accumulator> CategoryPasses::Blank() const {
 void CategoryPasses::SetCandidates(std::shared_ptr<const Vocabulary> candidates) {
   candidates_ = std::move(candidates);
   const KeyRanges::Range numbers{0, candidates_->size()};
-  auto ranges = std::make_shared<const KeyRanges>(std::span(&numbers, 1), 0, sums_.domain(), 0);
+  auto ranges = std::make_shared<const KeyRanges>(std::span(&numbers, 1), sums_.domain(), 0);
   sums_ = {{ranges->slots(), ranges}, sums_.domain()};
 }
 

@@ -27,7 +27,7 @@ constexpr int64_t kPackedItemBytes = 8;
 std::shared_ptr<const KeyRanges> RangesOfValues(const Cells& cells, Domain domain, int64_t rows) {
   std::vector<KeyRanges::Range> values(cells.size());
   for (int64_t i = 0; i < cells.size(); ++i) values[i] = {cells.greatest(i), cells.greatest(i)};
-  return std::make_shared<const KeyRanges>(values, 0, domain, rows);
+  return std::make_shared<const KeyRanges>(values, domain, rows);
 }
 
 // Whether a histogram has room for cells at a shift.
@@ -40,6 +40,11 @@ bool FitsPages(const Cells& cells, int shift) {
 }
 
 }  // namespace
+
+void CellLimit::Coarsen(Cells& list, int shift) const {
+  if (!IsByRange(shift)) return list.Coarsen(shift);
+  list.Join([&](int64_t i) { return InSameCell(list.greatest(i - 1), list.greatest(i), shift); });
+}
 
 int CellLimit::FinestShift(const Cells& list, int shift) const {
   if (list.empty() || (list.size() <= cells && (open || shift == 0)) || shift == kMaxShift) {
@@ -266,8 +271,10 @@ bool CellCounter::AddTable(const CellCounter& other, SumScale scale) {
 CountedCells CellCounter::Result(SumScale scale, CellBuffers& buffers) const {
   CountedCells tabled = TableCells(scale);
   const int shift = std::max(shift_, tabled.shift);
+  const int finest = limit_.IsByRange(shift) ? limit_.open->finest_shift() : shift;
   Cells waiting =
-      VisitKey([&]<class Key>(Key) { return waiting_.ToCells<Key>(shift, scale, buffers); });
+      VisitKey([&]<class Key>(Key) { return waiting_.ToCells<Key>(finest, scale, buffers); });
+  if (finest != shift) limit_.Coarsen(waiting, shift);
   CountedCells counted = Joined(std::move(tabled), {std::move(waiting), shift});
   if (pieces_.empty()) return counted;
   const Pieces pieces = pieces_;
@@ -292,10 +299,10 @@ CountedCells CellCounter::Joined(CountedCells a, CountedCells b) const {
   if (a.cells.size() < b.cells.size()) std::swap(a, b);
   if (!b.cells.empty() || b.shift > a.shift) {
     a.cells.Interleave(b.cells);
-    a.cells.Coarsen(a.shift = std::max(a.shift, b.shift));
+    limit_.Coarsen(a.cells, a.shift = std::max(a.shift, b.shift));
   }
   const int shift = limit_.FinestShift(a.cells, a.shift);
-  if (shift != a.shift) a.cells.Coarsen(a.shift = shift);
+  if (shift != a.shift) limit_.Coarsen(a.cells, a.shift = shift);
   return a;
 }
 

@@ -26,6 +26,15 @@ struct CellLimit {
   int first_shift = 0;
   int spill_shift = 0;
 
+  // A `spill_shift` above zero is open->shift(), and stands for each range's own shift. The next
+  // two functions heed that.
+  bool IsByRange(int shift) const { return shift > 0 && shift == spill_shift; }
+  bool InSameCell(int64_t a, int64_t b, int shift) const {
+    return exact::InSameCell(a, b, shift) &&
+           (!IsByRange(shift) || exact::InSameCell(a, b, open->ShiftAt(b)));
+  }
+  void Coarsen(Cells& list, int shift) const;
+
   // For cells that are at `shift` now.
   int FinestShift(const Cells& list, int shift) const;
 };

@@ -1,17 +1,20 @@
 #include "core/exact/key_ranges.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace gbt::exact {
 
-KeyRanges::KeyRanges(std::span<const Range> ranges, int shift, Domain domain, int64_t searches)
-    : shift_(shift) {
+KeyRanges::KeyRanges(std::span<const Range> ranges, Domain domain, int64_t searches) {
   entries_.reserve(ranges.size() + 1);
   for (const Range range : ranges) {
     entries_.push_back(
-        {range.least, static_cast<uint64_t>(range.CellsAt(0)),
-         static_cast<uint32_t>(spare_slot_) - static_cast<uint32_t>(range.least >> shift)});
-    spare_slot_ += static_cast<int32_t>(range.CellsAt(shift));
+        {range.least, static_cast<uint64_t>(range.greatest - range.least + 1),
+         static_cast<uint32_t>(spare_slot_) - static_cast<uint32_t>(range.least >> range.shift),
+         range.shift});
+    spare_slot_ += static_cast<int32_t>(range.cells());
+    shift_ = std::max(shift_, range.shift);
+    finest_shift_ = std::min(finest_shift_, range.shift);
   }
   entries_.emplace_back();
   simd::VisitDomain(domain, [&]<class T, class Key = simd::KeyFor<T>>(T) {
@@ -23,6 +26,12 @@ KeyRanges::KeyRanges(std::span<const Range> ranges, int shift, Domain domain, in
     tree = {keys, std::ssize(ranges)};
     radix = std::make_unique<const simd::RadixIndex<Key>>(tree, searches, radix_memory_);
   });
+}
+
+int KeyRanges::ShiftAt(int64_t key) const {
+  const auto next =
+      std::ranges::upper_bound(entries_.begin() + 1, entries_.end() - 1, key, {}, &Entry::least);
+  return std::prev(next)->shift;
 }
 
 template <class Key>
@@ -46,8 +55,9 @@ void KeyRanges::FindSlots(const Key* keys, int64_t count, int32_t* slots) const 
   }
   const Entry* const entries = entries_.data();
   replace_positions(
-      [=, shift = shift_](uint32_t position, Key key) {
-        return static_cast<uint32_t>(key >> shift) + entries[position].offset;
+      [=](uint32_t position, Key key) {
+        return static_cast<uint32_t>(int64_t{key} >> entries[position].shift) +
+               entries[position].offset;
       },
       [=](uint32_t position, Key key) { return entries[position].Holds(key); });
 }
@@ -59,9 +69,9 @@ Cells KeyRanges::ToCells(const CellTable& table, SumScale scale) const {
   Cells cells(scale, spare_slot_);
   int64_t slot = 0;
   for (const Entry& entry : std::span(entries_).first(entries_.size() - 1)) {
-    const int64_t count =
-        Range{entry.least, static_cast<int64_t>(entry.least + (entry.keys - 1))}.CellsAt(shift_);
-    table.List(slot, count, entry.least, shift_, cells);
+    const auto greatest = static_cast<int64_t>(entry.least + (entry.keys - 1));
+    const int64_t count = Range{entry.least, greatest, entry.shift}.cells();
+    table.List(slot, count, entry.least, entry.shift, cells);
     slot += count;
   }
   return cells;

@@ -1,5 +1,5 @@
-// Some ranges of keys, with a slot for each of their cells at one shift. They are the open cells of
-// a later pass, or the distinct values that a first pass has met.
+// Some ranges of keys, each at its own shift, with a slot for each of their cells. They are the
+// open cells of a later pass, or the distinct values that a first pass has met.
 #pragma once
 
 #include <cstdint>
@@ -19,18 +19,23 @@ class KeyRanges {
   struct Range {
     int64_t least;
     int64_t greatest;
+    int shift = 0;
 
-    int64_t CellsAt(int shift) const { return (greatest >> shift) - (least >> shift) + 1; }
+    int64_t cells() const { return (greatest >> shift) - (least >> shift) + 1; }
   };
 
   // The ranges increase, and no two share a cell. About `searches` keys will be looked for.
-  KeyRanges(std::span<const Range> ranges, int shift, Domain domain, int64_t searches);
+  KeyRanges(std::span<const Range> ranges, Domain domain, int64_t searches);
 
   // Its index points into it.
   KeyRanges(const KeyRanges&) = delete;
   KeyRanges& operator=(const KeyRanges&) = delete;
 
+  // The greatest and the least of the ranges' shifts, and that of the range with this key.
   int shift() const { return shift_; }
+  int finest_shift() const { return finest_shift_; }
+  int ShiftAt(int64_t key) const;
+
   int64_t slots() const { return spare_slot_ + 1; }
 
   // The last slot, for the keys that are in no range.
@@ -53,6 +58,7 @@ class KeyRanges {
     int64_t least;
     uint64_t keys;    // How many there are from the least on.
     uint32_t offset;  // Added to key >> shift, it wraps around to the slot.
+    int shift;
   };
 
   template <class Key>
@@ -61,7 +67,8 @@ class KeyRanges {
     std::unique_ptr<const simd::RadixIndex<Key>> radix;
   };
 
-  int shift_;
+  int shift_ = 0;
+  int finest_shift_ = kMaxShift;
   int32_t spare_slot_ = 0;
   std::vector<Entry> entries_;  // The last is empty, for keys above every range.
   Scratch tree_memory_;

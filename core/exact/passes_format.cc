@@ -47,9 +47,9 @@ void CheckCounted(const CountedCells& counted, const CellLimit& limit, const Pla
   const Cells& cells = counted.cells;
   for (int64_t i = 0; i < cells.size(); ++i) {
     const bool is_apart =
-        i == 0 || !InSameCell(cells.greatest(i - 1), cells.greatest(i), counted.shift);
-    const bool is_one_cell =
-        counted.shift == kMaxShift || InSameCell(cells.least(i), cells.greatest(i), counted.shift);
+        i == 0 || !limit.InSameCell(cells.greatest(i - 1), cells.greatest(i), counted.shift);
+    const bool is_one_cell = counted.shift == kMaxShift ||
+                             limit.InSameCell(cells.least(i), cells.greatest(i), counted.shift);
     Reader::Expect(is_apart && is_one_cell, "cells overlap");
   }
   Reader::Expect(limit.FinestShift(cells, counted.shift) == counted.shift,

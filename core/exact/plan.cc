@@ -1,6 +1,7 @@
 #include "core/exact/plan.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <ranges>
@@ -17,10 +18,17 @@ constexpr int kLeastBits = 4;
 // A table of this many cells stays in the cache.
 constexpr int64_t kCachedCells = 1 << 15;
 
-// The keys that a cell may hold.
-KeyRanges::Range RangeOf(const Cells& cells, int64_t i, int shift, const FeatureRequest& request) {
+// A later pass keeps at least this many of the top bits of a key's distance from zero.
+constexpr int kSignificantBits = 10;
+
+using Range = KeyRanges::Range;
+
+// The keys that a cell may hold, and the least shift at which they are known to be one cell.
+Range RangeOf(const Cells& cells, int64_t i, int shift, const FeatureRequest& request) {
   const int64_t greatest = cells.greatest(i);
-  return {request.lacks_least_keys ? CellStart(greatest, shift) : cells.least(i), greatest};
+  if (request.lacks_least_keys) return {CellStart(greatest, shift), greatest, shift};
+  return {cells.least(i), greatest,
+          std::bit_width(static_cast<uint64_t>(cells.least(i) ^ greatest))};
 }
 
 // How many cells a pass may divide `open` cells into.
@@ -31,15 +39,38 @@ int64_t RoomFor(int64_t open, const FeatureRequest& request) {
   return std::max(open << 6, std::clamp<int64_t>((1 << 24) / request.features, 16, 1 << 18));
 }
 
-// The finest shift, up to `shift`, at which the ranges span no more than `room` cells.
-int FinestGrid(std::span<const KeyRanges::Range> ranges, int shift, int64_t room) {
-  const auto fits = [&](int finer) {
+int CoarsestShift(std::span<const Range> ranges) {
+  return std::ranges::max(ranges, {}, &Range::shift).shift;
+}
+
+// Takes as many bits off every range's shift as leave no more than `room` cells.
+std::vector<Range> Divided(std::vector<Range> ranges, int64_t room) {
+  for (std::vector finer = ranges; CoarsestShift(ranges) > 0; ranges = finer) {
     int64_t cells = 0;
-    for (const KeyRanges::Range range : ranges) cells += range.CellsAt(finer);
-    return cells <= room;
-  };
-  while (shift > 0 && fits(shift - 1)) --shift;
-  return shift;
+    for (Range& range : finer) {
+      range.shift = std::max(range.shift - 1, 0);
+      cells += range.cells();
+    }
+    if (cells > room) break;
+  }
+  return ranges;
+}
+
+// Splits ranges at powers of two, and makes their cells finer towards zero, as those of floats are
+// already. Integers with a long tail would otherwise crowd into one cell, pass after pass.
+std::vector<Range> FinerTowardsZero(std::span<const Range> ranges, Domain domain) {
+  const int64_t zero = domain == Domain::kUint64 ? simd::KeyOf(uint64_t{0}) : 0;
+  std::vector<Range> parts;
+  for (const Range range : ranges) {
+    for (int64_t least = range.least;; least = parts.back().greatest + 1) {
+      const int bits = std::bit_width(static_cast<uint64_t>(least < zero ? ~least : least ^ zero));
+      const int64_t end = least | INT64_MAX >> (63 - std::max(bits - 1, kSignificantBits));
+      parts.push_back({least, std::min(end, range.greatest),
+                       std::clamp(bits - kSignificantBits, 0, range.shift)});
+      if (end >= range.greatest) break;
+    }
+  }
+  return parts;
 }
 
 // Puts the closed cells of `old` among the parts of its open ones. Gives kOpen for each part that
@@ -52,8 +83,9 @@ std::optional<std::vector<CellAction>> Splice(const Cells& old, std::span<const 
   int64_t part = 0;
   const auto take_parts_up_to = [&](int64_t end) {
     for (; parts.shift > 0 && part < end; ++part) {
-      const bool is_single = RangeOf(cells, part, parts.shift, request).CellsAt(0) == 1;
-      actions[part + closed.size()] = is_single ? CellAction::kKeep : CellAction::kOpen;
+      const Range range = RangeOf(cells, part, parts.shift, request);
+      actions[part + closed.size()] =
+          range.least == range.greatest ? CellAction::kKeep : CellAction::kOpen;
     }
     part = end;
   };
@@ -102,7 +134,7 @@ std::shared_ptr<const Plan> Plan::Next(const Plan* previous, CountedCells counts
 void Plan::SetCells(const Cells& cells, const FeatureRequest& request, int64_t rows) {
   cells_ = PackedCells(cells);
   sieve_ = std::make_unique<simd::Sieve>(shift_);
-  std::vector<KeyRanges::Range> ranges;
+  std::vector<Range> ranges;
   double open_share = 0;
   const double total = cells.RoundedTotal();
   for (const int64_t cell : open_) {
@@ -117,20 +149,22 @@ void Plan::SetCells(const Cells& cells, const FeatureRequest& request, int64_t r
       static_cast<int64_t>(std::min(open_share * static_cast<double>(rows), 0x1p62));
 
   // Unless the grid can be the last, one that resolves 8 bits is quicker than the largest.
-  int grid = FinestGrid(ranges, shift_, room);
-  if (grid > 0 && likely_rows > room) {
-    grid = FinestGrid(ranges, shift_, std::min(room, std::max(open << 8, kCachedCells)));
-  }
-  limit_ = {room, std::make_shared<const KeyRanges>(ranges, grid, request.domain, likely_rows)};
+  std::vector<Range> grid = Divided(ranges, room);
+  if (likely_rows > room && CoarsestShift(grid) > 0)
+    grid = Divided(ranges, std::min(room, std::max(open << 8, kCachedCells)));
+  if (!request.lacks_least_keys) grid = FinerTowardsZero(grid, request.domain);
+  limit_ = {room, std::make_shared<const KeyRanges>(grid, request.domain, likely_rows)};
   if (request.lacks_least_keys) return;
+  limit_.cells = std::max(room, limit_.open->slots() - 1);
   // Rows that are likely to fit are kept apart, which makes this pass the last.
-  limit_.first_shift = likely_rows > room ? grid : 0;
-  limit_.spill_shift = grid;
+  limit_.spill_shift = limit_.open->shift();
+  limit_.first_shift = likely_rows > room ? limit_.spill_shift : 0;
 }
 
 bool Plan::Allows(const CountedCells& counts) const {
-  return !is_final() && limit_.open->Cover(counts.cells) && counts.shift >= limit_.first_shift &&
-         counts.shift <= std::max(shift_ - kLeastBits, 0);
+  if (is_final() || !limit_.open->Cover(counts.cells)) return false;
+  if (limit_.spill_shift == 0) return counts.shift <= std::max(shift_ - kLeastBits, 0);
+  return counts.shift == limit_.first_shift || counts.shift == limit_.spill_shift;
 }
 
 bool Plan::operator==(const Plan& other) const {
@@ -184,7 +218,8 @@ std::shared_ptr<const Plan> Plan::Load(Reader& reader, const FeatureRequest& req
   int64_t next = 0;
   for (int64_t& cell : plan->open_) {
     cell = next + reader.Integer(0, cells.size() - 1 - next, "an open cell");
-    const int64_t start = CellStart(cells.greatest(cell), plan->shift_);
+    const int shift = std::min(RangeOf(cells, cell, plan->shift_, request).shift, plan->shift_);
+    const int64_t start = CellStart(cells.greatest(cell), shift);
     Reader::Expect(cells.least(cell) >= start && (cell == 0 || cells.greatest(cell - 1) < start),
                    "cells overlap");
     next = cell + 1;

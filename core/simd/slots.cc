@@ -82,10 +82,34 @@ HWY_FLATTEN void CountRows(const int32_t* slots, int64_t count, SmallCell* table
   ForEachSlot(slots, count, table, 1, [](SmallCell* cell, int64_t) HWY_ATTR { ++cell->rows; });
 }
 
+// Whether most rows seem to share a slot. Each would then wait for the one before to store its
+// extremes, which seldom change, so it pays to branch on whether they do.
+HWY_INLINE bool AreCrowded(const int32_t* slots, int64_t count) {
+  constexpr int64_t kProbes = 8;
+  int64_t same = 0;
+  for (int64_t i = 0; i < kProbes; ++i)
+    same +=
+        slots[count * i / (2 * kProbes)] == slots[count * (i + kProbes) / (2 * kProbes)] ? 1 : 0;
+  return 2 * same > kProbes;
+}
+
+template <class T>
+HWY_INLINE void Raise(T& greatest, T value) {
+  if (value > greatest) [[unlikely]]
+    greatest = value;
+}
+
 // A cell is one small vector, and so takes one load and one store.
 template <class Key>
 HWY_FLATTEN void CountInSlots(const Key* keys, const int32_t* slots, int64_t count,
                               SmallCell* table) {
+  if (AreCrowded(slots, count)) {
+    return ForEachSlot(slots, count, table, 1, [=](SmallCell* cell, int64_t row) HWY_ATTR {
+      Raise(cell->greatest, static_cast<uint16_t>(keys[row]));
+      Raise(cell->inverted_least, static_cast<uint16_t>(~keys[row]));
+      ++cell->rows;
+    });
+  }
   const hn::FixedTag<uint16_t, 4> d;
   const hn::Repartition<uint32_t, decltype(d)> halves;
   const auto extremes = hn::Dup128VecFromValues(d, 0xFFFF, 0xFFFF, 0, 0, 0, 0, 0, 0);
@@ -128,8 +152,15 @@ HWY_FLATTEN void WeighInSlots(const Key* keys, const double* weights, const int3
       add_weight(cell + 2, row);
     });
   };
-  if (weights == nullptr && scale == SumScale{})
-    return count_all(3, [](Word* sum, int64_t) HWY_ATTR { ++*sum; });
+  if (weights == nullptr && scale == SumScale{}) {
+    if (!AreCrowded(slots, count)) return count_all(3, [](Word* sum, int64_t) HWY_ATTR { ++*sum; });
+    return ForEachSlot(slots, count, table, 3, [=](Word* cell, int64_t row) HWY_ATTR {
+      const Word key = static_cast<Word>(keys[row]) % kAbove + kAbove;
+      Raise(cell[0], key);
+      Raise(cell[1], key ^ (kAbove - 1));
+      ++cell[2];
+    });
+  }
   VisitWords(scale.words, [&](auto words) HWY_ATTR {
     count_all(2 + words, [=](Word* sum, int64_t row) HWY_ATTR {
       AddWeightToPair(sum, {scale.low, words}, weights != nullptr ? weights[row] : 1);

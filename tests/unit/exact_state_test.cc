@@ -238,6 +238,18 @@ TEST_CASE("damaged states with a good checksum are refused, or else work") {
   rows.AddTo(second);
   states.push_back(Saved(second));
 
+  // Tiny floats with a long tail, whose second pass has a grid of several shifts.
+  Random tails(2);
+  auto tiny = Generate(100'000, [&] {
+    return std::ldexp(static_cast<float>(tails() % 1024), static_cast<int>(tails() % 15) - 149);
+  });
+  for (int i = 0; i < 2000; ++i) tiny[i] = std::ldexp(1.0F, static_cast<int>(tails() % 250) - 125);
+  const Resource on_grid = NewExact(2);
+  AddRows<float>(on_grid, tiny);
+  REQUIRE_OK(TryFlush(on_grid, {GBT_CUT_BALANCED, 2}, error));
+  AddRows<float>(on_grid, std::span(tiny).last(100));
+  states.push_back(Saved(on_grid));
+
   Random random(3);
   const tensor_view matrix = MatrixOf(std::span(rows.values).first(400), 2);
   const gbt_batch batch = BatchOf(matrix);

@@ -24,6 +24,15 @@ T AnyBits(Random& random) {
       static_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(random()));
 }
 
+// Every power of two is as likely, and either sign if T has both.
+template <class T>
+T LongTail(Random& random) {
+  const uint64_t bits = random();
+  const int shift = static_cast<int>(random() % 64);
+  return std::is_signed_v<T> ? static_cast<T>(static_cast<int64_t>(bits) >> shift)
+                             : static_cast<T>(bits >> shift);
+}
+
 template <class T>
 std::vector<Shape<T>> Shapes() {
   using Limits = std::numeric_limits<T>;
@@ -35,6 +44,7 @@ std::vector<Shape<T>> Shapes() {
   return {
       {"bell", bell},
       {"any bits", AnyBits<T>},
+      {"a long tail", LongTail<T>},
       {"few values", [](Random& r) { return static_cast<T>(r() % 20); }},
       {"99% one value",
        [=](Random& r) { return r() % 100 != 0 ? static_cast<T>(0.3 * kUnit) : bell(r); }},
@@ -100,6 +110,12 @@ TEST_CASE("many balanced buckets are within 0.01 bit of the best") {
     const auto values = Generate(12'000, [&] { return shape.draw(random); });
     CheckBalanced(Ranked(values, {}), 64, Exact(values, {}, {GBT_CUT_BALANCED, 64}, 3));
   }
+}
+
+TEST_CASE_TEMPLATE("integers with a long tail are balanced in two passes", T, int64_t, uint64_t) {
+  Random random(14);
+  const auto values = Generate(150'000, [&] { return LongTail<T>(random); });
+  CheckBalanced(Ranked(values, {}), 16, Exact(values, {}, {GBT_CUT_BALANCED, 16}, 2));
 }
 
 TEST_CASE("beside a value with 99% of the weight, the rest is shared evenly") {
@@ -286,6 +302,7 @@ TEST_CASE_TEMPLATE("a long feature ends alike whether fitted, added in batches o
          return static_cast<T>(0.37 * kUnit * (r() % static_cast<int>(9 + ++row / 30)));
        }},
       {"a narrow range", [](Random& r) { return static_cast<T>(r() % 20'000); }},
+      {"a long tail", LongTail<T>},
       {"a cluster and an outlier",
        [](Random& r) { return static_cast<T>(r() % 50'000 == 0 ? -1e18 : 1e6 + 1e5 * Bell(r)); }},
   };
