@@ -39,18 +39,16 @@ std::optional<CommonKey> CommonKeyFilter::Remove(RankedRows<Key>& rows) {
   const int64_t words = DivideRoundingUp(rows.size, 64);
   auto* marks = marks_.Reserve<uint64_t>(words);
   simd::MarkOthers(rows.keys, rows.size, *key, marks);
-  Key* keys = keys_.Reserve<Key>(rows.size);
-  const int64_t others = simd::KeepMarked(rows.keys, marks, rows.size, keys);
-  CommonKey common{*key, rows.size - others, static_cast<double>(rows.size - others)};
-  double* weights = nullptr;
+  const RankedRows<Key> others = picker_.Pick(rows, marks);
+  const int64_t count = rows.size - others.size;
+  CommonKey common{*key, count, static_cast<double>(count)};
   if (rows.weights != nullptr) {
-    weights = weights_.Reserve<double>(rows.size);
-    simd::KeepMarked(rows.weights, marks, rows.size, weights);
+    auto* const weights = common_weights_.Reserve<double>(rows.size);
     for (uint64_t& word : std::span(marks, words)) word = ~word;
-    simd::KeepMarked(rows.weights, marks, rows.size, weights + others);
-    common.weight = simd::SumOf({weights + others, weights + rows.size});
+    simd::KeepMarked(rows.weights, marks, rows.size, weights);
+    common.weight = simd::SumOf({weights, weights + count});
   }
-  rows = {keys, weights, others};
+  rows = others;
   return common;
 }
 

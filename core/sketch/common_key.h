@@ -7,6 +7,7 @@
 
 #include "core/base/scratch.h"
 #include "core/table/ranked_rows.h"
+#include "core/table/row_picker.h"
 
 namespace gbt {
 
@@ -24,8 +25,8 @@ class CommonKeyFilter {
 
  private:
   Scratch marks_;
-  Scratch keys_;
-  Scratch weights_;
+  RowPicker picker_;
+  Scratch common_weights_;
 };
 
 }  // namespace gbt

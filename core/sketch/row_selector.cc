@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/checked.h"
-#include "core/simd/keys.h"
 
 namespace gbt {
 
@@ -20,10 +19,7 @@ RankedRows<Key> RowSelector::Select(RankedRows<Key> rows, int32_t* places,
       bits = 2 * bits + is_selected[static_cast<uint32_t>(places[64 * word + i])];
     marks[word] = bits;
   }
-  Key* const keys = keys_.Reserve<Key>(rows.size);
-  double* const weights = rows.weights != nullptr ? weights_.Reserve<double>(rows.size) : nullptr;
-  if (weights != nullptr) simd::KeepMarked(rows.weights, marks, rows.size, weights);
-  return {keys, weights, simd::KeepMarked(rows.keys, marks, rows.size, keys)};
+  return picker_.Pick(rows, marks);
 }
 
 template RankedRows<int32_t> RowSelector::Select(RankedRows<int32_t>, int32_t*, const uint8_t*);

@@ -4,6 +4,7 @@
 
 #include "core/base/scratch.h"
 #include "core/table/ranked_rows.h"
+#include "core/table/row_picker.h"
 
 namespace gbt {
 
@@ -16,8 +17,7 @@ class RowSelector {
 
  private:
   Scratch marks_;
-  Scratch keys_;
-  Scratch weights_;
+  RowPicker picker_;
 };
 
 }  // namespace gbt
