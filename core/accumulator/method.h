@@ -88,6 +88,23 @@ inline CutRules CutRulesOf(const Schema& schema, int64_t feature, const HeldType
           rules->min_bucket_weight()};
 }
 
+// Refuses rules that a flush cannot follow.
+inline void CheckRules(const Schema& schema, int64_t feature, const HeldType& type,
+                       const CutRequest& request) {
+  if (schema.rules(feature) == nullptr || schema.is_categorical(feature)) return;
+  const CutRules rules = CutRulesOf(schema, feature, type);
+  const Culprit culprit{.feature = feature};
+  if (request.mode == GBT_CUT_QUANTILES && (!rules.forced.empty() || rules.min_weight > 0)) {
+    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature),
+         " has forced_cuts or a min_bucket_weight, which quantiles mode cannot follow");
+  }
+  if (std::ssize(rules.forced) >= request.BucketsOf(feature)) {
+    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature), " has ", rules.forced.size(),
+         " forced_cuts, which need ", rules.forced.size() + 1, " buckets, but num_buckets is ",
+         request.BucketsOf(feature));
+  }
+}
+
 // `fitted` is in the type's own domain.
 inline FeatureBuckets BucketsOf(Cut cut, const HeldType& type, std::optional<KeyRange> fitted) {
   const auto as_cut = [&](int64_t key) {

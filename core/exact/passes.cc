@@ -83,11 +83,9 @@ void Passes::Count(const PassTotals& more) {
 void Passes::ExpectRows(std::span<Feature> features, const Schema& schema) const {
   for (int64_t i = 0; fit_ && i < schema.features(); ++i) {
     if (schema.is_categorical(i)) continue;
-    const FeatureRequest request =
-        RequestFor(schema, i, features[i].type, fit_->mode, fit_->BucketsOf(i));
-    // With too few buckets for its forced cuts, a feature is left for the flush to refuse.
-    if (std::ssize(request.rules.forced) < fit_->BucketsOf(i))
-      features[i].As<FeaturePasses>().ExpectFit(request, current_.rows);
+    CheckRules(schema, i, features[i].type, *fit_);  // It may be cut before the flush checks.
+    features[i].As<FeaturePasses>().ExpectFit(
+        RequestFor(schema, i, features[i].type, fit_->mode, fit_->BucketsOf(i)), current_.rows);
   }
 }
 

@@ -8,26 +8,6 @@
 #include "core/table/weights.h"
 
 namespace gbt {
-namespace {
-
-// Refuses rules that a flush cannot follow.
-void CheckRules(const Schema& schema, int64_t feature, const HeldType& type,
-                const CutRequest& request) {
-  if (schema.rules(feature) == nullptr || schema.is_categorical(feature)) return;
-  const CutRules rules = CutRulesOf(schema, feature, type);
-  const Culprit culprit{.feature = feature};
-  if (request.mode == GBT_CUT_QUANTILES && (!rules.forced.empty() || rules.min_weight > 0)) {
-    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature),
-         " has forced_cuts or a min_bucket_weight, which quantiles mode cannot follow");
-  }
-  if (std::ssize(rules.forced) >= request.BucketsOf(feature)) {
-    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature), " has ", rules.forced.size(),
-         " forced_cuts, which need ", rules.forced.size() + 1, " buckets, but num_buckets is ",
-         request.BucketsOf(feature));
-  }
-}
-
-}  // namespace
 
 Driver::Driver(Schema schema, Accumulation accumulation)
     : schema_(std::move(schema)),
