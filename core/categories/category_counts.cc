@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <functional>
 
 #include "core/base/reserve.h"
 #include "core/categories/tally.h"
@@ -19,42 +18,49 @@ constexpr int64_t kExactBytes = 64 << 20;
 }  // namespace
 
 void CategoryCounts::Add(const TextChunk& chunk, const double* weights) {
+  weights == nullptr ? AddRows(chunk) : AddWeights(chunk, weights);
+  PruneIfOverfull();
+}
+
+void CategoryCounts::AddRows(const TextChunk& chunk) {
   std::array<int32_t, TextChunk::kMaxSize> numbers;
-  const int64_t size = chunk.size();
-  chunk.Find(texts_, TextIndex::kAbsent, numbers.data());
-  if (weights == nullptr && !texts_.empty()) {
-    // Missing rows are counted as the first category, and taken off again.
-    chunk.ForEachMissing([&](int64_t i) { numbers[i] = 0; });
-    const std::span found = std::span(numbers).first(size);
-    if (std::ranges::fold_left(found, 0, std::bit_or()) >= 0) {
-      Tally(found, texts_.size(),
-            [counts = counts_.data()](int64_t i) -> auto& { return counts[i].rows; });
-      counts_[0].rows -= chunk.CountMissing();
-      total_weight_ += static_cast<double>(size - chunk.CountMissing());
-      return;
-    }
-  }
+  // Rows that are missing or too long are counted as the first category, and taken off again.
+  int64_t too_long = 0;
+  chunk.FindOrElse(texts_, numbers.data(), [&](int64_t i) {
+    const int32_t number = Insert(chunk, i);
+    too_long += number < 0 ? 1 : 0;
+    return std::max(number, 0);
+  });
+  chunk.ForEachMissing([&](int64_t i) { numbers[i] = 0; });
+  const int64_t missing = chunk.CountMissing();
+  total_weight_ += static_cast<double>(chunk.size() - missing);
+  if (texts_.empty()) return;
+  Tally(std::span(numbers).first(chunk.size()), texts_.size(),
+        [counts = counts_.data()](int64_t i) -> auto& { return counts[i].rows; });
+  counts_[0].rows -= missing + too_long;
+}
+
+void CategoryCounts::AddWeights(const TextChunk& chunk, const double* weights) {
+  std::array<int32_t, TextChunk::kMaxSize> numbers;
+  chunk.FindOrElse(texts_, numbers.data(), [&](int64_t i) {
+    return weights[i] != 0 ? Insert(chunk, i) : TextIndex::kAbsent;
+  });
   double sum = 0;
-  for (int64_t i = 0; i < size; ++i) {
-    const double weight = weights != nullptr ? weights[i] : 1;
-    if (!chunk.is_present(i) || weight == 0) continue;
-    sum += weight;
-    int32_t number = numbers[i];
-    if (number < 0) {
-      const TextKey key = chunk.key(i);
-      if (key.is_long()) longest_ = std::max(longest_, static_cast<int64_t>(key.size()));
-      if (key.size() > GBT_MAX_CATEGORY_SIZE) continue;
-      number = texts_.Insert(key, chunk.LongText(i));
-      if (number == std::ssize(counts_)) counts_.push_back({0, 0, most_missed_});
-    }
-    if (weights == nullptr) {
-      ++counts_[number].rows;
-    } else {
-      counts_[number].weight += weight;
-    }
+  for (int64_t i = 0; i < chunk.size(); ++i) {
+    if (!chunk.is_present(i)) continue;
+    sum += weights[i];
+    if (numbers[i] >= 0) counts_[numbers[i]].weight += weights[i];
   }
   total_weight_ += sum;
-  PruneIfOverfull();
+}
+
+inline int32_t CategoryCounts::Insert(const TextChunk& chunk, int64_t i) {
+  const TextKey key = chunk.key(i);
+  if (key.is_long()) longest_ = std::max(longest_, static_cast<int64_t>(key.size()));
+  if (key.size() > GBT_MAX_CATEGORY_SIZE) return TextIndex::kAbsent;
+  const int32_t number = texts_.Insert(key, chunk.LongText(i));
+  if (number == std::ssize(counts_)) counts_.push_back({0, 0, most_missed_});
+  return number;
 }
 
 bool CategoryCounts::ReserveFor(const CategoryCounts& other) {

@@ -58,6 +58,12 @@ class CategoryCounts {
     double missed;  // What it may have weighed before it was last taken in.
   };
 
+  void AddRows(const TextChunk& chunk);
+  void AddWeights(const TextChunk& chunk, const double* weights);
+
+  // The number of a row's text, which may be new. One that is too long to keep gets kAbsent.
+  int32_t Insert(const TextChunk& chunk, int64_t i);
+
   int64_t kept_bytes() const { return 128 * int64_t{kept_}; }
   bool IsOverfull(int64_t size, int64_t long_bytes, bool has_pruned) const;
   void PruneIfOverfull();

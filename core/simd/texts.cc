@@ -58,12 +58,12 @@ ViewSurvey SurveyViews(const TextView* views, int64_t count) {
           most_in(3, most)};
 }
 
-void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, uint64_t* marks) {
+void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, int32_t least, uint64_t* marks) {
   const hn::ScalableTag<int32_t> d;
   const auto settle = [=](int64_t i) HWY_ATTR {
     const auto found = hn::LoadU(d, numbers + i);
     hn::StoreU(hn::IfNegativeThenElse(found, hn::Set(d, absent), found), d, numbers + i);
-    return hn::Lt(found, hn::Set(d, -1));
+    return hn::Lt(found, hn::Set(d, least));
   };
   StoreMarks(d, count, settle, marks);
 }
@@ -87,8 +87,8 @@ ViewSurvey SurveyViews(const TextView* views, int64_t count) {
   return GBT_DISPATCH(SurveyViews)(views, count);
 }
 
-void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, uint64_t* marks) {
-  GBT_DISPATCH(SettleAbsent)(numbers, count, absent, marks);
+void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, int32_t least, uint64_t* marks) {
+  GBT_DISPATCH(SettleAbsent)(numbers, count, absent, least, marks);
 }
 
 }  // namespace gbt::simd

@@ -32,8 +32,8 @@ struct ViewSurvey {
 
 ViewSurvey SurveyViews(const TextView* views, int64_t count);
 
-// Replaces each negative number with `absent`, and sets a bit for those that were below -1. `count`
-// is a multiple of 64.
-void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, uint64_t* marks);
+// Replaces each negative number with `absent`, and sets a bit for those that were below `least`.
+// `count` is a multiple of 64.
+void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, int32_t least, uint64_t* marks);
 
 }  // namespace gbt::simd

@@ -1,6 +1,7 @@
 #include "core/table/text_column.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/schema/scalar.h"
 
@@ -191,21 +192,29 @@ std::string_view TextChunk::TextAt(int64_t i) const {
   return std::visit(text, column_->texts);
 }
 
+TextChunk::Marks TextChunk::Probe(const TextIndex& index, int32_t absent, int32_t least,
+                                  int32_t* numbers) const {
+  const auto probe = [&](const auto& texts) {
+    return FirstProbes(index, numbers).Run(texts, *this, first_);
+  };
+  const int64_t probed =
+      index.empty() || column_->has_dictionary() ? 0 : std::visit(probe, column_->texts);
+  std::fill(numbers + probed, numbers + size_, TextIndex::kAbsent - 1);
+  std::fill(numbers + size_, numbers + kMaxSize, 0);
+  Marks marks;
+  simd::SettleAbsent(numbers, kMaxSize, absent, least, marks.data());
+  std::ranges::transform(marks, present_, marks.begin(), std::bit_and());
+  return marks;
+}
+
 void TextChunk::Find(const TextIndex& index, int32_t absent, int32_t* numbers) const {
   if (index.empty()) return void(std::fill_n(numbers, size_, absent));
-  const auto find = [&]<class Form>(const Form& texts) {
-    const int64_t probed =
-        column_->has_dictionary() ? 0 : FirstProbes(index, numbers).Run(texts, *this, first_);
-    std::fill(numbers + probed, numbers + kMaxSize, TextIndex::kAbsent);
-    Marks unsure;
-    simd::SettleAbsent(numbers, kMaxSize, absent, unsure.data());
-    const auto find_slowly = [&](int64_t i) {
-      if (!is_present(i)) return;
+  const Marks unsure = Probe(index, absent, TextIndex::kAbsent, numbers);
+  const auto find = [&](const auto& texts) {
+    ForEachMark(unsure, 0, [&](int64_t i) {
       const int32_t number = index.Find(KeyAt(texts, PlaceOf(i)), LongText(i));
       numbers[i] = number >= 0 ? number : absent;
-    };
-    ForEachMark(unsure, 0, find_slowly);
-    for (int64_t i = probed; i < size_; ++i) find_slowly(i);
+    });
   };
   std::visit(find, column_->texts);
 }

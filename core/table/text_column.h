@@ -137,6 +137,14 @@ class TextChunk {
   // missing row gets one of those. `numbers` has room for kMaxSize.
   void Find(const TextIndex& index, int32_t absent, int32_t* numbers) const;
 
+  // The same, for a caller that adds to the index. Where a row has a value that the first probe
+  // does not find, its number is number_of(i). Those calls come in the order of the rows.
+  template <class NumberOf>
+  void FindOrElse(const TextIndex& index, int32_t* numbers, const NumberOf& number_of) const {
+    ForEachMark(Probe(index, TextIndex::kAbsent, 0, numbers), 0,
+                [&](int64_t i) { numbers[i] = number_of(i); });
+  }
+
   // Calls take(i) for each row that is missing.
   template <class Take>
   void ForEachMissing(const Take& take) const {
@@ -155,6 +163,10 @@ class TextChunk {
       }
     }
   }
+
+  // Looks once for each row's text, and writes its number or `absent`. Returns the rows that have a
+  // value, and for which TextIndex::Prober's answer is below `least` or could not be had.
+  Marks Probe(const TextIndex& index, int32_t absent, int32_t least, int32_t* numbers) const;
 
   void DropRow(int64_t i);
   std::string_view TextAt(int64_t i) const;
