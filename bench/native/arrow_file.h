@@ -1,12 +1,12 @@
 #pragma once
 
-#include <deque>
 #include <ranges>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "arrow_structs.h"
 #include "job.h"
+#include "record_batch.h"
 
 namespace bench {
 
@@ -15,27 +15,20 @@ class ArrowFile {
  public:
   explicit ArrowFile(const Job& job) : bytes_(job.Read("file")) {
     for (const auto name : std::views::split(job.Text("names"), ' ')) {
-      Column& column = AddColumn(job, {name.begin(), name.end()});
-      fields_.push_back(&column.field);
-      arrays_.push_back(&column.array);
+      record_.AddColumn(ReadArray(job, {name.begin(), name.end()}));
     }
-    schema_ = BorrowedField("+s", "", fields_);
-    array_ = BorrowedArray(job.Count("rows"), no_validity_, arrays_);
-    batch_.arrow_schema = &schema_;
-    batch_.arrow_array = &array_;
+    record_.SetRows(batch_, 0, job.Count("rows"));
   }
-  ArrowFile(const ArrowFile&) = delete;
-  ArrowFile& operator=(const ArrowFile&) = delete;
 
   const gbt_batch* batch() const { return &batch_; }
-  int64_t rows() const { return array_.length; }
-  int64_t columns() const { return array_.n_children; }
-  const char* name(int64_t column) const { return fields_[column]->name; }
+  int64_t rows() const { return batch_.arrow_array->length; }
+  int64_t columns() const { return std::ssize(record_.columns()); }
+  const char* name(int64_t column) const { return record_.fields()[column]->name; }
 
   // A cell of a column of int64, float64, seconds in UTC or strings.
   gbt_scalar Cell(int64_t row, int64_t column) const {
-    const void** buffers = arrays_[column]->buffers;
-    const std::string_view format = fields_[column]->format;
+    const void** buffers = record_.columns()[column]->buffers;
+    const std::string_view format = record_.fields()[column]->format;
     gbt_scalar cell{};
     const auto* valid = static_cast<const uint8_t*>(buffers[0]);
     if (valid != nullptr && (valid[row / 8] >> row % 8 & 1) == 0) return cell;
@@ -57,42 +50,29 @@ class ArrowFile {
   }
 
  private:
-  struct Column {
-    std::string name;
-    std::vector<int64_t> sizes;  // Of the buffers.
+  RecordBatch::Array& ReadArray(const Job& job, const std::string& name) {
+    const std::vector<int64_t>& sizes = sizes_.emplace_back(job.Counts(name + ".sizes"));
     std::vector<const void*> buffers;
-    ArrowSchema field;
-    ArrowArray array;
-  };
-
-  Column& AddColumn(const Job& job, const std::string& name) {
-    Column& column = columns_.emplace_back();
-    column.name = name;
-    column.sizes = job.Counts(name + ".sizes");
-    for (const auto [offset, size] : std::views::zip(job.Counts(name + ".offsets"), column.sizes)) {
-      column.buffers.push_back(size > 0 ? &bytes_.at(offset) : nullptr);
+    for (const auto [offset, size] : std::views::zip(job.Counts(name + ".offsets"), sizes)) {
+      buffers.push_back(size > 0 ? &bytes_.at(offset) : nullptr);
     }
     const std::string& format = job.Text(name + ".format");
     // String views end with the sizes of their buffers of text, which follow the first two.
-    if (format == "vu") column.buffers.push_back(column.sizes.data() + 2);
-    column.field = BorrowedField(format.c_str(), column.name.c_str());
-    column.array = BorrowedArray(job.Count(name + ".rows"), column.buffers);
-    column.array.null_count = job.Count(name + ".nulls");
+    if (format == "vu") buffers.push_back(sizes.data() + 2);
+    RecordBatch::Array& array =
+        record_.NewArray(name, format.c_str(), job.Count(name + ".rows"), std::move(buffers));
+    array.data.null_count = job.Count(name + ".nulls");
     if (job.Has(name + ".dictionary.format")) {
-      Column& dictionary = AddColumn(job, name + ".dictionary");
-      column.field.dictionary = &dictionary.field;
-      column.array.dictionary = &dictionary.array;
+      RecordBatch::Array& dictionary = ReadArray(job, name + ".dictionary");
+      array.field.dictionary = &dictionary.field;
+      array.data.dictionary = &dictionary.data;
     }
-    return column;
+    return array;
   }
 
   std::vector<std::byte> bytes_;
-  std::deque<Column> columns_;
-  std::vector<ArrowSchema*> fields_;
-  std::vector<ArrowArray*> arrays_;
-  std::vector<const void*> no_validity_ = {nullptr};
-  ArrowSchema schema_{};
-  ArrowArray array_{};
+  std::vector<std::vector<int64_t>> sizes_;  // Of each array's buffers.
+  RecordBatch record_;
   gbt_batch batch_{};
 };
 
