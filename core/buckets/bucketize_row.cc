@@ -36,9 +36,13 @@ namespace gbt {
     }
   }
   if (features != nullptr) std::ranges::copy(missing_ids_, ids.begin());
-  for (int64_t i = 0; i < count; ++i) {
+  const int64_t kept = std::min<int64_t>(count, std::ssize(found));
+  for (int64_t i = 0; i < kept; ++i) {
+    if (const int64_t feature = feature_of(i); feature >= 0) ids[feature] = found[i];
+  }
+  for (int64_t i = kept; i < count; ++i) {
     if (const int64_t feature = feature_of(i); feature >= 0)
-      ids[feature] = i < std::ssize(found) ? found[i] : IdOf(feature, values[i]);
+      ids[feature] = IdOf(feature, values[i]);
   }
 }
 
@@ -68,6 +72,9 @@ int32_t Bucketizer::IdOfText(int64_t feature, std::string_view text) const {
 }
 
 int32_t Bucketizer::IdOfNumber(int64_t feature, Number number) const {
+  const Thresholds& thresholds = thresholds_[feature];
+  if (number.domain == thresholds.domain) [[likely]]
+    return IdAmong(thresholds, number.key);
   Comparison comparison = buckets_[feature].boundaries.ComparisonWith(DtypeOf(number.domain));
   const bool is_rounded = comparison.domain() != number.domain;
   return IdOfKey(

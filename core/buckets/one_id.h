@@ -10,6 +10,14 @@
 
 namespace gbt {
 
+// For a key in the domain of the thresholds.
+inline int32_t IdAmong(const Thresholds& thresholds, int64_t key) {
+  const auto position = [&]<class Key>(const simd::SearchTree<Key>& tree) {
+    return simd::Position(tree, static_cast<Key>(key));
+  };
+  return thresholds.first_id + std::visit(position, thresholds.tree);
+}
+
 inline int32_t Bucketizer::IdOfKey(int64_t feature, const Comparison& comparison,
                                    int64_t key) const {
   const Thresholds& thresholds = thresholds_[feature];
@@ -18,10 +26,7 @@ inline int32_t Bucketizer::IdOfKey(int64_t feature, const Comparison& comparison
                   ? Place{key, 0}
                   : PlaceIn(thresholds.domain, comparison.domain(), key);
   if (own.side == 0 && (comparison.domain() == thresholds.domain || !comparison.rounds_held())) {
-    const auto position = [&]<class Key>(const simd::SearchTree<Key>& tree) {
-      return simd::Position(tree, static_cast<Key>(own.key));
-    };
-    return thresholds.first_id + std::visit(position, thresholds.tree);
+    return IdAmong(thresholds, own.key);
   }
   const auto ids = std::views::iota(0, NumBuckets(feature) - 1);
   const auto passed = [&](int32_t i) {
