@@ -8,18 +8,11 @@
 #include <vector>
 
 #include "core/base/text_key.h"
+#include "core/simd/texts.h"
 
 namespace gbt {
 
 class TextIndex {
-  // The first slot to try for each key: the top bits of a product.
-  struct Homes {
-    size_t operator()(const TextKey& key) const { return key.Digest() * factor >> shift; }
-
-    uint64_t factor = 0;
-    int shift = 0;
-  };
-
  public:
   static constexpr int32_t kAbsent = -1;
 
@@ -66,28 +59,8 @@ class TextIndex {
     return Insert(TextKey::Of(text), [=] { return text; });
   }
 
-  // Looks for short texts by one probe and no branch, in an index that is not empty.
-  class Prober {
-   public:
-    explicit Prober(const TextIndex& index)
-        : slots_(index.slots_.data()), keys_(index.keys_.data()), homes_(index.homes_) {}
-
-    size_t HomeOf(const TextKey& key) const { return homes_(key); }
-
-    // A number or kAbsent. Anything lower means that another text has the slot, and only Find can
-    // tell. The key's text fits in kUsed words.
-    template <int kUsed>
-    int32_t Probe(size_t home, const TextKey& key) const {
-      const int64_t number = slots_[home];
-      const bool is_same = key.Equals<kUsed>(keys_[number - (number >> 63)]);  // Key 0 for none.
-      return static_cast<int32_t>(number) | int32_t{!is_same} << 31;
-    }
-
-   private:
-    const int32_t* slots_;
-    const TextKey* keys_;
-    Homes homes_;
-  };
+  // Valid until the index changes.
+  simd::TextProber prober() const { return {slots_.data(), keys_.data(), homes_}; }
 
   // Makes room, so that inserting all of `other` cannot fail.
   void ReserveFor(const TextIndex& other);
@@ -117,7 +90,7 @@ class TextIndex {
   void Rehash(int64_t room);
 
   std::vector<int32_t> slots_;  // A power of two of them.
-  Homes homes_;
+  simd::TextProber::Homes homes_;
   std::vector<TextKey> keys_;
   std::vector<int64_t> starts_;  // Of each long text.
   std::vector<char> long_texts_;

@@ -3,6 +3,9 @@
 #include "core/simd/texts.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/texts.cc"
@@ -58,6 +61,85 @@ ViewSurvey SurveyViews(const TextView* views, int64_t count) {
           most_in(3, most)};
 }
 
+using Words = hn::ScalableTag<uint64_t>;
+
+// A vector of texts: the 8 bytes that each starts with, and its size.
+struct WordTexts {
+  hn::Vec<Words> bytes;
+  hn::Vec<Words> sizes;
+};
+
+// Vectors make and compare the keys. The table is read one row at a time, which is faster than
+// gathering from it.
+template <class TextsAt>
+HWY_INLINE int64_t ProbeWords(const TextProber prober, int64_t count, const TextsAt& texts_at,
+                              int32_t* HWY_RESTRICT numbers) {
+  const Words d;
+  const hn::ScalableTag<int32_t> d32;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  count -= count % (2 * kLanes);
+  HWY_ALIGN std::array<uint64_t, kMostProbes> keys;  // Their first words, which are their digests.
+  HWY_ALIGN std::array<uint64_t, kMostProbes> found;
+  for (int64_t i = 0; i < count; i += kLanes) {
+    const WordTexts texts = texts_at(i);
+    const auto past_end = hn::Shl(hn::Set(d, ~uint64_t{0}), hn::ShiftLeft<3>(texts.sizes));
+    const auto key = hn::Or(hn::ShiftLeft<8>(hn::AndNot(past_end, texts.bytes)), texts.sizes);
+    hn::Store(key, d, &keys[i]);
+    const auto product = hn::Mul(key, hn::Set(d, prober.homes.factor));
+    hn::Store(hn::ShiftRightSame(product, prober.homes.shift), d, &found[i]);
+  }
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    numbers[i] = prober.slots[found[i]];
+    found[i] = prober.KeyOf(numbers[i]).words[0];
+    asm("");  // Or the compiler makes gathers of it.
+  }
+  const auto is_same = [&](int64_t i) HWY_ATTR {
+    return hn::BitCast(d32,
+                       hn::VecFromMask(d, hn::Eq(hn::Load(d, &found[i]), hn::Load(d, &keys[i]))));
+  };
+  for (int64_t i = 0; i < count; i += 2 * kLanes) {
+    const auto signs =
+        hn::AndNot(hn::ConcatEven(d32, is_same(i + kLanes), is_same(i)), hn::SignBit(d32));
+    hn::StoreU(hn::Or(hn::LoadU(d32, numbers + i), signs), d32, numbers + i);
+  }
+  return count;
+}
+
+int64_t ProbeViews(const TextProber& prober, const TextView* views, int64_t count,
+                   int32_t* numbers) {
+  const auto texts_at = [=](int64_t i) HWY_ATTR {
+    hn::Vec<Words> low;
+    hn::Vec<Words> high;
+    hn::LoadInterleaved2(Words(), reinterpret_cast<const uint64_t*>(views + i), low, high);
+    return WordTexts{hn::Or(hn::ShiftRight<32>(low), hn::ShiftLeft<32>(high)),
+                     hn::And(low, hn::Set(Words(), 7))};
+  };
+  return ProbeWords(prober, count, texts_at, numbers);
+}
+
+template <class Offset>
+int64_t ProbeOffsets(const TextProber& prober, const char* bytes, const Offset* offsets,
+                     int64_t count, int32_t* numbers) {
+  const Words d;
+  HWY_ALIGN std::array<uint64_t, kMostProbes> words;
+#pragma GCC unroll 8
+  for (int64_t i = 0; i < count; ++i) {
+    std::memcpy(&words[i], bytes + offsets[i], sizeof(uint64_t));
+  }
+  const auto texts_at = [&](int64_t i) HWY_ATTR {
+    const hn::Rebind<std::make_unsigned_t<Offset>, Words> narrow;
+    const auto* const starts = reinterpret_cast<const std::make_unsigned_t<Offset>*>(offsets + i);
+    const auto sizes = hn::Sub(hn::LoadU(narrow, starts + 1), hn::LoadU(narrow, starts));
+    if constexpr (sizeof(Offset) == sizeof(uint64_t)) {
+      return WordTexts{hn::Load(d, &words[i]), sizes};
+    } else {
+      return WordTexts{hn::Load(d, &words[i]), hn::PromoteTo(d, sizes)};
+    }
+  };
+  return ProbeWords(prober, count, texts_at, numbers);
+}
+
 void SettleAbsent(int32_t* numbers, int64_t count, int32_t absent, int32_t least, uint64_t* marks) {
   const hn::ScalableTag<int32_t> d;
   const auto settle = [=](int64_t i) HWY_ATTR {
@@ -82,6 +164,20 @@ int64_t LongestText(const Offset* offsets, int64_t count) {
 
 template int64_t LongestText(const int32_t*, int64_t);
 template int64_t LongestText(const int64_t*, int64_t);
+
+int64_t ProbeWords(const TextProber& prober, const TextView* views, int64_t count,
+                   int32_t* numbers) {
+  return GBT_DISPATCH(ProbeViews)(prober, views, count, numbers);
+}
+
+template <class Offset>
+int64_t ProbeWords(const TextProber& prober, const char* bytes, const Offset* offsets,
+                   int64_t count, int32_t* numbers) {
+  return GBT_DISPATCH(ProbeOffsets<Offset>)(prober, bytes, offsets, count, numbers);
+}
+
+template int64_t ProbeWords(const TextProber&, const char*, const int32_t*, int64_t, int32_t*);
+template int64_t ProbeWords(const TextProber&, const char*, const int64_t*, int64_t, int32_t*);
 
 ViewSurvey SurveyViews(const TextView* views, int64_t count) {
   return GBT_DISPATCH(SurveyViews)(views, count);

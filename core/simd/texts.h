@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "core/base/text_key.h"
+
 namespace gbt::simd {
 
 // The greatest offsets[i + 1] - offsets[i], or 0. Offset is int32_t or int64_t.
@@ -31,6 +33,42 @@ struct ViewSurvey {
 };
 
 ViewSurvey SurveyViews(const TextView* views, int64_t count);
+
+// Looks for short texts in a TextIndex that is not empty, by one probe and no branch.
+struct TextProber {
+  // The first slot to try for each key: the top bits of a product.
+  struct Homes {
+    size_t operator()(const TextKey& key) const { return key.Digest() * factor >> shift; }
+
+    uint64_t factor = 0;
+    int shift = 0;
+  };
+
+  // The key that has this number, and any key for -1.
+  const TextKey& KeyOf(int64_t number) const { return keys[number - (number >> 63)]; }
+
+  // The text's number, or -1 if it is absent. Anything lower means that another text has the slot,
+  // and only TextIndex::Find can tell. The key's text fits in kUsed words.
+  template <int kUsed>
+  int32_t Probe(size_t home, const TextKey& key) const {
+    const int32_t number = slots[home];
+    return number | int32_t{!key.Equals<kUsed>(KeyOf(number))} << 31;
+  }
+
+  const int32_t* slots;
+  const TextKey* keys;
+  Homes homes;
+};
+
+inline constexpr int64_t kMostProbes = 256;
+
+// Writes Probe's answer for up to kMostProbes texts of under 8 bytes. It takes only whole vectors
+// of them, and returns how many that is. 8 bytes may be read at each offset.
+int64_t ProbeWords(const TextProber& prober, const TextView* views, int64_t count,
+                   int32_t* numbers);
+template <class Offset>
+int64_t ProbeWords(const TextProber& prober, const char* bytes, const Offset* offsets,
+                   int64_t count, int32_t* numbers);
 
 // Replaces each negative number with `absent`, and sets a bit for those that were below `least`.
 // `count` is a multiple of 64.

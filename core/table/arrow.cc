@@ -188,8 +188,12 @@ class ArrayReader {
     static constexpr const char* kNoBuffer = "";
     static constexpr int64_t kNoBytes = 0;
     const int64_t buffers = array_->n_buffers - kViewBuffers;
-    TextViews views{static_cast<const TextView*>(Aligned(1, sizeof(TextView), rows_)), rows_,
-                    buffers, &kNoBuffer, &kNoBytes};
+    TextViews views{static_cast<const TextView*>(Aligned(1, sizeof(TextView), rows_)),
+                    rows_,
+                    buffers,
+                    &kNoBuffer,
+                    &kNoBytes,
+                    0};
     if (buffers > 0) {
       const void* sizes = array_->buffers[array_->n_buffers - 1];
       if (sizes == nullptr) Fail(GBT_INVALID_ARGUMENT, " has buffers of text, but not their sizes");
@@ -208,7 +212,9 @@ class ArrayReader {
     constexpr int64_t kBlock = 128;
     for (int64_t first = 0; first < rows_; first += kBlock) {
       const int64_t end = std::min(first + kBlock, rows_);
-      if (views.HasRoomFor(simd::SurveyViews(views.views + first, end - first), 0)) continue;
+      const simd::ViewSurvey survey = simd::SurveyViews(views.views + first, end - first);
+      views.longest = std::max(views.longest, survey.longest);
+      if (views.HasRoomFor(survey, 0)) continue;
       for (int64_t row = first; row < end; ++row) {
         const TextView view = views.views[row];
         if (is_bad(view) && column_.validity[row]) [[unlikely]] {

@@ -20,12 +20,12 @@ TextKey KeyAt(const WholeNumbers& numbers, int64_t place) {
   return TextKey::Of(digits ? digits->view() : "");
 }
 
-// Writes TextIndex::Prober's answer for the rows of a chunk, with no branch. It reads as few words
+// Writes TextProber's answer for the rows of a chunk, with no branch. It reads as few words
 // of each text as the chunk's longest needs.
 class FirstProbes {
  public:
   FirstProbes(const TextIndex& index, int32_t* numbers)
-      : prober_(index), has_long_texts_(index.long_bytes() > 0), numbers_(numbers) {}
+      : prober_(index.prober()), has_long_texts_(index.long_bytes() > 0), numbers_(numbers) {}
 
   // Each takes a chunk that starts at row `first`, and returns how many of its rows it has probed.
 
@@ -41,6 +41,7 @@ class FirstProbes {
     int64_t rows = chunk.size();
     while (rows > 0 && texts.end - offsets[rows - 1] < TextKey::kSize) --rows;
     const int64_t longest = simd::LongestText(offsets, rows);
+    if (longest < 8) return simd::ProbeWords(prober_, texts.bytes, offsets, rows, numbers_);
     return ProbeAll(rows, longest, [offsets, bytes = texts.bytes](int64_t i) {
       return Padded{bytes + offsets[i], static_cast<uint64_t>(offsets[i + 1] - offsets[i])};
     });
@@ -48,12 +49,9 @@ class FirstProbes {
 
   int64_t Run(const TextViews& texts, const TextChunk& chunk, int64_t first) {
     const TextView* const views = texts.views + first;
-    const simd::ViewSurvey survey = simd::SurveyViews(views, chunk.size());
-    if (survey.longest < 8) {
-      return ProbeAll<1>(chunk.size(), [views](int64_t i) {
-        return Padded{views[i].in_place(), static_cast<uint32_t>(views[i].size)};
-      });
-    }
+    const auto survey =
+        texts.longest < 8 ? simd::ViewSurvey{} : simd::SurveyViews(views, chunk.size());
+    if (survey.longest < 8) return simd::ProbeWords(prober_, views, chunk.size(), numbers_);
     // The next two views pad a text that is in place.
     const int64_t rows = std::clamp<int64_t>(texts.size - first - 2, 0, chunk.size());
     // Where the bytes are may be a toss-up, so this chooses with a mask.
@@ -98,15 +96,14 @@ class FirstProbes {
 
   template <class TextAt>
   int64_t ProbeAll(int64_t rows, int64_t longest, const TextAt& text_at) {
-    return longest < 8    ? ProbeAll<1>(rows, text_at)
-           : longest < 16 ? ProbeAll<2>(rows, text_at)
+    return longest < 16   ? ProbeAll<2>(rows, text_at)
            : longest < 24 ? ProbeAll<3>(rows, text_at)
                           : ProbeAll<TextKey::kWords>(rows, text_at);
   }
 
   template <int kUsed, class TextAt>
   [[gnu::flatten, gnu::noinline]] int64_t ProbeAll(int64_t rows, const TextAt text_at) {
-    const TextIndex::Prober prober = prober_;
+    const simd::TextProber prober = prober_;
     int32_t* __restrict const numbers = numbers_;
     // Two short chains of dependent steps keep the CPU busier than one long one.
     std::array<TextKey, TextChunk::kMaxSize> keys;
@@ -117,7 +114,7 @@ class FirstProbes {
       const TextKey key = TextKey::OfPadded<kUsed>(
           bytes, may_be_long ? std::min<uint64_t>(size, TextKey::kSize) : size);
       for (int word = 0; word < kUsed; ++word) keys[i].words[word] = key.words[word];
-      numbers[i] = static_cast<int32_t>(prober.HomeOf(key));
+      numbers[i] = static_cast<int32_t>(prober.homes(key));
     }
 #pragma GCC unroll 4
     for (int64_t i = 0; i < rows; ++i) numbers[i] = prober.Probe<kUsed>(numbers[i], keys[i]);
@@ -129,7 +126,7 @@ class FirstProbes {
     return rows;
   }
 
-  TextIndex::Prober prober_;
+  simd::TextProber prober_;
   bool has_long_texts_;
   int32_t* numbers_;
 };

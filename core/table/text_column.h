@@ -50,6 +50,7 @@ struct TextViews {
   int64_t buffer_count;
   const char* const* buffers;  // At least one, even where the count is 0.
   const int64_t* buffer_sizes;
+  uint32_t longest;  // Of all the views, those of null rows included.
 };
 
 struct FixedSizeTexts {
@@ -109,7 +110,7 @@ struct TextColumn {
 // Some rows of a column.
 class TextChunk {
  public:
-  static constexpr int64_t kMaxSize = 256;
+  static constexpr int64_t kMaxSize = simd::kMostProbes;
 
   void Read(const TextColumn& column, int64_t first, int64_t count);
 
@@ -165,7 +166,7 @@ class TextChunk {
   }
 
   // Looks once for each row's text, and writes its number or `absent`. Returns the rows that have a
-  // value, and for which TextIndex::Prober's answer is below `least` or could not be had.
+  // value, and for which TextProber's answer is below `least` or could not be had.
   Marks Probe(const TextIndex& index, int32_t absent, int32_t least, int32_t* numbers) const;
 
   void DropRow(int64_t i);

@@ -3,6 +3,7 @@
 #include <format>
 #include <limits>
 #include <numeric>
+#include <random>
 
 #include "tests/unit/forms_support.h"
 #include "tests/unit/table_support.h"
@@ -61,6 +62,20 @@ TEST_CASE("values of one length that differ in any one byte") {
     texts.emplace_back(std::string(size, 'a'));
     CheckEveryForm(texts, 100);
     CheckEveryForm(texts, static_cast<int64_t>(2 + size / 2));
+  }
+}
+
+TEST_CASE("thousands of values that each fit in a word") {
+  std::mt19937_64 random(7);
+  for (const int64_t rows : {15, 16, 17, 300, 9001}) {
+    Texts texts(rows, "");
+    for (std::optional<std::string>& text : texts) {
+      text->resize(random() % 8);
+      for (char& byte : *text) byte = "\0a\x80\xff"[random() % 4];
+      if (random() % 50 == 0) text.reset();
+    }
+    CheckEveryForm(texts, 255);
+    CheckEveryForm(texts, 10'000, Eighths(rows, rows));
   }
 }
 
