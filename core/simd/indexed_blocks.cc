@@ -21,9 +21,16 @@ namespace {
 
 // A smaller table is likely to be in cache.
 constexpr int64_t kTableBytesToPrefetch = int64_t{1} << 20;
-constexpr int64_t kRowsAhead = 16;
-// The hardware follows the rest of a long row.
-constexpr int64_t kPrefetchedBytes = 512;
+// Prefetching runs about so many bytes ahead, but at most so many rows.
+constexpr int64_t kBytesAhead = 4096;
+constexpr int64_t kMostRowsAhead = 16;
+// A long row is moved in stretches, each beside a prefetch of the same stretch of a later row.
+constexpr int64_t kStretchBytes = 512;
+
+template <class Way>
+constexpr bool kTakesStretches = false;
+template <class Operation>
+constexpr bool kTakesStretches<ManyPieces<Operation, true>> = true;
 
 using Kernel = void (*)(const IndexedRows& rows, int64_t block, std::byte* out,
                         const std::byte* in);
@@ -55,12 +62,13 @@ class BlockMover {
     return index - first < rows_.end_row - first;
   }
 
-  HWY_INLINE void Move(int64_t i) const {
+  // Moves `bytes` of a row, from its byte `first` on.
+  HWY_INLINE void Move(int64_t i, int64_t first, int64_t bytes) const {
     const int64_t index = rows_.indices[i];
     if (HWY_UNLIKELY(!Serves(index))) return;
-    const int64_t in_table = index * rows_.table_step;
-    const int64_t in_list = i * rows_.list_step;
-    Way::Run(out_ + (kGathers ? in_list : in_table), in_ + (kGathers ? in_table : in_list), block_);
+    const int64_t in_table = index * rows_.table_step + first;
+    const int64_t in_list = i * rows_.list_step + first;
+    Way::Run(out_ + (kGathers ? in_list : in_table), in_ + (kGathers ? in_table : in_list), bytes);
   }
 
   HWY_INLINE void MoveFrom(int64_t i) const {
@@ -68,23 +76,32 @@ class BlockMover {
     if constexpr (Way::kFixedBytes != 0) {
       for (; i + 4 <= count; i += 4) {
 #pragma GCC unroll 4
-        for (int64_t j = 0; j < 4; ++j) Move(i + j);
+        for (int64_t j = 0; j < 4; ++j) Move(i + j, 0, block_);
       }
     }
 #pragma GCC unroll 1
-    for (; i < count; ++i) Move(i);
+    for (; i < count; ++i) Move(i, 0, block_);
+  }
+
+  HWY_INLINE void Prefetch(int64_t index, int64_t first, int64_t bytes) const {
+    if (HWY_UNLIKELY(!Serves(index))) return;
+    PrefetchBytes((kGathers ? in_ : out_) + index * rows_.table_step + first, bytes);
   }
 
   // Returns how many it has moved, which is all but the last few.
   HWY_INLINE int64_t MoveAndPrefetch() const {
-    const int64_t bytes =
-        Way::kFixedBytes != 0 ? Way::kFixedBytes : std::min(block_, kPrefetchedBytes);
+    const int64_t block = Way::kFixedBytes != 0 ? Way::kFixedBytes : block_;
+    const int64_t ahead = std::clamp<int64_t>(kBytesAhead / block, 1, kMostRowsAhead);
     int64_t i = 0;
-    for (; i + kRowsAhead < std::ssize(rows_.indices); ++i) {
-      if (const int64_t index = rows_.indices[i + kRowsAhead]; HWY_LIKELY(Serves(index))) {
-        PrefetchBytes((kGathers ? in_ : out_) + index * rows_.table_step, bytes);
+    for (; i + ahead < std::ssize(rows_.indices); ++i) {
+      const int64_t later = rows_.indices[i + ahead];
+      int64_t first = 0;
+      for (; kTakesStretches<Way> && first + 2 * kStretchBytes <= block; first += kStretchBytes) {
+        Prefetch(later, first, kStretchBytes);
+        Move(i, first, kStretchBytes);
       }
-      Move(i);
+      Prefetch(later, first, std::min(block - first, 2 * kStretchBytes));
+      Move(i, first, block - first);
     }
     return i;
   }

@@ -1,12 +1,14 @@
 #include "core/tensor/move_rows.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdlib>
 #include <span>
 
 #include "core/simd/indexed_blocks.h"
 #include "core/simd/update_blocks.h"
+#include "core/tensor/copy.h"
 #include "core/tensor/plan.h"
 #include "core/tensor/update.h"
 #include "core/tensor/view.h"
@@ -14,6 +16,7 @@
 namespace gbt {
 namespace {
 
+using simd::kCacheLine;
 using simd::LoopNest;
 using simd::Update;
 
@@ -23,6 +26,8 @@ constexpr int64_t kBlocksForOwnCall = 16;
 constexpr int64_t kBlocksToChooseKernel = 128;
 // Other rows are taken a block at a time, over so many indices that they all stay in cache.
 constexpr int64_t kIndicesPerTile = 128;
+// A band is a cache line of each row. That of so many rows fills half of a first-level cache.
+constexpr int64_t kIndicesPerBand = 256;
 // With this much of every row for each part, threads can share a call by columns.
 constexpr int64_t kColumnBytes = 1024;
 // Where threads share a scatter by rows, each reads all indices. Shorter rows do not repay that.
@@ -95,17 +100,49 @@ class RowMover {
     LoopNest row;
     Describe(to, from, row);
     const int64_t blocks = Simplify(row);
+    if (gathers_ && IsTransposed(row)) return GatherByBands(row, positions, rows);
     const bool one_by_one = blocks >= kBlocksForOwnCall && !IsBetterByColumns(row);
+    ForEachRun(positions, rows, blocks > 1 ? kIndicesPerTile : indices_.size(),
+               [&](const simd::IndexedRows& run, int64_t offset) {
+                 one_by_one ? MoveEachRow(row, blocks, run, offset)
+                            : MoveEachBlock(row, run, offset);
+               });
+  }
+
+  // Calls take(run, offset) for up to `most` indices at a time, whose rows in the list are evenly
+  // spaced and start `offset` bytes in.
+  template <class Take>
+  void ForEachRun(Range positions, Range rows, int64_t most, const Take& take) const {
     Indices::Buffer buffer;
     for (int64_t position = positions.begin; position < positions.end;) {
       const int64_t runs = position / run_;
-      int64_t end = std::min(positions.end, (runs + 1) * run_);
-      if (blocks > 1) end = std::min(end, position + kIndicesPerTile);
+      const int64_t end = std::min({positions.end, (runs + 1) * run_, position + most});
       const simd::IndexedRows run = {indices_.Read(position, end, buffer), rows.begin, rows.end,
                                      table_step_, list_step_};
-      const int64_t offset = RunOffset(runs) + (position - runs * run_) * list_step_;
-      one_by_one ? MoveEachRow(row, blocks, run, offset) : MoveEachBlock(row, run, offset);
+      take(run, RunOffset(runs) + (position - runs * run_) * list_step_);
       position += std::ssize(run.indices);
+    }
+  }
+
+  // Serves all indices for one band of columns before the next, so that less of the table must stay
+  // in cache. Each column is gathered into a tile, which the copy kernels turn into rows.
+  [[gnu::noinline]] void GatherByBands(const LoopNest& row, Range positions, Range rows) const {
+    alignas(kCacheLine) std::array<std::byte, kIndicesPerBand * kCacheLine> tile;
+    const int64_t block = row.block;
+    for (int64_t first = 0; first < row[0].count; first += kCacheLine / block) {
+      const int64_t columns = std::min(kCacheLine / block, row[0].count - first);
+      ForEachRun(positions, rows, kIndicesPerBand, [&](simd::IndexedRows run, int64_t offset) {
+        const int64_t count = std::ssize(run.indices);
+        run.list_step = block;
+        for (int64_t i = 0; i < columns; ++i) {
+          simd::GatherBlocks(run, block, &tile[i * count * block],
+                             row.in + (first + i) * row[0].in_step);
+        }
+        LoopNest turn = {row.out + offset + first * block, tile.data(), block, 0, {}};
+        if (columns > 1) turn.loops[turn.depth++] = {columns, block, count * block};
+        if (count > 1) turn.loops[turn.depth++] = {count, list_step_, block};
+        CopyNest(turn);
+      });
     }
   }
 
@@ -136,6 +173,12 @@ class RowMover {
         nest = row;
       }
     }
+  }
+
+  // For a gather, whether the table is a column-major matrix and the list's rows are contiguous.
+  bool IsTransposed(const LoopNest& row) const {
+    return row.depth == 1 && WritesLanes(row, 16) &&
+           std::abs(row[0].in_step) > std::abs(table_step_);
   }
 
   // Whether the table is column-major, or a row of the list would evict itself from the cache.

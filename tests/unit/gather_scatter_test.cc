@@ -123,6 +123,8 @@ TEST_CASE_FIXTURE(RowChecker, "many indices into small and large tables") {
     for (const int64_t width : {1, 3, 12})
       CheckAll(RowMajor(TENSOR_FLOAT32, rows, {width}, {2500}));
   }
+  for (const int64_t width : {1, 127, 255, 256, 257, 777, 2047, 2048})
+    CheckAll(RowMajor(TENSOR_FLOAT32, 300'000 / width, {width}, {70}));
 }
 
 TEST_CASE_FIXTURE(RowChecker, "long rows that are filled, reversed or strided") {
@@ -132,6 +134,19 @@ TEST_CASE_FIXTURE(RowChecker, "long rows that are filled, reversed or strided") 
       views.list.strides[0] = 300;
       views.list.strides[1] = stride;
       for (const RowCall call : std::span(kCalls).subspan(stride == 0 ? 1 : 0)) Check(call, views);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(RowChecker, "column-major tables") {
+  for (const tensor_dtype dtype : kDtypeOfEachSize) {
+    for (const int64_t width : {2, 3, 16, 17, 65}) {
+      for (const int64_t count : {1, 40, 257, 600}) {
+        Layouts views = RowMajor(dtype, Between(random, 2, 50), {width}, {count});
+        views.table.strides[0] = 1;
+        views.table.strides[1] = views.table.shape[0];
+        CheckAll(views);
+      }
     }
   }
 }
