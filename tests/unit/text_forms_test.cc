@@ -68,11 +68,10 @@ TEST_CASE("values of one length that differ in any one byte") {
 TEST_CASE("thousands of values that each fit in a word") {
   std::mt19937_64 random(7);
   for (const int64_t rows : {15, 16, 17, 300, 9001}) {
-    Texts texts(rows, "");
+    Texts texts(rows);
     for (std::optional<std::string>& text : texts) {
-      text->resize(random() % 8);
-      for (char& byte : *text) byte = "\0a\x80\xff"[random() % 4];
-      if (random() % 50 == 0) text.reset();
+      if (random() % 50 == 0) continue;
+      for (char& byte : text.emplace(random() % 8, ' ')) byte = "\0a\x80\xff"[random() % 4];
     }
     CheckEveryForm(texts, 255);
     CheckEveryForm(texts, 10'000, Eighths(rows, rows));
