@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/schema/scalar.h"
+#include "core/simd/prefetch.h"
 
 namespace gbt {
 namespace {
@@ -64,8 +65,11 @@ class FirstProbes {
                     static_cast<uint32_t>(view.size)};
     };
     if (texts.HasRoomFor(survey, TextKey::kSize)) {
+      // The next chunk's views arrive meanwhile, so that its survey does not wait for memory.
+      const TextView* const later = views + std::min(chunk.size(), texts.size - first - rows);
       return ProbeAll(rows, survey.longest,
                       [=, buffer = texts.buffers[survey.first_buffer]](int64_t i) {
+                        hwy::Prefetch(later + i);
                         return choose(views[i], buffer);
                       });
     }
