@@ -47,17 +47,6 @@ struct alignas(16) TextKey {
     return key;
   }
 
-  // The same with no branch, for a text of under 8 x kUsed bytes where that many may be read. A
-  // size of kSize gives a key that no text has.
-  template <int kUsed>
-  static TextKey OfPadded(const char* text, uint64_t size) {
-    const std::array<uint64_t, kWords>& masks = kMasks[size];
-    TextKey key{{(Load<uint64_t>(text) << 8 & masks[0]) | size}};
-#pragma GCC unroll 4
-    for (int i = 1; i < kUsed; ++i) key.words[i] = Load<uint64_t>(text + 8 * i - 1) & masks[i];
-    return key;
-  }
-
   static TextKey OfLong(std::string_view text) {
     uint64_t hash = 0;
     const auto take = [&](const char* bytes) {
@@ -89,12 +78,10 @@ struct alignas(16) TextKey {
     return Fold(Fold(Digest() ^ kOdd[0], kOdd[1]) ^ other, kOdd[2]);
   }
 
-  // For a key whose text fits in so many words.
-  template <int kUsed = kWords>
   bool Equals(const TextKey& other) const {
     uint64_t difference = 0;
 #pragma GCC unroll 4
-    for (int i = 0; i < kUsed; ++i) difference |= words[i] ^ other.words[i];
+    for (int i = 0; i < kWords; ++i) difference |= words[i] ^ other.words[i];
     return difference == 0;
   }
 
@@ -104,16 +91,6 @@ struct alignas(16) TextKey {
   static constexpr uint64_t kLong = 0xFF;
   static constexpr std::array<uint64_t, 4> kOdd = {0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93,
                                                    0xC2B2AE3D27D4EB4F, 0xB492B66FBE98F273};
-
-  // For each size, the bytes of a key that it fills.
-  static constexpr auto kMasks = [] {
-    std::array<std::array<uint64_t, kWords>, kSize + 1> masks{};
-    for (int size = 0; size <= kSize; ++size) {
-      for (int i = 0; i <= size && i < kSize; ++i)
-        masks[size][i / 8] |= uint64_t{0xFF} << i % 8 * 8;
-    }
-    return masks;
-  }();
 
   template <class T>
   static uint64_t Load(const char* bytes) {

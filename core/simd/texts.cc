@@ -61,6 +61,69 @@ ViewSurvey SurveyViews(const TextView* views, int64_t count) {
           most_in(3, most)};
 }
 
+// Each text but a long one fits in kUsed words. Three short chains of dependent steps keep the CPU
+// busier than one long one.
+template <class Texts, int kUsed>
+void ProbeKeys(const TextProber prober, const Texts texts, int64_t count,
+               int32_t* HWY_RESTRICT numbers) {
+  constexpr int64_t kBytes = kUsed > 2 ? 32 : 16;
+  const hn::CappedTag<uint8_t, kBytes> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  // From kSize - size on, it marks the bytes of a key that a text of that size fills.
+  static constexpr auto kFilled = [] {
+    std::array<uint8_t, 2 * TextKey::kSize> filled{};
+    std::fill_n(filled.begin(), TextKey::kSize + 1, 0xFF);
+    return filled;
+  }();
+  const auto load = [=](const void* bytes, int64_t first) HWY_ATTR {
+    return hn::LoadU(d, static_cast<const uint8_t*>(bytes) + first);
+  };
+  HWY_ALIGN std::array<TextKey, kMostProbes> keys;
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    const PaddedText text = texts[i];
+    const uint32_t size = std::min<uint64_t>(text.size, TextKey::kSize);  // No key has kSize.
+    const uint8_t* const filled = &kFilled[TextKey::kSize - size];
+    auto* const key = reinterpret_cast<uint8_t*>(&keys[i]);
+    // A key's bytes lie one later than the text's.
+    const hn::Full128<uint8_t> block;
+    const auto* const bytes = reinterpret_cast<const uint8_t*>(text.bytes);
+    const auto low =
+        hn::Or(hn::ShiftLeftBytes<1>(block, hn::LoadU(block, bytes)),
+               hn::BitCast(block, hn::Dup128VecFromValues(hn::Full128<uint32_t>(), size, 0, 0, 0)));
+    if constexpr (kLanes == 32) {
+      hn::StoreU(hn::And(hn::Combine(d, hn::LoadU(block, bytes + 15), low), load(filled, 0)), d,
+                 key);
+    } else {
+      hn::StoreU(hn::And(low, load(filled, 0)), d, key);
+      if (kLanes < kBytes) hn::StoreU(hn::And(load(bytes, 15), load(filled, 16)), d, key + 16);
+    }
+  }
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    TextKey used{};
+    for (int word = 0; word < kUsed; ++word) used.words[word] = keys[i].words[word];
+    numbers[i] = prober.slots[prober.homes(used)];
+    asm("");  // Or the compiler makes gathers of it.
+  }
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    const TextKey* const held = &prober.KeyOf(numbers[i]);
+    auto is_same = hn::Eq(load(held, 0), load(&keys[i], 0));
+    if (kLanes < kBytes) is_same = hn::And(is_same, hn::Eq(load(held, 16), load(&keys[i], 16)));
+    numbers[i] |= int32_t{!hn::AllTrue(d, is_same)} << 31;
+  }
+}
+
+template <class Texts>
+void ProbeTexts(const TextProber& prober, Texts texts, int64_t count, int64_t longest,
+                int32_t* numbers) {
+  const auto probe = longest < 16   ? ProbeKeys<Texts, 2>
+                     : longest < 24 ? ProbeKeys<Texts, 3>
+                                    : ProbeKeys<Texts, TextKey::kWords>;
+  probe(prober, texts, count, numbers);
+}
+
 using Words = hn::ScalableTag<uint64_t>;
 
 // A vector of texts: the 8 bytes that each starts with, and its size.
@@ -164,6 +227,17 @@ int64_t LongestText(const Offset* offsets, int64_t count) {
 
 template int64_t LongestText(const int32_t*, int64_t);
 template int64_t LongestText(const int64_t*, int64_t);
+
+template <class Texts>
+void ProbeTexts(const TextProber& prober, Texts texts, int64_t count, int64_t longest,
+                int32_t* numbers) {
+  GBT_DISPATCH(ProbeTexts<Texts>)(prober, texts, count, longest, numbers);
+}
+
+template void ProbeTexts(const TextProber&, PaddedOffsets<int32_t>, int64_t, int64_t, int32_t*);
+template void ProbeTexts(const TextProber&, PaddedOffsets<int64_t>, int64_t, int64_t, int32_t*);
+template void ProbeTexts(const TextProber&, PaddedViews, int64_t, int64_t, int32_t*);
+template void ProbeTexts(const TextProber&, const PaddedText*, int64_t, int64_t, int32_t*);
 
 int64_t ProbeWords(const TextProber& prober, const TextView* views, int64_t count,
                    int32_t* numbers) {

@@ -47,14 +47,6 @@ struct TextProber {
   // The key that has this number, and any key for -1.
   const TextKey& KeyOf(int64_t number) const { return keys[number - (number >> 63)]; }
 
-  // The text's number, or -1 if it is absent. Anything lower means that another text has the slot,
-  // and only TextIndex::Find can tell. The key's text fits in kUsed words.
-  template <int kUsed>
-  int32_t Probe(size_t home, const TextKey& key) const {
-    const int32_t number = slots[home];
-    return number | int32_t{!key.Equals<kUsed>(KeyOf(number))} << 31;
-  }
-
   const int32_t* slots;
   const TextKey* keys;
   Homes homes;
@@ -62,8 +54,50 @@ struct TextProber {
 
 inline constexpr int64_t kMostProbes = 256;
 
-// Writes Probe's answer for up to kMostProbes texts of under 8 bytes. It takes only whole vectors
-// of them, and returns how many that is. 8 bytes may be read at each offset.
+// A text from whose start a whole key may be read.
+struct PaddedText {
+  const char* bytes;
+  uint64_t size;
+};
+
+// Such texts, one after another.
+template <class Offset>
+struct PaddedOffsets {
+  PaddedText operator[](int64_t i) const {
+    return {bytes + offsets[i], static_cast<uint64_t>(offsets[i + 1] - offsets[i])};
+  }
+
+  const char* bytes;
+  const Offset* offsets;
+};
+
+// Views of such texts, which lie in place or in one buffer.
+struct PaddedViews {
+  // Where the bytes are may be a toss-up, so this chooses with a mask.
+  PaddedText operator[](int64_t i) const {
+    __builtin_prefetch(later + i);
+    const auto in_place = reinterpret_cast<uintptr_t>(views[i].in_place());
+    const uintptr_t apart = reinterpret_cast<uintptr_t>(buffer) + views[i].offset;
+    const uintptr_t mask = -uintptr_t{views[i].size > TextView::kMostInPlace};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return {reinterpret_cast<const char*>(in_place ^ ((in_place ^ apart) & mask)),
+            static_cast<uint32_t>(views[i].size)};
+  }
+
+  const TextView* views;
+  const char* buffer;
+  const TextView* later = views;  // As many views, which are prefetched meanwhile.
+};
+
+// Writes the number of each of up to kMostProbes texts, or -1 if it is absent. Anything lower means
+// that another text has the slot, and only TextIndex::Find can tell. A long text matches nothing.
+// Texts is one of the two above, or const PaddedText*.
+template <class Texts>
+void ProbeTexts(const TextProber& prober, Texts texts, int64_t count, int64_t longest,
+                int32_t* numbers);
+
+// The same for texts of under 8 bytes, where 8 may be read at each offset. It takes only whole
+// vectors of them, and returns how many that is.
 int64_t ProbeWords(const TextProber& prober, const TextView* views, int64_t count,
                    int32_t* numbers);
 template <class Offset>

@@ -4,11 +4,11 @@
 #include <functional>
 
 #include "core/schema/scalar.h"
-#include "core/simd/prefetch.h"
 
 namespace gbt {
 namespace {
 
+using simd::PaddedText;
 using simd::TextView;
 
 template <class Form>
@@ -21,7 +21,7 @@ TextKey KeyAt(const WholeNumbers& numbers, int64_t place) {
   return TextKey::Of(digits ? digits->view() : "");
 }
 
-// Writes TextProber's answer for the rows of a chunk, with no branch. It reads as few words
+// Writes ProbeTexts's answer for the rows of a chunk, with no branch. It reads as few words
 // of each text as the chunk's longest needs.
 class FirstProbes {
  public:
@@ -43,9 +43,7 @@ class FirstProbes {
     while (rows > 0 && texts.end - offsets[rows - 1] < TextKey::kSize) --rows;
     const int64_t longest = simd::LongestText(offsets, rows);
     if (longest < 8) return simd::ProbeWords(prober_, texts.bytes, offsets, rows, numbers_);
-    return ProbeAll(rows, longest, [offsets, bytes = texts.bytes](int64_t i) {
-      return Padded{bytes + offsets[i], static_cast<uint64_t>(offsets[i + 1] - offsets[i])};
-    });
+    return ProbeAll(rows, longest, simd::PaddedOffsets<Offset>{texts.bytes, offsets});
   }
 
   int64_t Run(const TextViews& texts, const TextChunk& chunk, int64_t first) {
@@ -55,77 +53,38 @@ class FirstProbes {
     if (survey.longest < 8) return simd::ProbeWords(prober_, views, chunk.size(), numbers_);
     // The next two views pad a text that is in place.
     const int64_t rows = std::clamp<int64_t>(texts.size - first - 2, 0, chunk.size());
-    // Where the bytes are may be a toss-up, so this chooses with a mask.
-    const auto choose = [](const TextView& view, const char* buffer) {
-      const auto in_place = reinterpret_cast<uintptr_t>(view.in_place());
-      const uintptr_t apart = reinterpret_cast<uintptr_t>(buffer) + view.offset;
-      const uintptr_t mask = -uintptr_t{view.size > TextView::kMostInPlace};
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      return Padded{reinterpret_cast<const char*>(in_place ^ ((in_place ^ apart) & mask)),
-                    static_cast<uint32_t>(view.size)};
-    };
     if (texts.HasRoomFor(survey, TextKey::kSize)) {
       // The next chunk's views arrive meanwhile, so that its survey does not wait for memory.
       const TextView* const later = views + std::min(chunk.size(), texts.size - first - rows);
       return ProbeAll(rows, survey.longest,
-                      [=, buffer = texts.buffers[survey.first_buffer]](int64_t i) {
-                        hwy::Prefetch(later + i);
-                        return choose(views[i], buffer);
-                      });
+                      simd::PaddedViews{views, texts.buffers[survey.first_buffer], later});
     }
     // Texts near the end of their buffer are copied, and the view of a null row may hold anything.
-    std::array<Padded, TextChunk::kMaxSize> padded;
+    std::array<PaddedText, TextChunk::kMaxSize> padded;
     std::array<TextKey, TextChunk::kMaxSize + 1> copies;
     for (int64_t i = 0; i < rows; ++i) {
       const TextView view = chunk.is_present(i) ? views[i] : TextView{};
       const int32_t apart = -int32_t{view.size > TextView::kMostInPlace};
       const int32_t buffer = view.buffer & apart;  // There is always a buffer 0.
-      padded[i] = chunk.is_present(i) ? choose(views[i], texts.buffers[buffer])
-                                      : Padded{views[i].in_place(), 0};
+      padded[i] = chunk.is_present(i) ? simd::PaddedViews{views, texts.buffers[buffer]}[i]
+                                      : PaddedText{views[i].in_place(), 0};
       if ((apart & (texts.buffer_sizes[buffer] - (view.offset & apart) - TextKey::kSize)) < 0)
           [[unlikely]] {
         copies[i] = TextKey::Of(texts[first + i]);
         padded[i].bytes = copies[i].short_text().data();
       }
     }
-    return ProbeAll(rows, survey.longest, [&](int64_t i) { return padded[i]; });
+    return ProbeAll<const PaddedText*>(rows, survey.longest, padded.data());
   }
 
  private:
-  // A text from whose start a whole key may be read.
-  struct Padded {
-    const char* bytes;
-    uint64_t size;
-  };
-
-  template <class TextAt>
-  int64_t ProbeAll(int64_t rows, int64_t longest, const TextAt& text_at) {
-    return longest < 16   ? ProbeAll<2>(rows, text_at)
-           : longest < 24 ? ProbeAll<3>(rows, text_at)
-                          : ProbeAll<TextKey::kWords>(rows, text_at);
-  }
-
-  template <int kUsed, class TextAt>
-  [[gnu::flatten, gnu::noinline]] int64_t ProbeAll(int64_t rows, const TextAt text_at) {
-    const simd::TextProber prober = prober_;
-    int32_t* __restrict const numbers = numbers_;
-    // Two short chains of dependent steps keep the CPU busier than one long one.
-    std::array<TextKey, TextChunk::kMaxSize> keys;
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < rows; ++i) {
-      const auto [bytes, size] = text_at(i);
-      const bool may_be_long = kUsed == TextKey::kWords;
-      const TextKey key = TextKey::OfPadded<kUsed>(
-          bytes, may_be_long ? std::min<uint64_t>(size, TextKey::kSize) : size);
-      for (int word = 0; word < kUsed; ++word) keys[i].words[word] = key.words[word];
-      numbers[i] = static_cast<int32_t>(prober.homes(key));
-    }
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < rows; ++i) numbers[i] = prober.Probe<kUsed>(numbers[i], keys[i]);
+  template <class Padded>
+  int64_t ProbeAll(int64_t rows, int64_t longest, Padded texts) {
+    simd::ProbeTexts(prober_, texts, rows, longest, numbers_);
     // A long text has matched nothing, which is sure only if the index has none. Otherwise its
     // answer is lowered past kAbsent.
-    for (int64_t i = 0; kUsed == TextKey::kWords && has_long_texts_ && i < rows; ++i) {
-      numbers[i] &= ~int32_t{text_at(i).size >= TextKey::kSize};
+    for (int64_t i = 0; longest >= TextKey::kSize && has_long_texts_ && i < rows; ++i) {
+      numbers_[i] &= ~int32_t{texts[i].size >= TextKey::kSize};
     }
     return rows;
   }

@@ -166,7 +166,7 @@ class TextChunk {
   }
 
   // Looks once for each row's text, and writes its number or `absent`. Returns the rows that have a
-  // value, and for which TextProber's answer is below `least` or could not be had.
+  // value, and for which ProbeTexts's answer is below `least` or could not be had.
   Marks Probe(const TextIndex& index, int32_t absent, int32_t least, int32_t* numbers) const;
 
   void DropRow(int64_t i);
