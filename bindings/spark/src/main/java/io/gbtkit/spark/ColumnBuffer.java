@@ -3,34 +3,39 @@ package io.gbtkit.spark;
 import io.gbtkit.Column;
 import io.gbtkit.TensorView;
 import io.gbtkit.Unit;
+import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 
-/** Gathers one field of Spark's internal rows into arrays, which are reused for each batch. */
+/** Gathers one field of Spark's rows or vectors into arrays, which are reused for each batch. */
 abstract sealed class ColumnBuffer {
-  final int field;
   private final int capacity;
 
   /** Null until the batch has a null, so that other rows pay nothing for it. */
   private boolean[] valid;
 
-  private ColumnBuffer(int field, int capacity) {
-    this.field = field;
+  private ColumnBuffer(int capacity) {
     this.capacity = capacity;
   }
 
-  static ColumnBuffer of(Input input, int field, int capacity) {
+  static ColumnBuffer of(Input input, int capacity) {
     return switch (input.form()) {
-      case TEXT -> new Texts(field, capacity);
-      case WIDE_DECIMAL -> new WideDecimals((DecimalType) input.type(), field, capacity);
-      default -> new Numbers(input, field, capacity);
+      case TEXT -> new Texts(capacity);
+      case WIDE_DECIMAL -> new WideDecimals((DecimalType) input.type(), capacity);
+      case FLOAT -> new Numbers(new float[capacity], input.unit());
+      case DOUBLE -> new Numbers(new double[capacity], input.unit());
+      case SHORT -> new Numbers(new short[capacity], input.unit());
+      case INT -> new Numbers(new int[capacity], input.unit());
+      case LONG -> new Numbers(new long[capacity], input.unit());
     };
   }
 
-  /** Copies the field into a row of the batch. Returns the bytes of text that this took. */
-  abstract int put(int row, InternalRow source);
+  /** Copies a field into a row of the batch. Returns the bytes of text that this took. */
+  abstract int put(int row, InternalRow source, int field);
 
   abstract Column values(int rows);
 
@@ -42,7 +47,7 @@ abstract sealed class ColumnBuffer {
     return column;
   }
 
-  final void putNull(int row) {
+  void putNull(int row) {
     if (valid == null) {
       valid = new boolean[capacity];
       Arrays.fill(valid, true);
@@ -54,25 +59,44 @@ abstract sealed class ColumnBuffer {
     return vector.strided(0, new long[] {count}, new long[] {1});
   }
 
-  private static final class Numbers extends ColumnBuffer {
+  static sealed class Numbers extends ColumnBuffer {
     private final Object array;
     private final Unit unit;
 
-    Numbers(Input input, int field, int capacity) {
-      super(field, capacity);
-      unit = input.unit();
-      array =
-          switch (input.form()) {
-            case FLOAT -> new float[capacity];
-            case DOUBLE -> new double[capacity];
-            case SHORT -> new short[capacity];
-            case INT -> new int[capacity];
-            default -> new long[capacity];
-          };
+    private Numbers(Object array, Unit unit) {
+      super(Array.getLength(array));
+      this.array = array;
+      this.unit = unit;
+    }
+
+    /** Copies {@code count} values of a vector into the batch, starting at this row. */
+    final void put(int row, ColumnVector source, int from, int count) {
+      if (!source.hasNull()) {
+        System.arraycopy(slice(source, from, count), 0, array, row, count);
+        return;
+      }
+      for (int at = from; at < from + count; at++, row++) {
+        if (source.isNullAt(at)) putNull(row);
+        else if (array instanceof float[] floats) floats[row] = source.getFloat(at);
+        else if (array instanceof double[] doubles) doubles[row] = source.getDouble(at);
+        else if (array instanceof short[] shorts) shorts[row] = source.getShort(at);
+        else if (array instanceof int[] ints) ints[row] = source.getInt(at);
+        else ((long[]) array)[row] = source.getLong(at);
+      }
+    }
+
+    private Object slice(ColumnVector source, int from, int count) {
+      return switch (array) {
+        case float[] _ -> source.getFloats(from, count);
+        case double[] _ -> source.getDoubles(from, count);
+        case short[] _ -> source.getShorts(from, count);
+        case int[] _ -> source.getInts(from, count);
+        default -> source.getLongs(from, count);
+      };
     }
 
     @Override
-    int put(int row, InternalRow source) {
+    int put(int row, InternalRow source, int field) {
       if (source.isNullAt(field)) putNull(row);
       else if (array instanceof float[] floats) floats[row] = source.getFloat(field);
       else if (array instanceof double[] doubles) doubles[row] = source.getDouble(field);
@@ -96,6 +120,21 @@ abstract sealed class ColumnBuffer {
     }
   }
 
+  /** Fills the caller's array. A null becomes NaN, which the library refuses. */
+  static final class Weights extends Numbers {
+    private final double[] weights;
+
+    Weights(double[] weights) {
+      super(weights, Unit.NUMBER);
+      this.weights = weights;
+    }
+
+    @Override
+    void putNull(int row) {
+      weights[row] = Double.NaN;
+    }
+  }
+
   /** A batch is of longs if all of its values fit, and otherwise of doubles. */
   private static final class WideDecimals extends ColumnBuffer {
     private final int precision;
@@ -103,15 +142,15 @@ abstract sealed class ColumnBuffer {
     private final double[] reals;
     private boolean allFit = true;
 
-    WideDecimals(DecimalType type, int field, int capacity) {
-      super(field, capacity);
+    WideDecimals(DecimalType type, int capacity) {
+      super(capacity);
       precision = type.precision();
       wholes = new long[capacity];
       reals = new double[capacity];
     }
 
     @Override
-    int put(int row, InternalRow source) {
+    int put(int row, InternalRow source, int field) {
       if (source.isNullAt(field)) {
         putNull(row);
         return 0;
@@ -131,24 +170,34 @@ abstract sealed class ColumnBuffer {
     }
   }
 
-  private static final class Texts extends ColumnBuffer {
+  static final class Texts extends ColumnBuffer {
     private final int[] offsets;
     private byte[] bytes = {};
 
-    Texts(int field, int capacity) {
-      super(field, capacity);
+    private Texts(int capacity) {
+      super(capacity);
       offsets = new int[capacity + 1];
     }
 
     @Override
-    int put(int row, InternalRow source) {
+    int put(int row, InternalRow source, int field) {
+      return put(row, source.isNullAt(field) ? null : source.getBinary(field));
+    }
+
+    /** Copies one value of a vector of strings or of bytes. Returns its size. */
+    int put(int row, ColumnVector source, int at) {
+      if (source.isNullAt(at)) return put(row, null);
+      boolean isString = source.dataType() instanceof StringType;
+      return put(row, isString ? source.getUTF8String(at).getBytes() : source.getBinary(at));
+    }
+
+    private int put(int row, byte[] text) {
       int start = offsets[row];
-      if (source.isNullAt(field)) {
+      if (text == null) {
         putNull(row);
         offsets[row + 1] = start;
         return 0;
       }
-      byte[] text = source.getBinary(field);
       int end = Math.addExact(start, text.length);
       if (end > bytes.length) bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
       System.arraycopy(text, 0, bytes, start, text.length);

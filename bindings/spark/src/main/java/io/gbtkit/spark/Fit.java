@@ -12,7 +12,6 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * The driver's side of a fit: it runs passes until every column has its buckets.
@@ -35,7 +34,7 @@ record Fit(
   /** Returns a saved bucketizer, whose features are named after the inputs. */
   byte[] run(Dataset<?> dataset) {
     // All passes share one RDD, so any shuffle behind it runs once.
-    JavaRDD<InternalRow> rows = dataset.select(fields()).queryExecution().toRdd().toJavaRDD();
+    JavaRDD<Partition> rows = Scan.of(dataset.select(fields()).queryExecution());
     var pass = new Pass(inputs, weightColumn, loader);
     byte[] state = emptyState();
     while (true) {

@@ -8,14 +8,12 @@ import io.gbtkit.GbtException;
 import io.gbtkit.QuantileResource;
 import io.gbtkit.TensorView;
 import java.io.Serializable;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * One scan of the data, as one Spark job. What travels is a saved resource, so a native object
@@ -41,15 +39,14 @@ record Pass(List<Input> inputs, String weightColumn, Loader loader) implements S
   private static final byte[] NO_ROWS = {};
   private static final int BATCH_VALUES = 1 << 22;
   private static final int BATCH_ROWS = 1 << 14;
-  private static final int BATCH_TEXT_BYTES = 1 << 24;
 
   /** Returns the saved resource once all rows are added to it. */
-  byte[] run(JavaRDD<InternalRow> rows, byte[] state, int depth) {
+  byte[] run(JavaRDD<Partition> rows, byte[] state, int depth) {
     Broadcast<byte[]> start = JavaSparkContext.fromSparkContext(rows.context()).broadcast(state);
     try {
       // The last merge runs on an executor too, so the driver gets one state from any cluster.
       byte[] sum =
-          rows.mapPartitions(partition -> List.of(scan(partition, start)).iterator())
+          rows.map(partition -> scan(partition, start))
               .treeAggregate(NO_ROWS, this::merge, this::merge, depth, true);
       require(sum.length > 0, "the dataset has no rows, so there is nothing to cut into buckets");
       return sum;
@@ -58,32 +55,26 @@ record Pass(List<Input> inputs, String weightColumn, Loader loader) implements S
     }
   }
 
-  private byte[] scan(Iterator<InternalRow> rows, Broadcast<byte[]> start) {
-    if (!rows.hasNext()) return NO_ROWS;
+  private byte[] scan(Partition partition, Broadcast<byte[]> start) {
+    if (!partition.hasNext()) return NO_ROWS;
     int capacity = Math.clamp(BATCH_VALUES / inputs.size(), 1, BATCH_ROWS);
-    var buffers = new ColumnBuffer[inputs.size()];
-    Arrays.setAll(buffers, field -> ColumnBuffer.of(inputs.get(field), field, capacity));
     double[] weights = weightColumn == null ? null : new double[capacity];
+    ColumnBuffer[] buffers =
+        Stream.concat(
+                inputs.stream().map(input -> ColumnBuffer.of(input, capacity)),
+                Stream.ofNullable(weights).map(ColumnBuffer.Weights::new))
+            .toArray(ColumnBuffer[]::new);
     try (QuantileResource resource = loader.loadForOneThread(start.value())) {
-      while (rows.hasNext()) {
+      while (partition.hasNext()) {
         TaskContext.get().killTaskIfInterrupted(); // Not every source of rows checks.
-        add(resource, nextBatch(rows, buffers, weights, capacity), weights);
+        add(resource, batch(buffers, weights, partition.read(buffers, capacity)), weights);
       }
       return resource.save();
     }
   }
 
-  private Batch nextBatch(
-      Iterator<InternalRow> rows, ColumnBuffer[] buffers, double[] weights, int capacity) {
-    int weight = buffers.length;
-    int count = 0;
-    for (long text = 0; count < capacity && text < BATCH_TEXT_BYTES && rows.hasNext(); count++) {
-      InternalRow row = rows.next();
-      for (ColumnBuffer buffer : buffers) text += buffer.put(count, row);
-      if (weights == null) continue;
-      weights[count] = row.isNullAt(weight) ? Double.NaN : row.getDouble(weight);
-    }
-    var columns = new Column[buffers.length];
+  private Batch batch(ColumnBuffer[] buffers, double[] weights, int count) {
+    var columns = new Column[inputs.size()];
     for (int i = 0; i < columns.length; i++) {
       columns[i] = buffers[i].take(count).withName(inputs.get(i).name());
     }
