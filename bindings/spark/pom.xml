@@ -48,7 +48,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.7.0</version>
+        <version>3.8.0</version>
         <executions>
           <execution>
             <goals>
@@ -84,7 +84,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <!-- The tests are over before the optimizing compiler has paid for itself. -->
           <argLine>"@${project.basedir}/src/test/jvm-options" -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -121,7 +121,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
       </plugin>
     </plugins>
   </build>
