@@ -59,6 +59,7 @@ class Method {
   virtual void ExpectRows(std::span<Feature> /*features*/, const Schema& /*schema*/) const {}
 
   // Ends a pass, and gives the buckets unless they need another. It leaves out `missing_share`.
+  // CheckRules must pass before any feature is cut.
   virtual std::optional<std::vector<FeatureBuckets>> Flush(std::span<Feature> features,
                                                            const Schema& schema,
                                                            const CutRequest& request,
@@ -89,19 +90,21 @@ inline CutRules CutRulesOf(const Schema& schema, int64_t feature, const HeldType
 }
 
 // Refuses rules that a flush cannot follow.
-inline void CheckRules(const Schema& schema, int64_t feature, const HeldType& type,
+inline void CheckRules(std::span<const Feature> features, const Schema& schema,
                        const CutRequest& request) {
-  if (schema.rules(feature) == nullptr || schema.is_categorical(feature)) return;
-  const CutRules rules = CutRulesOf(schema, feature, type);
-  const Culprit culprit{.feature = feature};
-  if (request.mode == GBT_CUT_QUANTILES && (!rules.forced.empty() || rules.min_weight > 0)) {
-    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature),
-         " has forced_cuts or a min_bucket_weight, which quantiles mode cannot follow");
-  }
-  if (std::ssize(rules.forced) >= request.BucketsOf(feature)) {
-    Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(feature), " has ", rules.forced.size(),
-         " forced_cuts, which need ", rules.forced.size() + 1, " buckets, but num_buckets is ",
-         request.BucketsOf(feature));
+  for (int64_t i = 0; i < schema.features(); ++i) {
+    if (schema.rules(i) == nullptr || schema.is_categorical(i)) continue;
+    const CutRules rules = CutRulesOf(schema, i, features[i].type);
+    const Culprit culprit{.feature = i};
+    if (request.mode == GBT_CUT_QUANTILES && (!rules.forced.empty() || rules.min_weight > 0)) {
+      Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(i),
+           " has forced_cuts or a min_bucket_weight, which quantiles mode cannot follow");
+    }
+    if (std::ssize(rules.forced) >= request.BucketsOf(i)) {
+      Fail(GBT_INVALID_ARGUMENT, culprit, schema.Title(i), " has ", rules.forced.size(),
+           " forced_cuts, which need ", rules.forced.size() + 1, " buckets, but num_buckets is ",
+           request.BucketsOf(i));
+    }
   }
 }
 

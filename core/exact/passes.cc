@@ -81,9 +81,10 @@ void Passes::Count(const PassTotals& more) {
 }
 
 void Passes::ExpectRows(std::span<Feature> features, const Schema& schema) const {
-  for (int64_t i = 0; fit_ && i < schema.features(); ++i) {
+  if (!fit_) return;
+  if (ended_ == 0) CheckRules(features, schema, *fit_);  // A fit may cut a feature before a flush.
+  for (int64_t i = 0; i < schema.features(); ++i) {
     if (schema.is_categorical(i)) continue;
-    CheckRules(schema, i, features[i].type, *fit_);  // It may be cut before the flush checks.
     features[i].As<FeaturePasses>().ExpectFit(
         RequestFor(schema, i, features[i].type, fit_->mode, fit_->BucketsOf(i)), current_.rows);
   }
@@ -93,6 +94,7 @@ std::optional<std::vector<FeatureBuckets>> Passes::Flush(std::span<Feature> feat
                                                          const Schema& schema,
                                                          const CutRequest& request,
                                                          int max_threads) {
+  if (!fit_) CheckRules(features, schema, request);
   if (ended_ == 0 && current_.rows == 0) RefuseEmptyFlush();
   if (ended_ > 0) CheckRequest(features, schema, request);
   if (!is_finished()) EndPass(features, schema, request, max_threads);

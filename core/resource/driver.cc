@@ -184,8 +184,6 @@ void Driver::MergeAdapted(const Driver& other, std::span<const int64_t> order, S
 
 std::optional<std::vector<FeatureBuckets>> Driver::Flush(const CutRequest& request,
                                                          int max_threads) {
-  for (int64_t i = 0; i < schema_.features(); ++i)
-    CheckRules(schema_, i, features_[i].type, request);
   auto buckets = method_->Flush(features_, schema_, request, max_threads);
   for (size_t i = 0; buckets && i < features_.size(); ++i) {
     const RowCounts counts = features_[i].accumulator->row_counts();

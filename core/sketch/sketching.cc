@@ -89,6 +89,7 @@ std::optional<std::vector<FeatureBuckets>> Sketching::Flush(std::span<Feature> f
                                                             const Schema& schema,
                                                             const CutRequest& request,
                                                             int max_threads) {
+  CheckRules(features, schema, request);
   if (most_rows_ == 0) RefuseEmptyFlush();
   Workspace checking;
   for (int64_t i = 0; i < std::ssize(features) && request.mode != GBT_CUT_QUANTILES; ++i) {
