@@ -19,6 +19,9 @@ constexpr int64_t kFirstReviewRows = 1024;
 constexpr int64_t kIndexGrowth = 8;
 constexpr int64_t kBestIndexRows = 1 << 16;
 
+// A review costs about as much for each value in the index as it does for so many waiting rows.
+constexpr int64_t kWaitingRowsPerValue = 8;
+
 constexpr int64_t kPieceOverhead = 64;  // In bytes.
 
 // In a piece, a cell or a term takes about this many bytes.
@@ -156,13 +159,27 @@ void CellCounter::Count(RankedRows<Key> chunk, CellBuffers& buffers) {
   waiting_.Append(buffers.picked.Pick(chunk, inside.data()));
 }
 
-template <class Key>
-void CellCounter::StartTable(SumScale scale, CellBuffers& buffers) {
+void CellCounter::MakeTable(SumScale scale) {
   if (is_paged_) {
     histogram_.emplace(TableForm(scale), shift_);
   } else {
     table_.emplace(TableForm(scale), ranges_->slots()).Grow(ranges_->slots());
   }
+}
+
+// For the cells that ChooseSlots was given. In a table, they cost less to merge and to review than
+// in a piece. Weights would need a wider table to leave room for drift, and so stay packed.
+bool CellCounter::StartTableFrom(const Cells& cells, SumScale scale) {
+  if (limit_.open || is_weighted_ || cells.empty()) return false;
+  if (TableSlots() == 0 || seen_ < RowsToPayForTable(scale)) return false;
+  MakeTable(scale);
+  return histogram_ ? histogram_->Fill(cells)
+                    : table_->Fill(cells, [](int64_t i) { return static_cast<int32_t>(i); });
+}
+
+template <class Key>
+void CellCounter::StartTable(SumScale scale, CellBuffers& buffers) {
+  MakeTable(scale);
   const WaitingRows rows = std::exchange(waiting_, {});
   rows.ForEachChunk<Key>([&](RankedRows<Key> chunk) { Count(chunk, buffers); });
 }
@@ -195,6 +212,7 @@ void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
     const bool are_mostly_distinct = 8 * cells.size() > 7 * waiting_.size();
     if (has_only_waiting && waiting_.size() < enough && are_mostly_distinct && !ranges_) return;
     ChooseSlots(cells, scale);
+    if (ranges_) most_waiting_ = std::max(most_waiting_, kWaitingRowsPerValue * cells.size());
   }
   // If a table is to count these rows, they need not be packed.
   const int64_t most = std::max(enough + kChunk, RowsToPayForTable(scale));
@@ -205,7 +223,7 @@ void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
   waiting_ = {};
   pieces_.clear();
   packed_bytes_ = 0;
-  Keep(counted);
+  if (!StartTableFrom(cells, scale)) Keep(counted);
 }
 
 void CellCounter::Keep(std::shared_ptr<const Piece> piece) {

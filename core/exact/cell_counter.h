@@ -89,6 +89,8 @@ class CellCounter {
 
   template <class Key>
   void Count(RankedRows<Key> chunk, CellBuffers& buffers);
+  void MakeTable(SumScale scale);
+  bool StartTableFrom(const Cells& cells, SumScale scale);
   template <class Key>
   void StartTable(SumScale scale, CellBuffers& buffers);
   bool AddTable(const CellCounter& other, SumScale scale);

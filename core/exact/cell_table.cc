@@ -48,6 +48,30 @@ void CellTable::Count(RankedRows<Key> rows, const int32_t* slots) {
 template void CellTable::Count(RankedRows<int32_t>, const int32_t*);
 template void CellTable::Count(RankedRows<int64_t>, const int32_t*);
 
+bool CellTable::Fill(const Cells& cells, FunctionRef<int32_t(int64_t)> slot_of) {
+  if (form_.is_small) {
+    const double total = cells.RoundedTotal();
+    if (cells.scale().low < 0 || total > INT32_MAX) return false;
+    rows_ = static_cast<int64_t>(total);
+  }
+  constexpr Word kAbove = Word{1} << simd::kWideKeyBits;
+  for (int64_t i = 0; i < cells.size(); ++i) {
+    const int64_t slot = slot_of(i);
+    const auto greatest = static_cast<Word>(cells.greatest(i));
+    const auto inverted_least = ~static_cast<Word>(cells.least(i));
+    if (form_.is_small) {
+      small_[slot] = {static_cast<uint16_t>(greatest), static_cast<uint16_t>(inverted_least),
+                      static_cast<uint32_t>(cells.terms(i)[0])};
+      continue;
+    }
+    Word* const cell = &words_[slot * stride()];
+    cell[0] = greatest % kAbove + kAbove;
+    cell[1] = inverted_least % kAbove + kAbove;
+    for (const double term : cells.terms(i)) AddWeight(cell + 2, form_.scale, term);
+  }
+  return true;
+}
+
 bool CellTable::Admit(const CellTable& other, SumScale scale) {
   if (other.form_ != form_ || !Takes(other.rows_, false, scale)) return false;
   rows_ += other.rows_;

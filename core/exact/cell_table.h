@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/function_ref.h"
 #include "core/exact/cells.h"
 #include "core/simd/slots.h"
 #include "core/table/ranked_rows.h"
@@ -39,6 +40,10 @@ class CellTable {
 
   template <class Key>
   void Count(RankedRows<Key> rows, const int32_t* slots);
+
+  // Starts an empty table from a list, with cell i in slot_of(i). Does nothing, and returns false,
+  // unless it can hold their weights with room to spare.
+  bool Fill(const Cells& cells, FunctionRef<int32_t(int64_t)> slot_of);
 
   // Whether Add may be given the slots of `other`. If so, it must be given each just once.
   bool Admit(const CellTable& other, SumScale scale);

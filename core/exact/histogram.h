@@ -29,6 +29,11 @@ class Histogram {
   int shift() const { return shift_; }
   const CellTable& table() const { return table_; }
 
+  // As CellTable::Fill, for cells at its shift that fit.
+  bool Fill(const Cells& cells) {
+    return table_.Fill(cells, [&](int64_t i) { return SlotFor(cells.greatest(i)); });
+  }
+
   // These two make the cells coarser when they run out of pages. They add nothing, and return
   // false, if that would lose distinct values that the pass may yet keep, or needs another form.
   template <class Key>
