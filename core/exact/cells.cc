@@ -1,7 +1,10 @@
 #include "core/exact/cells.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "core/simd/sums.h"
 
 namespace gbt::exact {
 namespace {
@@ -68,6 +71,28 @@ void Cells::Interleave(const Cells& other) {
     std::ranges::copy(other.terms(theirs), &terms_[start + other.TermsStart(theirs)]);
     cells_[ours + theirs] = {cell.least, cell.greatest, start + cell.terms_end};
   }
+}
+
+void Cells::SumTerms() {
+  if (terms_.size() == cells_.size()) return;
+  Adder adder(scale_);
+  int64_t kept = 0;
+  if (adder.IsExact(simd::SumOf(terms_))) {
+    // Differences of running sums spare a loop of unforeseeable length for each cell.
+    std::partial_sum(terms_.begin(), terms_.end(), terms_.begin());
+    for (double before = 0; Cell& cell : cells_) {
+      const double through = terms_[cell.terms_end - 1];
+      terms_[kept] = through - std::exchange(before, through);
+      cell.terms_end = ++kept;
+    }
+  } else {
+    for (int64_t start = 0; Cell& cell : cells_) {
+      for (const double term : adder.TermsOf({&terms_[start], terms_.data() + cell.terms_end}))
+        terms_[kept++] = term;
+      start = std::exchange(cell.terms_end, kept);
+    }
+  }
+  terms_.resize(kept);
 }
 
 void Cells::Coarsen(int shift) {

@@ -73,20 +73,19 @@ class Cells {
   // Makes cell i part of the one before wherever joins(i). That may look at cells i - 1 and i.
   template <class Joins>
   void Join(const Joins& joins) {
-    Adder adder(scale_);
-    int64_t kept = 0;
-    int64_t kept_terms = 0;
-    for (int64_t next = 0, start = 0; next < size(); ++kept) {
-      int64_t least = cells_[next++].least;
-      for (; next < size() && joins(next); ++next) least = std::min(least, cells_[next].least);
-      const Cell last = cells_[next - 1];
-      for (const double term : adder.TermsOf({&terms_[start], terms_.data() + last.terms_end}))
-        terms_[kept_terms++] = term;
-      cells_[kept] = {least, last.greatest, kept_terms};
-      start = last.terms_end;
+    if (empty()) return;
+    // A join may be as likely as not, so this has no branch.
+    int64_t last = 0;
+    int64_t least = cells_[0].least;
+    for (int64_t i = 1; i < size(); ++i) {
+      const Cell cell = cells_[i];
+      const int64_t joined = joins(i) ? -1 : 0;
+      least = cell.least ^ ((cell.least ^ std::min(least, cell.least)) & joined);
+      last += 1 + joined;
+      cells_[last] = {least, cell.greatest, cell.terms_end};
     }
-    cells_.resize(kept);
-    terms_.resize(kept_terms);
+    cells_.resize(last + 1);
+    SumTerms();
   }
 
   // Joins the cells that are one at this shift.
@@ -111,6 +110,9 @@ class Cells {
 
  private:
   int64_t TermsStart(int64_t i) const { return i == 0 ? 0 : cells_[i - 1].terms_end; }
+
+  // Replaces the weights of each cell with the terms of their sum.
+  void SumTerms();
 
   SumScale scale_;
   std::vector<Cell> cells_;

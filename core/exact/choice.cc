@@ -28,15 +28,8 @@ struct CellRole {
 Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, int64_t count) {
   const SumScale scale = cells.scale();
   const WideSum total = cells.Total();
-  Choice choice{std::vector(cells.size(), CellAction::kJoin), {}};
-  choice.actions[0] = CellAction::kKeep;
-  bool any_open = false;
   const double whole = ToDouble(total.data(), scale);
-  auto end_bucket = [&, start = int64_t{0}](int64_t last) mutable {
-    const WideSum weight = cells.Total(std::exchange(start, last + 1), last + 1);
-    choice.cut.keys.push_back(cells.greatest(last));
-    choice.cut.shares.push_back(ToDouble(weight.data(), scale) / whole);
-  };
+  std::vector<int64_t> found;
   const Adder adder(scale);
   int64_t cell = 0;
   WideSum below{};  // The weight of the cells before that one.
@@ -53,18 +46,35 @@ Choice ChooseQuantiles(const Cells& cells, std::span<const CellAction> allowed, 
       cell += step;
       return true;
     };
-    // The steps double and then halve, since many cells are added faster at once.
+    // Rounded sums nearly always find the cell, and exact ones confirm it. Failing that, the steps
+    // double and then halve, since many cells are added faster at once.
+    double left = ToDouble(rank.data(), scale) - ToDouble(below.data(), scale);
+    int64_t likely = cell;
+    while (likely + 1 < cells.size() && (left -= cells.terms(likely)[0]) >= 0) ++likely;
+    try_to_pass(likely - cell);
     int64_t step = 1;
     while (try_to_pass(step)) step *= 2;
     while ((step /= 2) > 0) try_to_pass(step);
-    end_bucket(cell);
-    any_open |= allowed[cell] == CellAction::kOpen;
-    choice.actions[cell] = allowed[cell];
-    if (cell + 1 < cells.size()) choice.actions[cell + 1] = CellAction::kKeep;
+    found.push_back(cell);
   }
-  end_bucket(cells.size() - 1);
-  if (any_open) return {std::move(choice.actions), {}};
-  return {{}, std::move(choice.cut)};
+
+  Choice choice;
+  if (std::ranges::any_of(found, [&](int64_t i) { return allowed[i] == CellAction::kOpen; })) {
+    choice.actions.resize(cells.size(), CellAction::kJoin);
+    choice.actions[0] = CellAction::kKeep;
+    for (const int64_t i : found) {
+      choice.actions[i] = allowed[i];
+      if (i + 1 < cells.size()) choice.actions[i + 1] = CellAction::kKeep;
+    }
+    return choice;
+  }
+  found.push_back(cells.size() - 1);
+  for (int64_t start = 0; const int64_t last : found) {
+    const WideSum weight = cells.Total(std::exchange(start, last + 1), last + 1);
+    choice.cut.keys.push_back(cells.greatest(last));
+    choice.cut.shares.push_back(ToDouble(weight.data(), scale) / whole);
+  }
+  return choice;
 }
 
 // Fills buckets from the left, ending each as soon as it has the least weight. That makes the most.

@@ -26,7 +26,7 @@ void Adder::Add(std::span<const double> weights, Word* sum) const {
   constexpr size_t kWorthVectors = 16;
   if (scale_.words == 1 && weights.size() >= kWorthVectors) {
     const double all = simd::SumOf(weights);
-    if (all < exact_below_) return AddWeight(sum, scale_, all);
+    if (IsExact(all)) return AddWeight(sum, scale_, all);
   }
   VisitWords(scale_.words, [&](auto words) {
     for (const double weight : weights) AddWeight(sum, {scale_.low, words}, weight);

@@ -17,13 +17,16 @@ class Adder {
  public:
   explicit Adder(SumScale scale);
 
+  // Whether adding doubles has come to this sum without rounding.
+  bool IsExact(double sum) const { return sum < exact_below_; }
+
   void Add(std::span<const double> weights, Word* sum) const;
 
   // The terms of their sum, valid until the next call.
   std::span<const double> TermsOf(std::span<const double> weights) {
     double sum = 0;
     for (const double weight : weights) sum += weight;
-    if (weights.size() == 1 || sum < exact_below_) return {&(terms_[0] = sum), 1};
+    if (weights.size() == 1 || IsExact(sum)) return {&(terms_[0] = sum), 1};
     Add(weights, sum_.data());
     return TakeTerms();
   }
@@ -38,8 +41,8 @@ class Adder {
   std::span<const double> TakeTerms();
 
   SumScale scale_;
-  double exact_below_;  // Adding doubles has not rounded if it ends below this.
-  WideSum sum_{};       // Zero between calls.
+  double exact_below_;
+  WideSum sum_{};  // Zero between calls.
   TermBuffer terms_{};
 };
 
