@@ -100,7 +100,7 @@ int64_t CellCounter::TableSlots() const {
 CellTable::Form CellCounter::TableForm(SumScale scale) const {
   const int shift = is_paged_ || !ranges_ ? shift_ : ranges_->shift();
   if (!is_weighted_ && shift <= simd::SmallCell::kKeyBits) return {true, shift > 0, {}};
-  if (scale.words <= 2 && (pieces_.empty() || !is_weighted_)) return {false, true, scale};
+  if (scale.words <= 2 && !(is_weighted_ && has_outgrown_scale_)) return {false, true, scale};
   // Weights that drift would outgrow the least scale with every batch.
   const int below = (scale.low - kLowestBit) % 64;
   return {false, true, {scale.low - below, scale.words + (below > 0 ? 1 : 0)}};
@@ -116,11 +116,11 @@ void CellCounter::Add(RankedRows<Key> rows, int64_t seen, SumScale scale, CellBu
   const bool weighted = rows.weights != nullptr;
   is_weighted_ |= weighted;
   seen_ += seen;
+  const bool has_outgrown_table = table() != nullptr && !table()->Takes(rows.size, weighted, scale);
+  has_outgrown_scale_ |= has_outgrown_table && !table()->form().is_small;
   const bool has_outgrown_index = !limit_.open && ranges_ && reviewed_at_ < kBestIndexRows &&
                                   seen_ > kIndexGrowth * reviewed_at_;
-  if (has_outgrown_index || (table() != nullptr && !table()->Takes(rows.size, weighted, scale))) {
-    Review(scale, buffers);
-  }
+  if (has_outgrown_index || has_outgrown_table) Review(scale, buffers);
   for (int64_t first = 0; first < rows.size; first += kChunk) {
     if (table() == nullptr && TableSlots() > 0) {
       // Until the rows pay for the table, they are smaller than it, and may wait.
@@ -168,10 +168,10 @@ void CellCounter::MakeTable(SumScale scale) {
 }
 
 // For the cells that ChooseSlots was given. In a table, they cost less to merge and to review than
-// in a piece. Weights would need a wider table to leave room for drift, and so stay packed.
+// in a piece.
 bool CellCounter::StartTableFrom(const Cells& cells, SumScale scale) {
-  if (limit_.open || is_weighted_ || cells.empty()) return false;
-  if (TableSlots() == 0 || seen_ < RowsToPayForTable(scale)) return false;
+  if (limit_.open || cells.empty() || TableSlots() == 0 || seen_ < RowsToPayForTable(scale))
+    return false;
   MakeTable(scale);
   return histogram_ ? histogram_->Fill(cells)
                     : table_->Fill(cells, [](int64_t i) { return static_cast<int32_t>(i); });

@@ -107,6 +107,7 @@ class CellCounter {
   Domain domain_;
   int shift_;  // The result's is no finer.
   bool is_weighted_ = false;
+  bool has_outgrown_scale_ = false;  // That of a table.
   int64_t seen_ = 0;
 
   WaitingRows waiting_;

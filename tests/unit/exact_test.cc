@@ -337,6 +337,29 @@ TEST_CASE_TEMPLATE("a long feature ends alike whether fitted, added in batches o
   }
 }
 
+TEST_CASE_TEMPLATE("rows with no weights follow merged ones that had any", T, float, int64_t) {
+  Random random(15);
+  const Cut cut{GBT_CUT_QUANTILES, 100};
+  for (const uint64_t distinct : {50, 20'000, 1'000'000}) {
+    const auto values = Generate(kRows, [&] { return static_cast<T>(random() % distinct); });
+    // A table of counts can start from the first of these, and from neither of the others.
+    for (const double weight : {3.0, 2.5, 0x1p32}) {
+      constexpr size_t kWeighted = 1000;
+      std::vector<double> weights(kWeighted, weight);
+      weights.resize(kRows, 1);
+      const Resource resource = NewExact(1);
+      RunPasses(resource, cut, [&] {
+        const Resource worker = Loaded(Saved(resource));
+        AddRows<T>(worker, std::span(values).first(kWeighted), std::span(weights).first(kWeighted));
+        REQUIRE_OK(gbt_quantile_resource_merge(resource, Loaded(Saved(worker)), error));
+        AddRows<T>(resource, std::span(values).subspan(kWeighted));
+      });
+      CHECK(BoundariesOf<T>(resource) == TrueQuantiles(Ranked(values, weights), cut.buckets));
+      CHECK_EQ(Stats(resource, 0).total_weight, kRows + (weight - 1) * kWeighted);
+    }
+  }
+}
+
 TEST_CASE("counts pass 32 bits") {
   Random random(10);
   const auto values =
