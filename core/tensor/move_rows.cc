@@ -79,14 +79,14 @@ class RowMover {
                             ? ThreadsToWrite(positions.end * row_bytes, max_threads)
                             : 1;
     if (threads == 1) return Move(to, from, positions, rows);
-    if (row_bytes >= kColumnBytes * kPartsPerThread * threads) {
+    if (row_bytes >= kColumnBytes * TasksToShare(threads)) {
       return ForEachPart(to, from, threads, [&](const tensor_view& out, const tensor_view& in) {
         Move(out, in, positions, rows);
       });
     }
     // No two threads write the same row, so repeated indices keep their order.
     const int64_t count = gathers_ ? positions.end : rows.end;
-    const int64_t parts = std::min(count, gathers_ ? kPartsPerThread * threads : threads);
+    const int64_t parts = std::min(count, gathers_ ? TasksToShare(threads) : threads);
     ParallelFor(parts, threads, [&](int64_t part, int /*worker*/) {
       const Range own = {PartBegin(count, part, parts), PartBegin(count, part + 1, parts)};
       Move(to, from, gathers_ ? own : positions, gathers_ ? rows : own);

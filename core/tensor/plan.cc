@@ -105,7 +105,7 @@ void RunTiled(LoopNest& nest, FunctionRef<void(const LoopNest&)> kernel) {
 
 void ForEachPart(const tensor_view& to, const tensor_view& from, int threads,
                  FunctionRef<void(const tensor_view&, const tensor_view&)> body) {
-  const int64_t wanted = kPartsPerThread * threads;
+  const int64_t wanted = TasksToShare(threads);
   const int axis = AxisToShare(to, wanted);
   const int64_t parts = std::min(wanted, to.shape[axis]);
   ParallelFor(parts, threads, [&](int64_t part, int /*worker*/) {

@@ -76,9 +76,6 @@ inline int ThreadsToWrite(int64_t bytes, int max_threads) {
   return bytes < 2 * kBytesPerThread ? 1 : ThreadsFor(bytes / kBytesPerThread, max_threads);
 }
 
-// Several, so that a thread that starts late holds nobody up.
-inline constexpr int64_t kPartsPerThread = 4;
-
 // Where one of `parts` even stretches of `count` things begins.
 constexpr int64_t PartBegin(int64_t count, int64_t part, int64_t parts) {
   return part * (count / parts) + std::min(part, count % parts);
