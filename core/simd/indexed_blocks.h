@@ -4,14 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
+#include "core/simd/indices.h"
 #include "core/simd/update.h"
 
 namespace gbt::simd {
 
 struct IndexedRows {
-  std::span<const int64_t> indices;
+  IndexList indices;
   // An index outside these is passed over. So threads can share a table, and an index that changes
   // after it was checked cannot lead outside it.
   int64_t first_row;

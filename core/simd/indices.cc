@@ -18,13 +18,13 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class Index>
-int64_t FindOutside(std::span<const Index> indices, int64_t rows) {
+int64_t FindOutside(const void* data, int64_t count, int64_t rows) {
+  const auto* const indices = static_cast<const Index*>(data);
   const hn::ScalableTag<Index> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
   constexpr int64_t kStep = 8 * kLanes;
   const auto last =
       static_cast<Index>(std::min<int64_t>(rows - 1, std::numeric_limits<Index>::max()));
-  const int64_t count = std::ssize(indices);
   int64_t i = 0;
   for (; i + kStep <= count; i += kStep) {
     // An index is outside if it, or its distance below the last row, is negative.
@@ -39,17 +39,6 @@ int64_t FindOutside(std::span<const Index> indices, int64_t rows) {
   return i;
 }
 
-void Widen(std::span<const int32_t> indices, int64_t* wide) {
-  const hn::ScalableTag<int64_t> d;
-  const hn::Rebind<int32_t, decltype(d)> narrow;
-  size_t i = 0;
-#pragma GCC unroll 4
-  for (; i + hn::Lanes(d) <= indices.size(); i += hn::Lanes(d)) {
-    hn::StoreU(hn::PromoteTo(d, hn::LoadU(narrow, &indices[i])), d, wide + i);
-  }
-  for (; i < indices.size(); ++i) wide[i] = indices[i];
-}
-
 }  // namespace
 }  // namespace gbt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -57,15 +46,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gbt::simd {
 
-int64_t FindOutside(std::span<const int32_t> indices, int64_t rows) {
-  return GBT_DISPATCH(FindOutside<int32_t>)(indices, rows);
+int64_t FindOutside(IndexList indices, int64_t rows) {
+  const auto find =
+      indices.wide ? GBT_DISPATCH(FindOutside<int64_t>) : GBT_DISPATCH(FindOutside<int32_t>);
+  return find(indices.data, indices.size, rows);
 }
-
-int64_t FindOutside(std::span<const int64_t> indices, int64_t rows) {
-  return GBT_DISPATCH(FindOutside<int64_t>)(indices, rows);
-}
-
-void Widen(std::span<const int32_t> indices, int64_t* wide) { GBT_DISPATCH(Widen)(indices, wide); }
 
 }  // namespace gbt::simd
 #endif

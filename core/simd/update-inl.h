@@ -18,6 +18,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "core/simd/loop_nest.h"
 #include "core/simd/update.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -247,20 +248,30 @@ struct TwoPieces {
 
 inline constexpr int64_t kVector = HWY_MAX_BYTES;
 
+// A long block can prefetch another as it goes, by calling prefetch(at) with an offset in each
+// cache line. This one prefetches nothing.
+struct NoPrefetch {
+  HWY_INLINE void operator()(int64_t /*at*/) const {}
+};
+
 // Stores pairs of vectors from `begin` to `end`, which is two vectors or more from `out`.
 // combined(i) is the new vector at out + i.
-template <class Combine>
-HWY_INLINE void StorePairs(std::byte* out, int64_t begin, int64_t end, const Combine& combined) {
+template <class Combine, class Prefetch = NoPrefetch>
+HWY_INLINE void StorePairs(std::byte* out, int64_t begin, int64_t end, const Combine& combined,
+                           const Prefetch& prefetch = {}) {
   const int64_t last_pair = end - 2 * kVector;
   const auto last_but_one = combined(last_pair);
   const auto last = combined(last_pair + kVector);
 #pragma GCC unroll 1
   for (int64_t i = begin; i < last_pair; i += 2 * kVector) {
+    for (int64_t line = 0; line < 2 * kVector; line += kCacheLine) prefetch(i + line);
     const auto one = combined(i);
     const auto other = combined(i + kVector);
     StorePiece(one, out + i);
     StorePiece(other, out + i + kVector);
   }
+  for (int64_t line = 0; line < 2 * kVector; line += kCacheLine) prefetch(last_pair + line);
+  prefetch(end - 1);
   StorePiece(last_but_one, out + last_pair);
   StorePiece(last, out + last_pair + kVector);
 }
@@ -269,12 +280,13 @@ HWY_INLINE void StorePairs(std::byte* out, int64_t begin, int64_t end, const Com
 // two. That costs one more, which a block of kBytesToAlign repays.
 inline constexpr int64_t kBytesToAlign = 512;
 
-template <class Combine>
+template <class Combine, class Prefetch = NoPrefetch>
 HWY_INLINE void StoreAlignedPairs(std::byte* out, int64_t block, int64_t period,
-                                  const Combine& combined) {
+                                  const Combine& combined, const Prefetch& prefetch = {}) {
   const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) % kVector);
   const auto first = combined(0);
-  StorePairs(out, (kVector - misalignment) & -period, block, combined);
+  prefetch(0);
+  StorePairs(out, (kVector - misalignment) & -period, block, combined, prefetch);
   StorePiece(first, out);
 }
 
@@ -283,10 +295,13 @@ template <class Operation, bool kAligns>
 struct ManyPieces {
   static constexpr int64_t kFixedBytes = 0;
 
-  static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t block) {
+  template <class Prefetch = NoPrefetch>
+  static HWY_INLINE void Run(std::byte* out, const std::byte* in, int64_t block,
+                             const Prefetch& prefetch = {}) {
     const auto combined = [&](int64_t i)
                               HWY_ATTR { return Combined<Operation, kVector>(out + i, in + i); };
-    kAligns ? StoreAlignedPairs(out, block, 1, combined) : StorePairs(out, 0, block, combined);
+    kAligns ? StoreAlignedPairs(out, block, 1, combined, prefetch)
+            : StorePairs(out, 0, block, combined, prefetch);
   }
 };
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdlib>
-#include <span>
 
 #include "core/simd/indexed_blocks.h"
 #include "core/simd/update_blocks.h"
@@ -72,7 +71,7 @@ class RowMover {
     const tensor_view list_row = FirstRow(list_, indices_.rank());
     const tensor_view& to = gathers_ ? list_row : table_row;
     const tensor_view& from = gathers_ ? table_row : list_row;
-    const Range positions = {0, indices_.size()};
+    const Range positions = {0, indices_.list().size};
     const Range rows = {0, table_.shape[0]};
     const int64_t row_bytes = NumElements(to) * SizeOf(to.dtype);
     const int threads = gathers_ || row_bytes >= kRowBytesToShare
@@ -102,7 +101,7 @@ class RowMover {
     const int64_t blocks = Simplify(row);
     if (gathers_ && IsTransposed(row)) return GatherByBands(row, positions, rows);
     const bool one_by_one = blocks >= kBlocksForOwnCall && !IsBetterByColumns(row);
-    ForEachRun(positions, rows, blocks > 1 ? kIndicesPerTile : indices_.size(),
+    ForEachRun(positions, rows, blocks > 1 ? kIndicesPerTile : indices_.list().size,
                [&](const simd::IndexedRows& run, int64_t offset) {
                  one_by_one ? MoveEachRow(row, blocks, run, offset)
                             : MoveEachBlock(row, run, offset);
@@ -113,14 +112,13 @@ class RowMover {
   // spaced and start `offset` bytes in.
   template <class Take>
   void ForEachRun(Range positions, Range rows, int64_t most, const Take& take) const {
-    Indices::Buffer buffer;
     for (int64_t position = positions.begin; position < positions.end;) {
       const int64_t runs = position / run_;
       const int64_t end = std::min({positions.end, (runs + 1) * run_, position + most});
-      const simd::IndexedRows run = {indices_.Read(position, end, buffer), rows.begin, rows.end,
+      const simd::IndexedRows run = {indices_.list().Part(position, end), rows.begin, rows.end,
                                      table_step_, list_step_};
       take(run, RunOffset(runs) + (position - runs * run_) * list_step_);
-      position += std::ssize(run.indices);
+      position = end;
     }
   }
 
@@ -132,7 +130,7 @@ class RowMover {
     for (int64_t first = 0; first < row[0].count; first += kCacheLine / block) {
       const int64_t columns = std::min(kCacheLine / block, row[0].count - first);
       ForEachRun(positions, rows, kIndicesPerBand, [&](simd::IndexedRows run, int64_t offset) {
-        const int64_t count = std::ssize(run.indices);
+        const int64_t count = run.indices.size;
         run.list_step = block;
         for (int64_t i = 0; i < columns; ++i) {
           simd::GatherBlocks(run, block, &tile[i * count * block],
@@ -157,7 +155,7 @@ class RowMover {
                    int64_t offset) const {
     const bool fills = IsFill(row);
     LoopNest nest = row;
-    for (int64_t i = 0; i < std::ssize(run.indices); ++i) {
+    for (int64_t i = 0; i < run.indices.size; ++i) {
       const int64_t index = run.indices[i];
       if (index < run.first_row || index >= run.end_row) continue;
       const int64_t in_table = index * table_step_;

@@ -123,8 +123,11 @@ TEST_CASE_FIXTURE(RowChecker, "many indices into small and large tables") {
     for (const int64_t width : {1, 3, 12})
       CheckAll(RowMajor(TENSOR_FLOAT32, rows, {width}, {2500}));
   }
-  for (const int64_t width : {1, 127, 255, 256, 257, 777, 2047, 2048})
-    CheckAll(RowMajor(TENSOR_FLOAT32, 300'000 / width, {width}, {70}));
+  // Rows of tables this large are prefetched. One more row changes the type of the indices.
+  for (const int64_t width : {1, 2, 4, 16, 127, 255, 256, 257, 777, 2047, 2048}) {
+    for (const int64_t more : {0, 1})
+      CheckAll(RowMajor(TENSOR_FLOAT32, 300'000 / width + more, {width}, {70}));
+  }
 }
 
 TEST_CASE_FIXTURE(RowChecker, "long rows that are filled, reversed or strided") {
@@ -162,6 +165,7 @@ TEST_CASE_FIXTURE(RowChecker, "indices and rows that overlap the table") {
 TEST_CASE_FIXTURE(RowChecker, "repeated indices keep their order on threads") {
   CheckAll(RowMajor(TENSOR_FLOAT64, 1, {40}, {7001}));
   CheckAll(RowMajor(TENSOR_FLOAT64, 37, {40}, {7001}));
+  CheckAll(RowMajor(TENSOR_FLOAT64, 3000, {100}, {3001}));
   CheckAll(RowMajor(TENSOR_FLOAT64, 4, {3, 3001}, {31}));
   CheckAll(RowMajor(TENSOR_FLOAT64, 100, {}, {7, 40'001}));
   Layouts reversed = RowMajor(TENSOR_FLOAT64, 38, {40}, {3, 2500});
