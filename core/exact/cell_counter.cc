@@ -173,8 +173,8 @@ bool CellCounter::StartTableFrom(const Cells& cells, SumScale scale) {
   if (limit_.open || cells.empty() || TableSlots() == 0 || seen_ < RowsToPayForTable(scale))
     return false;
   MakeTable(scale);
-  return histogram_ ? histogram_->Fill(cells)
-                    : table_->Fill(cells, [](int64_t i) { return static_cast<int32_t>(i); });
+  if (histogram_) return histogram_->Fill(cells);
+  return table_ && table_->Fill(cells, [](int64_t i) { return static_cast<int32_t>(i); });
 }
 
 template <class Key>
