@@ -19,9 +19,6 @@ constexpr int64_t kFirstReviewRows = 1024;
 constexpr int64_t kIndexGrowth = 8;
 constexpr int64_t kBestIndexRows = 1 << 16;
 
-// A review costs about as much for each value in the index as it does for so many waiting rows.
-constexpr int64_t kWaitingRowsPerValue = 8;
-
 constexpr int64_t kPieceOverhead = 64;  // In bytes.
 
 // In a piece, a cell or a term takes about this many bytes.
@@ -212,7 +209,6 @@ void CellCounter::Review(SumScale scale, CellBuffers& buffers) {
     const bool are_mostly_distinct = 8 * cells.size() > 7 * waiting_.size();
     if (has_only_waiting && waiting_.size() < enough && are_mostly_distinct && !ranges_) return;
     ChooseSlots(cells, scale);
-    if (ranges_) most_waiting_ = std::max(most_waiting_, kWaitingRowsPerValue * cells.size());
   }
   // If a table is to count these rows, they need not be packed.
   const int64_t most = std::max(enough + kChunk, RowsToPayForTable(scale));
