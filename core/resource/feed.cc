@@ -19,6 +19,9 @@ class FeatureSink final : public RunSink {
   bool wants(int64_t feature) const override {
     return features_[feature].accumulator->wants_rows();
   }
+  bool wants_joined(int64_t feature, int64_t rows) const override {
+    return features_[feature].As<NumberAccumulator>().wants_joined(rows);
+  }
   Domain domain(int64_t feature) const override { return features_[feature].type.domain(); }
 
   void Take(const Run& run, RankedRows<int32_t> ranked) override { Add(run, ranked); }

@@ -39,11 +39,12 @@ bool KeysOf(const T* values, int64_t count, Key* keys, uint64_t* present) {
   const hn::ScalableTag<Key> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
   const auto sign_bit = hn::Set(d, std::numeric_limits<Key>::min());
-  auto largest = hn::Zero(d);
+  const auto infinity = hn::Set(d, KeyOf(std::numeric_limits<T>::infinity()));
+  auto nans = hn::MaskFalse(d);
   const auto store_keys = [&](hn::Vec<decltype(d)> bits, int64_t i) HWY_ATTR {
     if constexpr (std::is_floating_point_v<T>) {
       const auto magnitude = hn::AndNot(sign_bit, bits);
-      largest = hn::Max(largest, magnitude);
+      nans = hn::Or(nans, hn::Gt(magnitude, infinity));
       bits = hn::IfNegativeThenElse(bits, hn::Neg(magnitude), magnitude);
     } else if constexpr (std::is_unsigned_v<T>) {
       bits = hn::Xor(bits, sign_bit);
@@ -54,9 +55,8 @@ bool KeysOf(const T* values, int64_t count, Key* keys, uint64_t* present) {
   int64_t i = 0;
   for (; i + kLanes <= count; i += kLanes) store_keys(hn::BitCast(d, hn::LoadU(dt, values + i)), i);
   store_keys(hn::BitCast(d, hn::LoadN(dt, values + i, count - i)), i);
-  if (IsValueKey<T>(hn::ReduceMax(d, largest))) return false;
+  if (hn::AllFalse(d, nans)) return false;
 
-  const auto infinity = hn::Set(d, KeyOf(std::numeric_limits<T>::infinity()));
   const auto not_nan = [&](int64_t first) HWY_ATTR {
     return hn::Le(hn::Abs(hn::LoadU(d, keys + first)), infinity);
   };

@@ -10,7 +10,7 @@
 #include "core/simd/search.h"
 #include "core/simd/sort.h"
 #include "core/simd/ties.h"
-#include "core/sketch/probes.h"
+#include "core/table/probes.h"
 
 namespace gbt {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/simd/keys.h"
 #include "core/simd/sums.h"
 #include "core/simd/ties.h"
-#include "core/sketch/probes.h"
+#include "core/table/probes.h"
 
 namespace gbt {
 namespace {

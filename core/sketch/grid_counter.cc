@@ -9,8 +9,8 @@
 
 #include "core/simd/sort.h"
 #include "core/simd/ties.h"
-#include "core/sketch/probes.h"
 #include "core/sketch/pruner.h"
+#include "core/table/probes.h"
 
 namespace gbt {
 namespace {

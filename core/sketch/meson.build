@@ -11,5 +11,4 @@ core_sources += files(
   'stream_format.cc',
   'summary.cc',
   'summary_cuts.cc',
-  'tie_joiner.cc',
 )

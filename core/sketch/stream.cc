@@ -8,7 +8,7 @@
 #include "core/simd/ties.h"
 #include "core/sketch/common_key.h"
 #include "core/sketch/grid_counter.h"
-#include "core/sketch/tie_joiner.h"
+#include "core/table/tie_joiner.h"
 
 namespace gbt {
 namespace {
@@ -83,14 +83,16 @@ void Stream::Prepare(Domain domain, SumScale /*scale*/, Workspace& /*workspace*/
   domain_ = domain;
 }
 
+bool Stream::wants_joined(int64_t rows) const {
+  return rows >= BlockRows(summary_) && (!defers_ || waiting_.size() + rows > kRunRows);
+}
+
 void Stream::Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) {
-  CountRows(run.rows, run.missing);
-  AddRanked(ranked, workspace);
+  AddRun(run, ranked, workspace);
 }
 
 void Stream::Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) {
-  CountRows(run.rows, run.missing);
-  AddRanked(ranked, workspace);
+  AddRun(run, ranked, workspace);
 }
 
 void Stream::AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
@@ -119,11 +121,16 @@ void Stream::CountRows(int64_t rows, int64_t missing_rows) {
 }
 
 template <class Key>
-void Stream::AddRanked(RankedRows<Key> rows, Workspace& workspace) {
+void Stream::AddRun(const Run& run, RankedRows<Key> rows, Workspace& workspace) {
+  CountRows(run.rows, run.missing);
   if (defers_) {
-    if (waiting_.size() + rows.size <= kRunRows) return waiting_.Append(rows);
+    if (run.joined == Joined::kNo && waiting_.size() + rows.size <= kRunRows)
+      return waiting_.Append(rows);
     defers_ = false;
     if (waiting_.size() >= BlockRows(summary_)) AbsorbWaiting(workspace.Get<Buffers>());
+  }
+  if (run.joined != Joined::kNo && rows.size > 0) {
+    return AbsorbJoined(rows, run.rows, run.joined == Joined::kCounts, workspace.Get<Buffers>());
   }
   if (rows.size >= BlockRows(summary_)) return AddBlock(rows, workspace.Get<Buffers>());
   if (rows.size > 0) Wait(rows, workspace.Get<Buffers>());
@@ -138,17 +145,17 @@ void Stream::Wait(RankedRows<Key> rows, Buffers& buffers) {
 // Each step takes the rows that it is quickest for, and leaves the others to the next.
 template <class Key>
 void Stream::AddBlock(RankedRows<Key> rows, Buffers& buffers) {
-  if (AbsorbTies(rows, buffers)) return;
+  const int64_t size = rows.size;
   if (const auto common = buffers.filter.Remove(rows)) {
     const double rounding = rows.weights != nullptr ? SumError(common->rows, common->weight) : 0;
     AddTie(common->key, common->weight, rounding, buffers);
   }
-  const int64_t size = rows.size;
   rows = CountOnGrid(rows, buffers);
   if (rows.size == 0) return;
   if (rows.size < BlockRows(summary_)) return Wait(rows, buffers);
-  if (rows.size == size || !AbsorbTies(rows, buffers))
-    Absorb(rows, rows.weights == nullptr, buffers);
+  // The whole run was tried for ties as it was read.
+  if (rows.size < size) return JoinAndAbsorb(rows, buffers);
+  Absorb(rows, rows.weights == nullptr, buffers);
 }
 
 void Stream::AddTie(int64_t key, double weight, double rounding, Buffers& buffers) {
@@ -258,22 +265,25 @@ double Stream::Weight() const {
 }
 
 void Stream::AbsorbWaiting(Buffers& buffers) {
-  waiting_.VisitRows(domain_, buffers.keys, [&](auto rows) {
-    if (!AbsorbTies(rows, buffers)) Absorb(rows, rows.weights == nullptr, buffers);
-  });
+  waiting_.VisitRows(domain_, buffers.keys, [&](auto rows) { JoinAndAbsorb(rows, buffers); });
   waiting_.Clear();
 }
 
-// Returns false, having done nothing, unless the rows have few distinct keys.
 template <class Key>
-bool Stream::AbsorbTies(RankedRows<Key> rows, Buffers& buffers) {
-  const std::optional<RankedRows<Key>> joined = buffers.joiner.Join(rows);
-  if (!joined) return false;
+void Stream::JoinAndAbsorb(RankedRows<Key> rows, Buffers& buffers) {
   const bool are_counts = rows.weights == nullptr;
-  carried_ +=
-      {.rounding = SumError(rows, are_counts, {joined->weights, joined->key_span().size()})};
-  Absorb(*joined, are_counts, buffers);
-  return true;
+  if (const auto joined = buffers.joiner.Join(rows))
+    return AbsorbJoined(*joined, rows.size, are_counts, buffers);
+  Absorb(rows, are_counts, buffers);
+}
+
+// `joined` stands for at most so many rows.
+template <class Key>
+void Stream::AbsorbJoined(RankedRows<Key> joined, int64_t rows, bool are_counts, Buffers& buffers) {
+  if (!are_counts)
+    carried_ +=
+        {.rounding = SumError(rows, simd::SumOf({joined.weights, joined.key_span().size()}))};
+  Absorb(joined, are_counts, buffers);
 }
 
 // Returns the rows that it could not count, which may be all of them.

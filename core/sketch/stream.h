@@ -28,6 +28,7 @@ class Stream final : public NumberAccumulator {
     return std::make_unique<Stream>(budget_, domain_);
   }
   void Prepare(Domain domain, SumScale scale, Workspace& workspace) override;
+  bool wants_joined(int64_t rows) const override;
   void Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) override;
   void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) override;
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
@@ -62,7 +63,7 @@ class Stream final : public NumberAccumulator {
 
   void CountRows(int64_t rows, int64_t missing_rows);
   template <class Key>
-  void AddRanked(RankedRows<Key> rows, Workspace& workspace);
+  void AddRun(const Run& run, RankedRows<Key> rows, Workspace& workspace);
 
   // Adds counted rows that share one key. Their positive `weight` may be off by `rounding`.
   void AddTie(int64_t key, double weight, double rounding, Buffers& buffers);
@@ -73,7 +74,9 @@ class Stream final : public NumberAccumulator {
   template <class Key>
   void AddBlock(RankedRows<Key> rows, Buffers& buffers);
   template <class Key>
-  bool AbsorbTies(RankedRows<Key> rows, Buffers& buffers);
+  void JoinAndAbsorb(RankedRows<Key> rows, Buffers& buffers);
+  template <class Key>
+  void AbsorbJoined(RankedRows<Key> joined, int64_t rows, bool are_counts, Buffers& buffers);
   template <class Key>
   RankedRows<Key> CountOnGrid(RankedRows<Key> rows, Buffers& buffers);
 

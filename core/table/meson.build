@@ -13,6 +13,7 @@ core_sources += files(
   'sparse_reader.cc',
   'table.cc',
   'text_column.cc',
+  'tie_joiner.cc',
   'tile_reader.cc',
   'weights.cc',
 )

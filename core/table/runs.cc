@@ -10,6 +10,7 @@
 #include "core/base/parallel.h"
 #include "core/table/absent_weights.h"
 #include "core/table/sparse_reader.h"
+#include "core/table/tie_joiner.h"
 #include "core/table/weights.h"
 
 namespace gbt {
@@ -24,9 +25,21 @@ struct Readers {
   void Deliver(int64_t index, int64_t feature, int64_t rows, int worker, RunSink& sink) {
     if (!sink.wants(feature)) return;
     const Domain domain = sink.domain(feature);
-    simd::VisitDomain(domain, [&]<class T>(T) {
+    simd::VisitDomain(domain, [&]<class T, class Key = simd::KeyFor<T>>(T) {
       Run run{feature, rows, 0, worker};
-      const auto ranked = weights.Rank(values.Keys<simd::KeyFor<T>>(index, domain), run.missing);
+      const auto probe = [&](int64_t count) { return values.Probes<Key>(index, domain, count); };
+      const auto read = [&](int64_t first, int64_t count) {
+        return weights.Rank(values.Keys<Key>(index, domain, first, count), first, run.missing);
+      };
+      if (sink.wants_joined(feature, rows)) {
+        const bool has_weights = !weights.all().empty();
+        if (const auto joined = joiner.Join(RowsInParts<Key>{rows, has_weights, probe, read})) {
+          run.joined = has_weights ? Joined::kWeights : Joined::kCounts;
+          return sink.Take(run, *joined);
+        }
+        run.missing = 0;
+      }
+      const RankedRows<Key> ranked = read(0, rows);
       sink.Take(run, ranked);
     });
   }
@@ -43,6 +56,7 @@ struct Readers {
 
   TileReader values;
   WeightReader weights;
+  TieJoiner joiner;
   int64_t weighed_row = -1;  // The first of the run whose weights were read last.
   std::vector<double> terms;
 };

@@ -14,12 +14,20 @@ namespace gbt {
 // feature's state costs little beside them.
 inline constexpr int64_t kRunRows = 1 << 17;
 
+// What each of a run's ranked rows stands for.
+enum class Joined : uint8_t {
+  kNo,       // One row.
+  kCounts,   // All the rows with its key. Its weight is their number.
+  kWeights,  // The same, and its weight is the rounded sum of theirs.
+};
+
 // Every row of every feature is counted by exactly one call.
 struct Run {
   int64_t feature;
   int64_t rows;  // With the missing and the weightless.
   int64_t missing;
   int worker;  // As in ParallelFor.
+  Joined joined = Joined::kNo;
 };
 
 // Calls for one feature come one at a time, and the same for any number of threads. Those for
@@ -28,6 +36,9 @@ class RunSink {
  public:
   // Whether to read a feature at all. The sink may be given others too.
   virtual bool wants(int64_t /*feature*/) const { return true; }
+
+  // Whether a run of so many rows should come with its ties joined, where that pays.
+  virtual bool wants_joined(int64_t /*feature*/, int64_t /*rows*/) const { return false; }
 
   // What to make the feature's keys in.
   virtual Domain domain(int64_t feature) const = 0;

@@ -5,22 +5,23 @@
 #include "core/base/checked.h"
 #include "core/simd/prefetch.h"
 #include "core/simd/ties.h"
+#include "core/table/probes.h"
 #include "core/tensor/copy.h"
 #include "core/tensor/view.h"
 
 namespace gbt {
 namespace {
 
-// Clears the bits of nulls in `present`, which is unwritten unless `has_nan`. Returns whether any
-// value is missing.
-bool MarkNulls(const Validity validity, int64_t first_row, int64_t rows, bool has_nan,
+// Clears the bits of nulls in `present`, which is unwritten unless `has_missing`. Returns whether
+// any value is missing.
+bool MarkNulls(const Validity validity, int64_t first_row, int64_t rows, bool has_missing,
                uint64_t* present) {
-  if (!validity.may_have_nulls()) return has_nan;
+  if (!validity.may_have_nulls()) return has_missing;
   uint64_t missing = 0;
   for (int64_t row = 0; row < rows; row += 64) {
     const int64_t count = std::min<int64_t>(rows - row, 64);
     uint64_t word = validity.Word(first_row + row, count);
-    if (has_nan) word &= present[row / 64];
+    if (has_missing) word &= present[row / 64];
     present[row / 64] = word;
     missing |= ~word << (64 - count);
   }
@@ -96,19 +97,52 @@ void TileReader::Read(Column values, int64_t size, MissingNumbers missing) {
 
 uint64_t* TileReader::WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows,
                                 void* keys) {
-  const int64_t first_row = tile_.first_row + first;
-  const int64_t feature = tile_.first_feature + index;
   const void* values = Contiguous(columns_[index].From(first), rows);
+  const bool has_missing = MakeKeys(index, values, rows, domain, keys) != nullptr;
   auto* present = present_.Reserve<uint64_t>(rows / 64);
-  bool has_missing = simd::MakeKeys(values, columns_[index].dtype, rows, domain, keys, present);
-  if (table_ != nullptr) {
-    has_missing = MarkNulls(table_->validity(feature), first_row, rows, has_missing, present);
-  }
-  const MissingNumbers missing = table_ != nullptr ? table_->missing_numbers(feature) : missing_;
-  if (missing.rules != nullptr)
-    has_missing =
-        MarkMissingNumbers(missing, values, columns_[index].dtype, rows, has_missing, present);
-  return has_missing ? present : nullptr;
+  return MarkNulls(ValidityOf(index), tile_.first_row + first, rows, has_missing, present)
+             ? present
+             : nullptr;
+}
+
+template <class Key>
+std::span<const Key> TileReader::Probes(int64_t index, Domain domain, int64_t count) {
+  const Column column = columns_[index];
+  const Validity validity = ValidityOf(index);
+  int64_t size = 0;
+  const void* values = simd::VisitRealType(column.dtype, [&]<class T>(T) -> const void* {
+    T* const chosen = values_.Reserve<T>(count);
+    ForEachProbe(tile_.rows, count, [&](int64_t row) {
+      chosen[size] = static_cast<const T*>(column.data)[row * column.stride];
+      size += validity[tile_.first_row + row] ? 1 : 0;
+    });
+    return chosen;
+  });
+  Key* const keys = keys_.Reserve<Key>(size);
+  if (const uint64_t* present = MakeKeys(index, values, size, domain, keys))
+    size = simd::KeepMarked(keys, present, size, keys);
+  return {keys, keys + size};
+}
+
+template std::span<const int32_t> TileReader::Probes(int64_t, Domain, int64_t);
+template std::span<const int64_t> TileReader::Probes(int64_t, Domain, int64_t);
+
+// For some of a column's values. Returns a KeyColumn's `present`, which knows nothing of nulls.
+uint64_t* TileReader::MakeKeys(int64_t index, const void* values, int64_t rows, Domain domain,
+                               void* keys) {
+  const tensor_dtype dtype = columns_[index].dtype;
+  auto* present = present_.Reserve<uint64_t>(rows / 64);
+  const bool has_nan = simd::MakeKeys(values, dtype, rows, domain, keys, present);
+  const MissingNumbers missing =
+      table_ != nullptr ? table_->missing_numbers(tile_.first_feature + index) : missing_;
+  if (missing.rules == nullptr) return has_nan ? present : nullptr;
+  if (!has_nan) std::fill_n(present, DivideRoundingUp(rows, 64), ~uint64_t{0});
+  MarkMissingNumbers(missing, values, dtype, rows, present);
+  return present;
+}
+
+Validity TileReader::ValidityOf(int64_t index) const {
+  return table_ != nullptr ? table_->validity(tile_.first_feature + index) : Validity();
 }
 
 const void* TileReader::Contiguous(Column column, int64_t rows) {
@@ -119,11 +153,10 @@ const void* TileReader::Contiguous(Column column, int64_t rows) {
   return values;
 }
 
-// As MarkNulls. The values are compared as they came, since a missing one need not fit the domain.
-bool TileReader::MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
-                                    int64_t rows, bool has_missing, uint64_t* present) {
+// The values are compared as they came, since a missing one need not fit the domain.
+void TileReader::MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
+                                    int64_t rows, uint64_t* present) {
   const int64_t words = DivideRoundingUp(rows, 64);
-  if (!has_missing) std::fill_n(present, words, ~uint64_t{0});
   auto* const marks = rule_marks_.Reserve<uint64_t>(words);
   missing.rules->ForEachMissingNumber(missing.unit, [&](Number rule) {
     const Comparison comparison = ComparisonWith(rule, dtype);
@@ -136,7 +169,6 @@ bool TileReader::MarkMissingNumbers(MissingNumbers missing, const void* values, 
     });
     for (int64_t i = 0; i < words; ++i) present[i] &= marks[i];
   });
-  return true;
 }
 
 }  // namespace gbt

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "core/base/scratch.h"
 #include "core/schema/domain.h"
@@ -84,6 +85,10 @@ class TileReader {
     return {keys, WriteKeys(index, domain, first, rows, keys), rows};
   }
 
+  // The keys of `count` probes of a column, less those that are missing.
+  template <class Key>
+  std::span<const Key> Probes(int64_t index, Domain domain, int64_t count);
+
   int64_t rows() const { return tile_.rows; }
 
   // Of a value of the last tile read, or else of its column's last.
@@ -95,8 +100,10 @@ class TileReader {
   void Start(const Table& table, const Tile& tile);
   uint64_t* WriteKeys(int64_t index, Domain domain, int64_t first, int64_t rows, void* keys);
   const void* Contiguous(Column column, int64_t rows);
-  bool MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
-                          int64_t rows, bool has_missing, uint64_t* present);
+  uint64_t* MakeKeys(int64_t index, const void* values, int64_t rows, Domain domain, void* keys);
+  Validity ValidityOf(int64_t index) const;
+  void MarkMissingNumbers(MissingNumbers missing, const void* values, tensor_dtype dtype,
+                          int64_t rows, uint64_t* present);
 
   Tile tile_{};
   const Table* table_ = nullptr;  // Null where the columns are plain.

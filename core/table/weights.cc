@@ -107,26 +107,27 @@ void WeightReader::Read(const Table& table, const int64_t* rows, int64_t size) {
 }
 
 template <class Key>
-RankedRows<Key> WeightReader::Rank(KeyColumn<Key> column, int64_t& missing) {
-  const uint64_t* marks = positive_;
+RankedRows<Key> WeightReader::Rank(KeyColumn<Key> column, int64_t first, int64_t& missing) {
+  const double* const given = weights_ != nullptr ? weights_ + first : nullptr;
+  const uint64_t* marks = positive_ != nullptr ? positive_ + first / 64 : nullptr;
   if (column.present != nullptr) {
-    for (int64_t first = 0; first < column.size; first += 64) {
-      uint64_t& word = column.present[first / 64];
-      missing += std::popcount(~word << std::max<int64_t>(first + 64 - column.size, 0));
-      if (positive_ != nullptr) word &= positive_[first / 64];
+    for (int64_t row = 0; row < column.size; row += 64) {
+      uint64_t& word = column.present[row / 64];
+      missing += std::popcount(~word << std::max<int64_t>(row + 64 - column.size, 0));
+      if (marks != nullptr) word &= marks[row / 64];
     }
     marks = column.present;
   }
-  if (marks == nullptr) return {column.keys, weights_, column.size};
+  if (marks == nullptr) return {column.keys, given, column.size};
   double* weights = nullptr;
-  if (weights_ != nullptr) {
+  if (given != nullptr) {
     weights = kept_.Reserve<double>(column.size);
-    simd::KeepMarked(weights_, marks, column.size, weights);
+    simd::KeepMarked(given, marks, column.size, weights);
   }
   return {column.keys, weights, simd::KeepMarked(column.keys, marks, column.size, column.keys)};
 }
 
-template RankedRows<int32_t> WeightReader::Rank(KeyColumn<int32_t>, int64_t&);
-template RankedRows<int64_t> WeightReader::Rank(KeyColumn<int64_t>, int64_t&);
+template RankedRows<int32_t> WeightReader::Rank(KeyColumn<int32_t>, int64_t, int64_t&);
+template RankedRows<int64_t> WeightReader::Rank(KeyColumn<int64_t>, int64_t, int64_t&);
 
 }  // namespace gbt

@@ -49,9 +49,10 @@ class WeightReader {
   }
 
   // Drops the missing and weightless rows from a column of that tile, in place, and adds the number
-  // that were missing to `missing`. Valid until the next call.
+  // that were missing to `missing`. The column starts at row `first`, which is a multiple of 64.
+  // Valid until the next call.
   template <class Key>
-  RankedRows<Key> Rank(KeyColumn<Key> column, int64_t& missing);
+  RankedRows<Key> Rank(KeyColumn<Key> column, int64_t first, int64_t& missing);
 
  private:
   template <class RowOf>
