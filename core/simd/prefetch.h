@@ -2,12 +2,18 @@
 
 #include <hwy/cache_control.h>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
 #include "core/simd/loop_nest.h"
 
 namespace gbt::simd {
+
+// Asks the cache for a line that may lie beyond the end of the data.
+HWY_INLINE void PrefetchPast(const void* data, size_t offset) {
+  hwy::Prefetch(std::bit_cast<const std::byte*>(std::bit_cast<uintptr_t>(data) + offset));
+}
 
 // Asks the cache for these bytes. It must be inlined: GCC sees no effect in a function that only
 // prefetches, and drops its calls.

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/base/checked.h"
+#include "core/simd/prefetch.h"
 
 namespace gbt::simd {
 namespace {
@@ -53,8 +54,7 @@ template <int kCompared, class Key, class Unsigned>
 void LookUp(const uint16_t* starts, const Unsigned* list, const Key* keys, int64_t count,
             int32_t* __restrict slots_then_positions, const void* upcoming) {
   for (int64_t first = 0; first < count; first += kGroup) {
-    __builtin_prefetch(
-        std::bit_cast<const void*>(std::bit_cast<uintptr_t>(upcoming) + first * sizeof(Key)));
+    PrefetchPast(upcoming, first * sizeof(Key));
 #pragma GCC unroll 8
     for (int64_t i = first; i < first + kGroup; ++i) {
       const size_t start = starts[static_cast<uint32_t>(slots_then_positions[i])];

@@ -153,16 +153,15 @@ class GridCounter::Block {
     return is_heavy;
   }
 
-  // One of the rows of a cell that has some.
-  int32_t RowIn(int32_t cell) {
-    if (row_of_cell_ == nullptr) {
-      int32_t* __restrict const rows = row_of_cell_ = memory_.row_of_cell_.Reserve<int32_t>(cells_);
-      const int32_t* const cells = cell_of_row_;
+  // Notes a row for the cells of every so many rows. The others get -1.
+  void NoteRows(int64_t step) {
+    int32_t* __restrict const rows = row_of_cell_ = memory_.row_of_cell_.Reserve<int32_t>(cells_);
+    std::fill_n(rows, cells_, -1);
+    const int32_t* const cells = cell_of_row_;
 #pragma GCC unroll 8
-      for (int64_t row = 0, end = rows_.size; row < end; ++row)
-        rows[cells[row]] = static_cast<int32_t>(row);
-    }
-    return row_of_cell_[cell];
+    for (int64_t row = 0, end = rows_.size; row < end; row += step)
+      rows[cells[row]] = static_cast<int32_t>(row);
+    has_noted_all_ = step == 1;
   }
 
   // An entry takes all of the weight up to the end of its own cell that the last has not counted.
@@ -177,9 +176,9 @@ class GridCounter::Block {
       const int32_t cell = *next_cell++;
       const double room = std::max(pruning.limit - entry.uncertainty(), 0.0);
       while (before[cell + 1] - counted > room) {
-        const int32_t pivot = LastCellWithin(last_cell + 1, cell, counted + pruning.fill * room);
+        const int32_t pivot = PivotCell(last_cell + 1, cell, counted + pruning.fill * room);
         if (pivot < 0) break;  // Only rounding put it over.
-        const int32_t row = RowIn(pivot);
+        const int32_t row = row_of_cell_[pivot];
         const Sum through_row = std::min(before[pivot] + WeightOf(row), before[pivot + 1]);
         pruner.Push({rows_.keys[row], static_cast<double>(WeightOf(row)),
                      static_cast<double>(before[pivot] - counted),
@@ -207,13 +206,25 @@ class GridCounter::Block {
     return cells;
   }
 
-  // Of the cells in [first, end) that have weight, the last that ends within `total`, or else the
-  // first. It is -1 if there are none.
-  int32_t LastCellWithin(int32_t first, int32_t end, double total) const {
-    int32_t found = -1;
-    for (int32_t cell = first; cell < end && (sums_[cell + 1] <= total || found < 0); ++cell)
-      found = sums_[cell + 1] > sums_[cell] ? cell : found;
-    return found;
+  // Of the cells in [first, end) that have a noted row, the last that ends within `total`, or else
+  // the first. It is -1 if none has any rows. Some of the rows are nearly always enough to find
+  // one.
+  int32_t PivotCell(int32_t first, int32_t end, double total) {
+    if (row_of_cell_ == nullptr) NoteRows(4);
+    const auto can_be = [this](int32_t cell) {
+      return row_of_cell_[cell] >= 0 && sums_[cell + 1] > sums_[cell];
+    };
+    int32_t beyond = first;
+    while (beyond < end && sums_[beyond + 1] <= total) ++beyond;
+    for (int32_t cell = beyond - 1; cell >= first; --cell) {
+      if (can_be(cell)) return cell;
+    }
+    if (!has_noted_all_) {
+      NoteRows(1);
+      return PivotCell(first, end, total);
+    }
+    while (beyond < end && !can_be(beyond)) ++beyond;
+    return beyond < end ? beyond : -1;
   }
 
   GridCounter& memory_;
@@ -222,6 +233,7 @@ class GridCounter::Block {
   int32_t cells_;
   int32_t* cell_of_row_;
   int32_t* row_of_cell_ = nullptr;
+  bool has_noted_all_ = false;
   Sum* sums_;
 };
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/simd/prefetch.h"
 #include "core/simd/ties.h"
 #include "core/table/probes.h"
 
@@ -29,7 +30,8 @@ auto WithParts(RankedRows<Key> rows, const Use& use) {
     return {memory.data(), static_cast<size_t>(count)};
   };
   const auto read = [=](int64_t first, int64_t count) { return rows.Part(first, count); };
-  return use(RowsInParts<Key>{rows.size, rows.weights != nullptr, probe, read});
+  const auto address = [=](int64_t row) -> const void* { return rows.keys + row; };
+  return use(RowsInParts<Key>{rows.size, rows.weights != nullptr, probe, read, address});
 }
 
 }  // namespace
@@ -103,9 +105,11 @@ std::optional<RankedRows<Key>> TieJoiner::JoinInto(std::vector<Slot<Sum>>& table
 
   bool has_all = true;
   for (int64_t first = 0; first < rows.size && has_all; first += kPartRows) {
-    const RankedRows<Key> part = rows.read(first, std::min(kPartRows, rows.size - first));
-    has_all = width > 0 ? Tally<true>(part, window, sums, table.data())
-                        : Tally<false>(part, window, sums, table.data());
+    const int64_t count = std::min(kPartRows, rows.size - first);
+    const RankedRows<Key> part = rows.read(first, count);
+    const void* const upcoming = rows.address(first + count);
+    has_all = width > 0 ? Tally<true>(part, window, sums, table.data(), upcoming)
+                        : Tally<false>(part, window, sums, table.data(), upcoming);
   }
 
   Key* const keys = joined_keys_.Reserve<Key>(width + std::ssize(taken_));
@@ -124,9 +128,11 @@ std::optional<RankedRows<Key>> TieJoiner::JoinInto(std::vector<Slot<Sum>>& table
   return has_all ? std::optional(RankedRows<Key>{keys, weights, size}) : std::nullopt;
 }
 
-// Returns false if the table has become too full or too slow.
+// Returns false if the table has become too full or too slow. Meanwhile it fetches as many bytes
+// from `upcoming` into the cache.
 template <bool kHasWindow, class Key, class Sum>
-bool TieJoiner::Tally(RankedRows<Key> rows, Window window, Sum* sums, Slot<Sum>* table) {
+bool TieJoiner::Tally(RankedRows<Key> rows, Window window, Sum* sums, Slot<Sum>* table,
+                      const void* upcoming) {
   const auto add = [=, this, multiplier = multiplier_, shift = shift_](int64_t row) {
     const int64_t key = rows.keys[row];
     Sum weight = 1;
@@ -148,6 +154,7 @@ bool TieJoiner::Tally(RankedRows<Key> rows, Window window, Sum* sums, Slot<Sum>*
   // Neighbours often share a key and would wait for each other, so rows are taken far apart.
   const int64_t quarter = rows.size / 4;
   for (int64_t row = 0; row < quarter; ++row) {
+    simd::PrefetchPast(upcoming, 4 * row * sizeof(Key));
     if (!add(row) || !add(row + quarter) || !add(row + 2 * quarter) || !add(row + 3 * quarter))
       return false;
   }

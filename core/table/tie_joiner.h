@@ -20,6 +20,7 @@ struct RowsInParts {
   bool has_weights;
   FunctionRef<std::span<const Key>(int64_t count)> probe;  // Fewer, where rows are missing.
   FunctionRef<RankedRows<Key>(int64_t first, int64_t count)> read;
+  FunctionRef<const void*(int64_t row)> address;  // To prefetch.
 };
 
 class TieJoiner {
@@ -55,7 +56,8 @@ class TieJoiner {
   std::optional<RankedRows<Key>> JoinInto(std::vector<Slot<Sum>>& table, Window window,
                                           const RowsInParts<Key>& rows);
   template <bool kHasWindow, class Key, class Sum>
-  bool Tally(RankedRows<Key> rows, Window window, Sum* sums, Slot<Sum>* table);
+  bool Tally(RankedRows<Key> rows, Window window, Sum* sums, Slot<Sum>* table,
+             const void* upcoming);
   template <class Sum>
   Slot<Sum>* FindOrInsert(Slot<Sum>* table, int64_t key);
 

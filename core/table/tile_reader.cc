@@ -109,11 +109,20 @@ template <class Key>
 std::span<const Key> TileReader::Probes(int64_t index, Domain domain, int64_t count) {
   const Column column = columns_[index];
   const Validity validity = ValidityOf(index);
-  int64_t size = 0;
+  int64_t size = count;
   const void* values = simd::VisitRealType(column.dtype, [&]<class T>(T) -> const void* {
     T* const chosen = values_.Reserve<T>(count);
+    T* next = chosen;
+    const auto take = [&, data = static_cast<const T*>(column.data)](int64_t row) {
+      *next++ = data[row * column.stride];
+    };
+    ForEachProbe(tile_.rows, count, take);
+    if (!validity.may_have_nulls()) return chosen;
+    // This is a pass of its own, so that many of those loads wait for memory at once.
+    size = 0;
+    next = chosen;
     ForEachProbe(tile_.rows, count, [&](int64_t row) {
-      chosen[size] = static_cast<const T*>(column.data)[row * column.stride];
+      chosen[size] = *next++;
       size += validity[tile_.first_row + row] ? 1 : 0;
     });
     return chosen;
