@@ -24,16 +24,22 @@ HWY_INLINE auto Distances(Grid<Key> grid, V keys) {
   const auto logarithm = [=](auto magnitude) HWY_ATTR {
     return hn::Sub(hn::BitCast(d, hn::Add(magnitude, hn::BitCast(d_float, knee))), knee);
   };
-  if (grid.are_floats) {
+  const auto offsets = hn::BitCast(d_unsigned, hn::Sub(keys, least));
+  if (grid.scale == Scale::kLinear) return offsets;
+  if (!grid.are_floats) return hn::BitCast(d_unsigned, logarithm(hn::ConvertTo(d_float, offsets)));
+
+  // Negative values come out one step nearer zero, which keeps their order.
+  const auto magnitude = [=](V key) HWY_ATTR { return hn::Xor(key, hn::BroadcastSignBit(key)); };
+  if (grid.scale == Scale::kFromZero) {
     const auto scaled = [=](V key) HWY_ATTR {
-      const V sign = hn::BroadcastSignBit(key);
-      return hn::Xor(logarithm(hn::BitCast(d_float, hn::Xor(key, sign))), sign);
+      return hn::Xor(logarithm(hn::BitCast(d_float, magnitude(key))), hn::BroadcastSignBit(key));
     };
     return hn::BitCast(d_unsigned, hn::Sub(scaled(keys), scaled(least)));
   }
-  const auto offsets = hn::BitCast(d_unsigned, hn::Sub(keys, least));
-  if (grid.knee == 0) return offsets;
-  return hn::BitCast(d_unsigned, logarithm(hn::ConvertTo(d_float, offsets)));
+  const auto value = [=](V key) HWY_ATTR {
+    return hn::CopySignToAbs(hn::BitCast(d_float, magnitude(key)), hn::BitCast(d_float, key));
+  };
+  return hn::BitCast(d_unsigned, logarithm(hn::Sub(value(keys), value(least))));
 }
 
 template <class Key>

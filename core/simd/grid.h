@@ -5,18 +5,21 @@
 
 namespace gbt::simd {
 
+enum class Scale : uint8_t {
+  kLinear,     // In the keys.
+  kFromZero,   // Logarithmic in the magnitudes of floats.
+  kFromLeast,  // Logarithmic in how far values are above the least.
+};
+
 // A key's distance from `least` is measured on a scale that never reverses two keys, and a cell
 // spans a distance of 2^shift. But `least` has the first cell to itself, and `most` has the last.
 template <class Key>
 struct Grid {
   Key least;
   Key most;
-
-  // The bits of a float. The scale is linear for magnitudes below it, and logarithmic above. For
-  // integers those are counted from `least`, and zero makes the whole scale linear.
-  Key knee = 0;
   bool are_floats = false;
-
+  Scale scale = Scale::kLinear;
+  Key knee = 0;  // The bits of a float, below which a logarithmic scale is linear.
   int shift = 0;
 };
 

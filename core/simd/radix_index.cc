@@ -43,10 +43,18 @@ RadixSlots SlotsFor(std::span<const Key> list, int64_t outliers, int64_t most_sl
     }
   }
   least = std::min(least, most);
+  // Integers with a long tail would crowd into the lowest slots.
+  const auto is_low = [=](Key key) { return MagnitudeOf(key) - least < (most - least) / 32; };
+  const bool is_logarithmic = sizeof(Key) == 8 && most - least >= most_slots &&
+                              is_low(list[list.size() / 4]) && is_low(list[list.size() / 2]);
+  if (is_logarithmic) {
+    least = std::bit_cast<int64_t>(static_cast<double>(least) + 1);
+    most = std::bit_cast<int64_t>(static_cast<double>(most) + 1);
+  }
   const int shift = std::bit_width(static_cast<uint64_t>((most - least) / most_slots));
   const int64_t width = int64_t{1} << shift;
   return {std::max<int64_t>(least - width, 0) & -width,
-          most + std::min(std::numeric_limits<Key>::max() - most, width), shift};
+          most + std::min(std::numeric_limits<Key>::max() - most, width), shift, is_logarithmic};
 }
 
 // The loads of the table and the list are not worth gathering: they take as long one by one.

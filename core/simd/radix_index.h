@@ -17,6 +17,7 @@ struct RadixSlots {
   int64_t least = 0;
   int64_t most = 0;
   int shift = 0;
+  bool is_logarithmic = false;  // A magnitude stands for the bits of the nearest double.
 
   int32_t per_side() const { return static_cast<int32_t>((most - least) >> shift) + 1; }
 };
@@ -45,8 +46,8 @@ class RadixIndex {
 
   const SearchTree<Key>* tree_;
   RadixSlots slots_;
-  int compared_ =
-      0;  // How many of the list's keys follow up a lookup: none where a slot is one key.
+  // How many of the list's keys follow up a lookup: none where a slot is one key.
+  int compared_ = 0;
   bool has_crowded_ = false;
   const uint16_t* starts_ = nullptr;  // For each slot, the position of its lowest key.
   const Unsigned* list_ = nullptr;    // With the sign bits flipped, since a carry is quick to add.

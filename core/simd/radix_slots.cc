@@ -32,8 +32,8 @@ HWY_INLINE V FromMiddle(RadixSlots slots, V keys) {
 }
 
 template <class Key>
-void FindSlots(RadixSlots slots, const Key* HWY_RESTRICT keys, int64_t count,
-               int32_t* HWY_RESTRICT found) {
+HWY_FLATTEN void FindSlots(RadixSlots slots, const Key* HWY_RESTRICT keys, int64_t count,
+                           int32_t* HWY_RESTRICT found) {
   const hn::ScalableTag<Key> d;
   const hn::ScalableTag<int32_t> d32;
   const auto store_all = [=](auto from_middle) HWY_ATTR {
@@ -43,19 +43,28 @@ void FindSlots(RadixSlots slots, const Key* HWY_RESTRICT keys, int64_t count,
   };
   if constexpr (sizeof(Key) == 4) {
     store_all([=](const Key* at) HWY_ATTR { return FromMiddle(slots, hn::LoadU(d, at)); });
-  } else if (slots.shift >= 32) {
-    // The upper halves of the keys are enough, as they are for most floats.
-    const RadixSlots upper{slots.least >> 32, slots.most >> 32, slots.shift - 32};
-    store_all([=](const Key* at) HWY_ATTR {
-      return FromMiddle(upper,
-                        hn::ConcatOdd(d32, hn::BitCast(d32, hn::LoadU(d, at + hn::MaxLanes(d))),
-                                      hn::BitCast(d32, hn::LoadU(d, at))));
-    });
   } else {
-    store_all([=](const Key* at) HWY_ATTR {
-      return hn::ConcatEven(d32,
-                            hn::BitCast(d32, FromMiddle(slots, hn::LoadU(d, at + hn::MaxLanes(d)))),
-                            hn::BitCast(d32, FromMiddle(slots, hn::LoadU(d, at))));
+    const auto store_all_of = [=](auto load) HWY_ATTR {
+      const auto halves = [=](auto vector) HWY_ATTR { return hn::BitCast(d32, vector); };
+      if (slots.shift < 32) {
+        return store_all([=](const Key* at) HWY_ATTR {
+          return hn::ConcatEven(d32, halves(FromMiddle(slots, load(at + hn::MaxLanes(d)))),
+                                halves(FromMiddle(slots, load(at))));
+        });
+      }
+      // The upper halves of the keys are enough, as they are for most floats.
+      const RadixSlots upper{slots.least >> 32, slots.most >> 32, slots.shift - 32};
+      store_all([=](const Key* at) HWY_ATTR {
+        return FromMiddle(upper,
+                          hn::ConcatOdd(d32, halves(load(at + hn::MaxLanes(d))), halves(load(at))));
+      });
+    };
+    const auto load = [=](const Key* at) HWY_ATTR { return hn::LoadU(d, at); };
+    if (!slots.is_logarithmic) return store_all_of(load);
+    store_all_of([=](const Key* at) HWY_ATTR {
+      const auto sign = hn::BroadcastSignBit(load(at));
+      const auto nearest = hn::ConvertTo(hn::ScalableTag<double>(), hn::Xor(load(at), sign));
+      return hn::Xor(hn::BitCast(d, nearest), sign);
     });
   }
 }

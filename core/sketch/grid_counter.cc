@@ -60,19 +60,22 @@ std::optional<simd::Grid<Key>> ChooseGrid(std::span<const Key> keys,
   Probe<Key>(keys, probes);
   simd::Sort(probes.data(), std::ssize(probes));
 
-  // About a tenth of the probes are below the knee, not counting zeros.
+  // About a tenth of the probes are below a knee, not counting those where the scale starts.
   simd::Grid<Key> grid{.least = ends.min, .most = ends.max, .are_floats = are_floats};
   if (are_floats) {
     Probes<Key> magnitudes = probes;
     for (Key& key : magnitudes) key = key == 0 ? std::max(-ends.min, ends.max) : std::abs(key);
     simd::Sort(magnitudes.data(), std::ssize(magnitudes));
+    grid.scale = simd::Scale::kFromZero;
     grid.knee = magnitudes[magnitudes.size() / 10];
-  } else if (SetShift(grid, probes, fraction, std::ssize(keys))) {
-    return grid;
-  } else {
-    const auto tenth = static_cast<double>(DistanceOf(grid, probes[probes.size() / 10]));
-    grid.knee = static_cast<Key>(simd::KeyOf(tenth + 1));
   }
+  if (SetShift(grid, probes, fraction, std::ssize(keys))) return grid;
+
+  const std::span above(std::ranges::upper_bound(probes, ends.min), probes.end());
+  if (above.empty()) return std::nullopt;
+  grid.scale = simd::Scale::kFromLeast;
+  grid.knee = 0;
+  grid.knee = static_cast<Key>(DistanceOf(grid, above[above.size() / 10]));
   return SetShift(grid, probes, fraction, std::ssize(keys)) ? std::optional(grid) : std::nullopt;
 }
 

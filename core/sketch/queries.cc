@@ -19,17 +19,26 @@ RankIndex::RankIndex(const Summary& summary, double rounding)
   }
 }
 
-size_t RankIndex::QuantileEntry(double fraction) const {
-  if (fraction <= 0) return 0;
-  if (fraction >= 1) return summary_.size() - 1;
+// Whether the entry with a given midpoint lies before the quantile.
+auto RankIndex::IsBefore(double fraction) const {
   // 29 / 100 rounds to the same double as 0.29 does, so dividing sees the tie that multiplying
   // would miss. Where sums have rounded, a rank within half of their bound counts as a tie too.
   constexpr double kMostTolerance = 1e-9;
   const double total = cumulative_.back();
   const double tied = fraction * (1 + std::min(rounding_ / total / 2, kMostTolerance));
-  const auto above = std::partition_point(midpoints_.begin(), midpoints_.end() - 1,
-                                          [=](double rank) { return rank / total <= tied; });
-  return above - midpoints_.begin();
+  return [=](double rank) { return fraction >= 1 || (fraction > 0 && rank / total <= tied); };
+}
+
+int64_t RankIndex::Quantile(double fraction) const {
+  const auto above =
+      std::partition_point(midpoints_.begin(), midpoints_.end() - 1, IsBefore(fraction));
+  return summary_[above - midpoints_.begin()].key;
+}
+
+size_t RankIndex::QuantileEntry(double fraction, size_t from) const {
+  const auto is_before = IsBefore(fraction);
+  while (from + 1 < midpoints_.size() && is_before(midpoints_[from])) ++from;
+  return from;
 }
 
 double RankIndex::Rank(int64_t key, const Comparison& comparison) const {

@@ -24,8 +24,10 @@ class RankIndex {
 
   // The smallest key whose cumulative weight exceeds this fraction of the total, or else the
   // maximum. The summary is not empty.
-  int64_t Quantile(double fraction) const { return summary_[QuantileEntry(fraction)].key; }
-  size_t QuantileEntry(double fraction) const;
+  int64_t Quantile(double fraction) const;
+
+  // That key's entry, found by a walk from one that is no later. It suits many rising fractions.
+  size_t QuantileEntry(double fraction, size_t from) const;
 
   // The weight <= an entry's key.
   double RankAt(size_t entry) const { return cumulative_[entry] + summary_[entry].slack / 2; }
@@ -43,6 +45,8 @@ class RankIndex {
   double Rank(int64_t key, const Comparison& comparison) const;
 
  private:
+  auto IsBefore(double fraction) const;
+
   const Summary& summary_;
   double rounding_;
   std::vector<double> cumulative_;  // The least weight <= each entry.

@@ -87,9 +87,9 @@ Cut QuantilesOf(const Summary& summary, double rounding, int64_t count) {
   const RankIndex index(summary, rounding);
   Cut cut{std::vector<int64_t>(count), std::vector<double>(count)};
   double below = 0;
+  size_t entry = 0;
   for (int64_t i = 0; i < count; ++i) {
-    const size_t entry =
-        index.QuantileEntry(static_cast<double>(i) / static_cast<double>(count - 1));
+    entry = index.QuantileEntry(static_cast<double>(i) / static_cast<double>(count - 1), entry);
     const double through = std::clamp(index.RankAt(entry) / index.total(), below, 1.0);
     cut.keys[i] = summary[entry].key;
     cut.shares[i] = through - std::exchange(below, through);
