@@ -44,9 +44,9 @@ RadixSlots SlotsFor(std::span<const Key> list, int64_t outliers, int64_t most_sl
   }
   least = std::min(least, most);
   // Integers with a long tail would crowd into the lowest slots.
-  const auto is_low = [=](Key key) { return MagnitudeOf(key) - least < (most - least) / 32; };
-  const bool is_logarithmic = sizeof(Key) == 8 && most - least >= most_slots &&
-                              is_low(list[list.size() / 4]) && is_low(list[list.size() / 2]);
+  const auto is_low = [=](Key key) { return MagnitudeOf(key) < most / 16; };
+  const bool is_logarithmic = sizeof(Key) == 8 && most - least >= most_slots && least < most / 16 &&
+                              2 * std::ranges::count_if(list, is_low) > std::ssize(list);
   if (is_logarithmic) {
     least = std::bit_cast<int64_t>(static_cast<double>(least) + 1);
     most = std::bit_cast<int64_t>(static_cast<double>(most) + 1);
