@@ -79,11 +79,21 @@ std::optional<simd::Grid<Key>> ChooseGrid(std::span<const Key> keys,
   return SetShift(grid, probes, fraction, std::ssize(keys)) ? std::optional(grid) : std::nullopt;
 }
 
-void Insert(int64_t key, double weight, Summary& summary) {
-  auto next = std::ranges::lower_bound(summary, key, {}, &Entry::key);
-  if (next == summary.end() || next->key != key)
-    next = summary.insert(next, {key, 0, 0, next == summary.end() ? 0 : next->uncertainty()});
-  next->weight += weight;
+// Copies a summary, and adds some weight at each of two increasing keys.
+void CopyWithEnds(const Summary& summary, std::array<Entry, 2> ends, Summary& copy) {
+  copy.clear();
+  auto next = summary.begin();
+  for (Entry end : ends) {
+    const auto after = std::ranges::upper_bound(next, summary.end(), end.key, {}, &Entry::key);
+    copy.insert(copy.end(), std::exchange(next, after), after);
+    if (!copy.empty() && copy.back().key == end.key) {
+      copy.back().weight += end.weight;
+    } else {
+      end.slack = next == summary.end() ? 0 : next->uncertainty();
+      copy.push_back(end);
+    }
+  }
+  copy.insert(copy.end(), next, summary.end());
 }
 
 }  // namespace
@@ -103,9 +113,11 @@ class GridCounter::Block {
   std::optional<GridResult<Key>> AddTo(const Summary& summary, double weight, double heaviest,
                                        Pruning pruning) {
     Tally();
-    Summary& entries = memory_.entries_ = summary;
-    Insert(grid_.least, std::exchange(sums_[0], 0), entries);
-    Insert(grid_.most, std::exchange(sums_[cells_ - 1], 0), entries);
+    const auto take_end = [this](Key key, int32_t cell) {
+      return Entry{key, static_cast<double>(std::exchange(sums_[cell], 0)), 0, 0};
+    };
+    Summary& entries = memory_.entries_;
+    CopyWithEnds(summary, {take_end(grid_.least, 0), take_end(grid_.most, cells_ - 1)}, entries);
     const uint8_t* const is_heavy = Accumulate(heaviest);
     // The limit was set as if the rows had no heavy ties.
     if (sums_[cells_] < 0.75 * weight) return std::nullopt;
@@ -156,15 +168,16 @@ class GridCounter::Block {
     return is_heavy;
   }
 
-  // Notes a row for the cells of every so many rows. The others get -1.
-  void NoteRows(int64_t step) {
-    int32_t* __restrict const rows = row_of_cell_ = memory_.row_of_cell_.Reserve<int32_t>(cells_);
-    std::fill_n(rows, cells_, -1);
-    const int32_t* const cells = cell_of_row_;
+  // One of the rows of a cell that has some.
+  int32_t RowIn(int32_t cell) {
+    if (row_of_cell_ == nullptr) {
+      int32_t* __restrict const rows = row_of_cell_ = memory_.row_of_cell_.Reserve<int32_t>(cells_);
+      const int32_t* const cells = cell_of_row_;
 #pragma GCC unroll 8
-    for (int64_t row = 0, end = rows_.size; row < end; row += step)
-      rows[cells[row]] = static_cast<int32_t>(row);
-    has_noted_all_ = step == 1;
+      for (int64_t row = 0, end = rows_.size; row < end; ++row)
+        rows[cells[row]] = static_cast<int32_t>(row);
+    }
+    return row_of_cell_[cell];
   }
 
   // An entry takes all of the weight up to the end of its own cell that the last has not counted.
@@ -179,9 +192,9 @@ class GridCounter::Block {
       const int32_t cell = *next_cell++;
       const double room = std::max(pruning.limit - entry.uncertainty(), 0.0);
       while (before[cell + 1] - counted > room) {
-        const int32_t pivot = PivotCell(last_cell + 1, cell, counted + pruning.fill * room);
+        const int32_t pivot = LastCellWithin(last_cell + 1, cell, counted + pruning.fill * room);
         if (pivot < 0) break;  // Only rounding put it over.
-        const int32_t row = row_of_cell_[pivot];
+        const int32_t row = RowIn(pivot);
         const Sum through_row = std::min(before[pivot] + WeightOf(row), before[pivot + 1]);
         pruner.Push({rows_.keys[row], static_cast<double>(WeightOf(row)),
                      static_cast<double>(before[pivot] - counted),
@@ -209,25 +222,13 @@ class GridCounter::Block {
     return cells;
   }
 
-  // Of the cells in [first, end) that have a noted row, the last that ends within `total`, or else
-  // the first. It is -1 if none has any rows. Some of the rows are nearly always enough to find
-  // one.
-  int32_t PivotCell(int32_t first, int32_t end, double total) {
-    if (row_of_cell_ == nullptr) NoteRows(4);
-    const auto can_be = [this](int32_t cell) {
-      return row_of_cell_[cell] >= 0 && sums_[cell + 1] > sums_[cell];
-    };
-    int32_t beyond = first;
-    while (beyond < end && sums_[beyond + 1] <= total) ++beyond;
-    for (int32_t cell = beyond - 1; cell >= first; --cell) {
-      if (can_be(cell)) return cell;
-    }
-    if (!has_noted_all_) {
-      NoteRows(1);
-      return PivotCell(first, end, total);
-    }
-    while (beyond < end && !can_be(beyond)) ++beyond;
-    return beyond < end ? beyond : -1;
+  // Of the cells in [first, end) that have weight, the last that ends within `total`, or else the
+  // first. It is -1 if there are none.
+  int32_t LastCellWithin(int32_t first, int32_t end, double total) const {
+    int32_t found = -1;
+    for (int32_t cell = first; cell < end && (sums_[cell + 1] <= total || found < 0); ++cell)
+      found = sums_[cell + 1] > sums_[cell] ? cell : found;
+    return found;
   }
 
   GridCounter& memory_;
@@ -236,7 +237,6 @@ class GridCounter::Block {
   int32_t cells_;
   int32_t* cell_of_row_;
   int32_t* row_of_cell_ = nullptr;
-  bool has_noted_all_ = false;
   Sum* sums_;
 };
 

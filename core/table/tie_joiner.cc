@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/simd/prefetch.h"
+#include "core/simd/sort.h"
 #include "core/simd/ties.h"
 #include "core/table/probes.h"
 
@@ -49,12 +50,13 @@ std::optional<RankedRows<Key>> TieJoiner::Join(const RowsInParts<Key>& rows) {
   if (probes.empty()) return std::nullopt;
   const int64_t present = rows.size * std::ssize(probes) / wanted;
   const Window window = WindowFor(probes, present);
+  if (window.size == 0 && !LookTied(probes, present)) return std::nullopt;
 
   // Few keys fall outside a window.
   const int64_t slots = std::min(window.size > 0 ? rows.size / 16 : rows.size, kMostSlots);
   shift_ = 64 - std::countr_zero(std::bit_floor<uint64_t>(slots));
   multiplier_ = kGoldenRatio;
-  if (window.size == 0 && !LookTied(probes, present)) return std::nullopt;
+  if (window.size == 0) ChooseMultiplier(probes);
   return rows.has_weights ? JoinInto(weights_, window, rows) : JoinInto(counts_, window, rows);
 }
 
@@ -74,23 +76,30 @@ TieJoiner::Window TieJoiner::WindowFor(std::span<const Key> probes, int64_t rows
   return {least - (margin << shift), shift, range + 2 * margin};
 }
 
-// It also chooses the multiplier for these rows.
 template <class Key>
 bool TieJoiner::LookTied(std::span<const Key> probes, int64_t rows) {
   const int64_t size = std::ssize(probes);
-  const auto count = [&](const RowsInParts<Key>& parts) { return JoinInto(counts_, {}, parts); };
-  RankedRows<Key> seen{};
-  for (int tries = 1;; ++tries, multiplier_ *= kGoldenRatio) {
-    seen = WithParts(RankedRows<Key>{probes.data(), nullptr, size}, count).value_or(seen);
-    // Any multiplier crowds the multiples of some numbers together.
-    if (steps_left_ >= size * 31 / 32 || tries == 4) break;
-  }
+  Key* const sorted = sorted_probes_.Reserve<Key>(size);
+  std::ranges::copy(probes, sorted);
+  simd::Sort(sorted, size);
+  auto* const counts = joined_weights_.Reserve<double>(size);
+  const int64_t seen = simd::CountTies(sorted, size, joined_keys_.Reserve<int64_t>(size), counts);
 
   // Chao's estimate of the keys not seen, from how many were seen once and how many twice.
-  const int64_t once = std::count(seen.weights, seen.weights + seen.size, 1);
-  const int64_t twice = std::count(seen.weights, seen.weights + seen.size, 2);
-  const int64_t distinct = seen.size + once * once / (2 * twice + 2);
-  return once < seen.size && distinct <= std::min(rows / kRowsPerKey, kMostSlots / 2);
+  const int64_t once = std::count(counts, counts + seen, 1);
+  const int64_t twice = std::count(counts, counts + seen, 2);
+  const int64_t distinct = seen + once * once / (2 * twice + 2);
+  return seen < size && distinct <= std::min(rows / kRowsPerKey, kMostSlots / 2);
+}
+
+// Any one multiplier crowds the multiples of some numbers together.
+template <class Key>
+void TieJoiner::ChooseMultiplier(std::span<const Key> probes) {
+  const RankedRows<Key> rows{probes.data(), nullptr, std::ssize(probes)};
+  for (int tries = 1; tries < 4; ++tries, multiplier_ *= kGoldenRatio) {
+    WithParts(rows, [&](const RowsInParts<Key>& parts) { JoinInto(counts_, {}, parts); });
+    if (steps_left_ >= rows.size * 31 / 32) return;
+  }
 }
 
 template <class Key, class Sum>

@@ -52,6 +52,8 @@ class TieJoiner {
   static Window WindowFor(std::span<const Key> probes, int64_t rows);
   template <class Key>
   bool LookTied(std::span<const Key> probes, int64_t rows);
+  template <class Key>
+  void ChooseMultiplier(std::span<const Key> probes);
   template <class Key, class Sum>
   std::optional<RankedRows<Key>> JoinInto(std::vector<Slot<Sum>>& table, Window window,
                                           const RowsInParts<Key>& rows);
@@ -69,6 +71,7 @@ class TieJoiner {
   std::vector<Slot<int32_t>> counts_;
   std::vector<Slot<double>> weights_;
   std::vector<int32_t> taken_;  // The slots in use.
+  Scratch sorted_probes_;
   Scratch window_sums_;
   Scratch joined_keys_;
   Scratch joined_weights_;
