@@ -22,6 +22,8 @@ constexpr int64_t kMinTileRows = 16;
 constexpr int64_t kTransposedTileRows = 1024;
 constexpr int64_t kContiguousTileRows = 1 << 16;
 constexpr int64_t kValuesPerTask = 1 << 17;
+// A wide table's indexes outgrow the cache, so each serves at least this many rows at a visit.
+constexpr int64_t kLeastBandRows = 4 * kTransposedTileRows;
 
 }  // namespace
 
@@ -104,7 +106,8 @@ void Bucketizer::BucketizeTiles(const Table& table, const tensor_view& ids, int 
   const int64_t tile_rows = stride == 0 || stride == 1 ? kContiguousTileRows : kTransposedTileRows;
   const int64_t even_rows =
       RoundUp(DivideRoundingUp(table.rows(), TasksToShare(threads)), Scratch::kPadding);
-  const int64_t task_rows = std::min(RoundUp(least_rows, tile_rows), even_rows);
+  const int64_t task_rows =
+      std::min(RoundUp(std::max(least_rows, kLeastBandRows), tile_rows), even_rows);
   const int64_t tasks = DivideRoundingUp(table.rows(), task_rows);
   std::vector<IdBuffers> buffers(threads);
   ParallelFor(tasks, threads, [&](int64_t task, int worker) {
@@ -114,9 +117,10 @@ void Bucketizer::BucketizeTiles(const Table& table, const tensor_view& ids, int 
                   std::min(Tile::kMaxWidth, features() - feature)};
     };
     for (Tile tile = tile_at(task * task_rows, 0); tile.rows > 0;) {
+      const int64_t row = tile.first_row + tile.rows;
       const int64_t feature = tile.first_feature + tile.width;
-      const Tile next = feature < features() ? tile_at(tile.first_row, feature)
-                                             : tile_at(tile.first_row + tile_rows, 0);
+      const Tile next = row == end && feature < features() ? tile_at(task * task_rows, feature)
+                                                           : tile_at(row, tile.first_feature);
       bucketize_tile(tile, next, buffers[worker]);
       tile = next;
     }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMostCompared = 2;
 constexpr int64_t kMostSlotsPerSide = 1 << 15;  // They stay in the second level of cache.
-constexpr int64_t kSlotsPerKey = 32;            // More would part few more keys.
+constexpr int64_t kSlotsPerKey = 16;            // More would part few more keys.
 constexpr int64_t kSearchesPerSlot = 2;         // These two pay for making the table.
 constexpr int64_t kSearchesPerKey = 6;
 constexpr int64_t kFillWidth = 16;

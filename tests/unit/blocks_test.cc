@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tests/unit/samples.h"
+#include "tests/unit/table_support.h"
 
 namespace gbt::test {
 namespace {
@@ -18,6 +19,7 @@ std::map<std::string, std::function<double(double, double, double)>> Shapes() {
       {"walk", [sum = 0.0](double x, double, double) mutable { return sum += x; }},
       {"waves", [](double x, double, double t) { return 300 * std::sin(20 * t) + x; }},
       {"narrowing", [](double x, double, double t) { return x * std::exp(-9 * t); }},
+      {"drifting tail", [](double x, double, double t) { return std::exp(2 * x) + 40 * t - 20; }},
       {"clipped", [](double x, double, double) { return std::clamp(x, -1.5, 2.0); }},
       {"light ties",
        [](double x, double u, double) { return u < 0.1 ? std::round(20 * x) / 20 : x; }},
@@ -35,7 +37,7 @@ std::map<std::string, std::function<double(double, double, double)>> Shapes() {
 }
 
 template <class T>
-std::vector<T> Column(const std::function<double(double, double, double)>& shape, double scale) {
+std::vector<T> ValuesOf(const std::function<double(double, double, double)>& shape, double scale) {
   std::mt19937_64 random(5);
   std::normal_distribution<double> normal;
   std::uniform_real_distribution<double> uniform;
@@ -78,9 +80,37 @@ TEST_CASE_TEMPLATE("the guarantee holds for every shape", T, float, double, int6
     CAPTURE(entry.first);
     const bool is_whole = entry.first.starts_with("narrow,");
     const std::vector<T> values =
-        Column<T>(entry.second, std::is_integral_v<T> && !is_whole ? 1e6 : 1);
+        ValuesOf<T>(entry.second, std::is_integral_v<T> && !is_whole ? 1e6 : 1);
     CheckColumn(values, {});
     CheckColumn(values, weights);
+  }
+}
+
+TEST_CASE("missing and weightless rows are left out of every shape, as NaN or as nulls") {
+  std::mt19937_64 random(8);
+  for (const auto& entry : Shapes()) {
+    for (const uint64_t percent : {20, 97}) {
+      INFO(entry.first, ", ", percent, "% missing");
+      const std::vector<double> all = ValuesOf<double>(entry.second, 1);
+      std::vector<double> values = all;
+      std::vector<double> weights(kRows);
+      Bytes valid(kRows);
+      for (int64_t row = 0; row < kRows; ++row) {
+        valid[row] = random() % 100 >= percent ? 1 : 0;
+        if (valid[row] == 0) values[row] = NAN;
+        weights[row] = static_cast<double>(random() % 4);
+      }
+      const Resource weighted = Create(1, {.epsilon = 0.001});
+      Add(weighted, VectorOf(values), VectorOf(weights));
+      CheckGuarantee(weighted, Truth<double>(values, weights), 0);
+      CHECK(Stats(weighted).missing_rows == std::ranges::count(valid, 0));
+
+      const Resource nans = Create(1);
+      const Resource nulls = Create(1);
+      Add(nans, Table{Column("x", values)});
+      Add(nulls, Table{Column("x", all).SetValid(valid)});
+      CHECK((Save(nans) == Save(nulls)));
+    }
   }
 }
 

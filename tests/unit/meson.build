@@ -16,6 +16,7 @@ kernel_tests = [
   'resource',
   'saving',
   'slice',
+  'tie_joiner',
   'ties',
   'value_types',
 ]

@@ -71,6 +71,10 @@ TEST_CASE_TEMPLATE("a radix index agrees with lower_bound on any spread of keys"
     const auto draw = [&] {
       if (round % 5 == 0 && random() % 99 == 0) return random() % 2 ? Limits::min() : Limits::max();
       const auto [middle, width] = clusters[random() % clusters.size()];
+      if (round % 3 == 0) {  // A long tail on either side of zero.
+        const auto magnitude = static_cast<Key>(random() % width >> random() % 20);
+        return static_cast<Key>(random() % 4 == 0 ? -magnitude : magnitude);
+      }
       return static_cast<Key>(middle + random() % width - width / 2);
     };
     const auto size = static_cast<int64_t>(random() % (round % 50 == 0 ? 70'000 : 4 << round % 10));
