@@ -73,7 +73,7 @@ class Accumulator {
 class NumberAccumulator : public Accumulator {
  public:
   // As in RunSink.
-  virtual bool wants_joined(int64_t /*rows*/) const { return false; }
+  virtual bool wants_joined(int64_t rows, bool has_weights) const = 0;
   virtual void Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) = 0;
   virtual void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) = 0;
   virtual void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,

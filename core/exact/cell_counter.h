@@ -53,6 +53,9 @@ class CellCounter {
   const CellLimit& limit() const { return limit_; }
   Domain domain() const { return domain_; }
 
+  // Whether it may still be keeping every value apart.
+  bool may_be_exact() const { return shift_ == 0; }
+
   // Roughly the cells and rows that it holds.
   int64_t size() const;
 

@@ -65,6 +65,13 @@ void FeaturePasses::Add(const Run& run, RankedRows<int64_t> ranked, Workspace& w
   AddRanked(run, ranked, workspace);
 }
 
+// Counts are exact, but joined weights have been rounded. A histogram takes many values faster than
+// they can be joined, and counts would cost float32 its small cells.
+bool FeaturePasses::wants_joined(int64_t /*rows*/, bool has_weights) const {
+  if (has_weights || domain_ == Domain::kFloat32) return false;
+  return first_ ? first_->profile.is_exact : counter_.may_be_exact();
+}
+
 // Each term becomes a row, as sums are exact however they are split.
 void FeaturePasses::AddAbsent(const Run& run, int64_t key, std::span<const double> terms,
                               Workspace& workspace) {
@@ -80,8 +87,9 @@ template <class Key>
 void FeaturePasses::AddRanked(const Run& run, RankedRows<Key> ranked, Workspace& workspace) {
   if (is_ahead_) return;
   const int64_t hashed = check_.fingerprint ? ranked.size : 0;
-  check_ +=
-      {run.rows, run.missing, simd::Fingerprint(ranked.keys, ranked.weights, hashed, domain_)};
+  check_ += {run.rows, run.missing,
+             simd::Fingerprint(ranked.keys, ranked.weights, hashed, domain_,
+                               run.joined == Joined::kCounts)};
   if (ranked.size == 0 || is_final()) return;
   auto& buffers = workspace.Get<CellBuffers>();
   for (const RowCheck given = check_;; check_ = given) {

@@ -29,6 +29,7 @@ class FeaturePasses final : public NumberAccumulator {
                  Workspace& workspace) override;
   void Multiply(int64_t factor, Workspace& workspace) override;
   bool wants_rows() const override { return !is_ahead_; }
+  bool wants_joined(int64_t rows, bool has_weights) const override;
   void CheckMergeable(const Accumulator& accumulator) const override;
   bool ReserveFor(const Accumulator& other) override;
   void Merge(const Accumulator& accumulator, Workspace& workspace) override;

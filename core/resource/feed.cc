@@ -19,8 +19,8 @@ class FeatureSink final : public RunSink {
   bool wants(int64_t feature) const override {
     return features_[feature].accumulator->wants_rows();
   }
-  bool wants_joined(int64_t feature, int64_t rows) const override {
-    return features_[feature].As<NumberAccumulator>().wants_joined(rows);
+  bool wants_joined(int64_t feature, int64_t rows, bool has_weights) const override {
+    return features_[feature].As<NumberAccumulator>().wants_joined(rows, has_weights);
   }
   Domain domain(int64_t feature) const override { return features_[feature].type.domain(); }
 

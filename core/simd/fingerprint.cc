@@ -39,22 +39,27 @@ HWY_INLINE uint64_t WordOf(KeyFor<T> key) {
 }
 
 // The compiler vectorizes this loop for the target.
-template <class T, class WeightOf>
-HWY_INLINE uint64_t SumHashes(const KeyFor<T>* keys, int64_t count, const WeightOf& weight_of) {
+template <class T, class WeightOf, class RowsOf>
+HWY_INLINE uint64_t SumHashes(const KeyFor<T>* keys, int64_t count, const WeightOf& weight_of,
+                              const RowsOf& rows_of) {
   uint64_t sum = 0;
   for (int64_t i = 0; i < count; ++i) {
     const uint64_t word = WordOf<T>(keys[i]);
     const uint64_t hash = Mix(word + Mix(std::bit_cast<uint64_t>(weight_of(i))));
-    sum += hash & (word != 0 ? ~uint64_t{0} : 0);
+    sum += static_cast<uint64_t>(rows_of(i)) * hash & (word != 0 ? ~uint64_t{0} : 0);
   }
   return sum;
 }
 
-uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain) {
+uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain,
+                     bool are_counts) {
   return VisitDomain(domain, [&]<class T>(T) HWY_ATTR {
     const auto* typed = static_cast<const KeyFor<T>*>(keys);
-    if (weights == nullptr) return SumHashes<T>(typed, count, [](int64_t) { return 1.0; });
-    return SumHashes<T>(typed, count, [=](int64_t i) { return weights[i]; });
+    const auto one = [](int64_t) { return 1.0; };
+    const auto given = [=](int64_t i) { return weights[i]; };
+    if (weights == nullptr) return SumHashes<T>(typed, count, one, one);
+    return are_counts ? SumHashes<T>(typed, count, one, given)
+                      : SumHashes<T>(typed, count, given, one);
   });
 }
 
@@ -65,8 +70,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gbt::simd {
 
-uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain) {
-  return GBT_DISPATCH(Fingerprint)(keys, weights, count, domain);
+uint64_t Fingerprint(const void* keys, const double* weights, int64_t count, Domain domain,
+                     bool are_counts) {
+  return GBT_DISPATCH(Fingerprint)(keys, weights, count, domain, are_counts);
 }
 
 }  // namespace gbt::simd

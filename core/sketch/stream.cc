@@ -83,7 +83,7 @@ void Stream::Prepare(Domain domain, SumScale /*scale*/, Workspace& /*workspace*/
   domain_ = domain;
 }
 
-bool Stream::wants_joined(int64_t rows) const {
+bool Stream::wants_joined(int64_t rows, bool /*has_weights*/) const {
   return rows >= BlockRows(summary_) && (!defers_ || waiting_.size() + rows > kRunRows);
 }
 

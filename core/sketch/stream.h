@@ -28,7 +28,7 @@ class Stream final : public NumberAccumulator {
     return std::make_unique<Stream>(budget_, domain_);
   }
   void Prepare(Domain domain, SumScale scale, Workspace& workspace) override;
-  bool wants_joined(int64_t rows) const override;
+  bool wants_joined(int64_t rows, bool has_weights) const override;
   void Add(const Run& run, RankedRows<int32_t> ranked, Workspace& workspace) override;
   void Add(const Run& run, RankedRows<int64_t> ranked, Workspace& workspace) override;
   void AddAbsent(const Run& run, int64_t key, std::span<const double> terms,

@@ -30,12 +30,13 @@ struct Readers {
       const auto read = [&](int64_t first, int64_t count) {
         return weights.Rank(values.Keys<Key>(index, domain, first, count), first, run.missing);
       };
-      if (sink.wants_joined(feature, rows)) {
+      const bool has_weights = !weights.all().empty();
+      if (sink.wants_joined(feature, rows, has_weights)) {
         const auto probe = [&](int64_t count) { return values.Probes<Key>(index, domain, count); };
         const auto address = [&](int64_t row) { return values.Address(index, row); };
-        const RowsInParts<Key> parts{rows, !weights.all().empty(), probe, read, address};
+        const RowsInParts<Key> parts{rows, has_weights, probe, read, address};
         if (const auto joined = joiner.Join(parts)) {
-          run.joined = parts.has_weights ? Joined::kWeights : Joined::kCounts;
+          run.joined = has_weights ? Joined::kWeights : Joined::kCounts;
           return sink.Take(run, *joined);
         }
         run.missing = 0;

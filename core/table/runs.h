@@ -38,7 +38,9 @@ class RunSink {
   virtual bool wants(int64_t /*feature*/) const { return true; }
 
   // Whether a run of so many rows should come with its ties joined, where that pays.
-  virtual bool wants_joined(int64_t /*feature*/, int64_t /*rows*/) const { return false; }
+  virtual bool wants_joined(int64_t /*feature*/, int64_t /*rows*/, bool /*has_weights*/) const {
+    return false;
+  }
 
   // What to make the feature's keys in.
   virtual Domain domain(int64_t feature) const = 0;

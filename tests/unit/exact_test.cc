@@ -360,6 +360,42 @@ TEST_CASE_TEMPLATE("rows with no weights follow merged ones that had any", T, fl
   }
 }
 
+// Ties are joined as they are read, but only in a batch that is long and has no weights.
+TEST_CASE_TEMPLATE("tied rows save the same bytes in any batch, with no weights or weights of 1", T,
+                   float, double, int64_t) {
+  constexpr int64_t kLong = 300'000;
+  constexpr int64_t kShort = 100;
+  Random random(16);
+  int64_t row = 0;
+  const std::vector<Shape<T>> shapes = {
+      {"a narrow range", [](Random& r) { return static_cast<T>(r() % 300); }},
+      {"far apart", [](Random& r) { return static_cast<T>(std::round(50 * Bell(r)) * 1000.1); }},
+      {"few values, then many",
+       [&](Random& r) { return static_cast<T>(r() % (++row < kLong / 2 ? 9 : 1'000'000)); }},
+  };
+  const Cut cut{GBT_CUT_QUANTILES, 100};
+  for (const Shape<T>& shape : shapes) {
+    INFO(std::string(shape.name));
+    auto values = Generate(kLong, [&] { return shape.draw(random); });
+    for (size_t i = 0; i < values.size(); i += 50) values[i] = std::numeric_limits<T>::quiet_NaN();
+    const Resource whole = NewExact(1);
+    const Resource batched = NewExact(1);
+    const Resource weighted = NewExact(1);
+    RunPasses(whole, cut, [&] {
+      AddRows<T>(whole, values);
+      AddRows<T>(weighted, values, std::vector<double>(kLong, 1));
+      for (int64_t first = 0; first < kLong; first += kShort)
+        AddRows<T>(batched, std::span(values).subspan(first, kShort));
+      for (gbt_quantile_resource* other : {batched.get(), weighted.get()}) {
+        CHECK(Saved(other) == Saved(whole));
+        REQUIRE_OK(TryFlush(other, cut, error));
+      }
+    });
+    CHECK(Saved(Fitted<T>(values, 1, {}, cut)) == Saved(whole));
+    CHECK(BoundariesOf<T>(whole) == TrueQuantiles(Ranked(values, {}), cut.buckets));
+  }
+}
+
 TEST_CASE("counts pass 32 bits") {
   Random random(10);
   const auto values =
