@@ -28,12 +28,12 @@ def bucketize(job: Job) -> float:
 
 def sort(job: Job) -> float:
     """Exact quantiles, for a table that is all in memory and has no weights."""
-    columns, ranks = job.columns(), (job.fractions() * job.count("rows")).astype(int)
-    threads = job.count("threads")
+    columns, fractions, threads = job.columns(), job.fractions(), job.count("threads")
+    ranks = [(fractions * np.count_nonzero(~np.isnan(column))).astype(int) for column in columns]
     with ThreadPoolExecutor(threads) as pool:
         spread = pool.map if threads > 1 else map
         seconds, quantiles = job.best_time(
-            lambda: list(spread(lambda column: np.sort(column)[ranks], columns))
+            lambda: list(spread(lambda column, own: np.sort(column)[own], columns, ranks))
         )
     job.write_quantiles(quantiles)
     return seconds

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <type_traits>
 #include <utility>
 
@@ -35,6 +36,15 @@ auto WithParts(RankedRows<Key> rows, const Use& use) {
   return use(RowsInParts<Key>{rows.size, rows.weights != nullptr, probe, read, address});
 }
 
+// A CPU tallies such rows slowly, unless all are alike. That key is better set aside in vectors.
+template <class Key>
+bool AreMostlyOneKey(std::span<const Key> probes) {
+  return std::ranges::any_of(probes | std::views::take(3), [=](Key key) {
+    const int64_t others = std::ssize(probes) - std::ranges::count(probes, key);
+    return others > 0 && 10 * others < std::ssize(probes);
+  });
+}
+
 }  // namespace
 
 template <class Key>
@@ -47,7 +57,7 @@ std::optional<RankedRows<Key>> TieJoiner::Join(const RowsInParts<Key>& rows) {
   if (rows.size < kLeastRows) return std::nullopt;
   const int64_t wanted = std::min(static_cast<int64_t>(2 * std::sqrt(rows.size)), kMostProbes);
   const std::span<const Key> probes = rows.probe(wanted);
-  if (probes.empty()) return std::nullopt;
+  if (probes.empty() || AreMostlyOneKey(probes)) return std::nullopt;
   const int64_t present = rows.size * std::ssize(probes) / wanted;
   const Window window = WindowFor(probes, present);
   if (window.size == 0 && !LookTied(probes, present)) return std::nullopt;

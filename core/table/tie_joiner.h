@@ -25,8 +25,8 @@ struct RowsInParts {
 
 class TieJoiner {
  public:
-  // A row for each distinct key, with the sum of its weights, unless the keys are too many for that
-  // to pay. They last until the next call.
+  // A row for each distinct key, with the sum of its weights, unless that would not pay.
+  // They last until the next call.
   template <class Key>
   std::optional<RankedRows<Key>> Join(const RowsInParts<Key>& rows);
   template <class Key>

@@ -41,7 +41,7 @@ TEST_CASE_TEMPLATE("joined rows are what a map adds up", Key, int32_t, int64_t) 
         joiner.Join(RankedRows<Key>{keys.data(), has_weights ? weights.data() : nullptr, size});
     CAPTURE(round);
     if (!joined) {
-      CHECK((size < 256 || 50 * std::ssize(expected) > size));
+      CHECK((size < 256 || distinct == 1 || 50 * std::ssize(expected) > size));
       continue;
     }
     ++joins;

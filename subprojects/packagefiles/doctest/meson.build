@@ -1,3 +1,3 @@
 # Only the headers are needed.
-project('doctest', version: '2.5.0')
+project('doctest', version: '2.5.2')
 meson.override_dependency('doctest', declare_dependency(include_directories: '.'))
