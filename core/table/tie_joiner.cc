@@ -201,10 +201,9 @@ TieJoiner::Slot<Sum>* TieJoiner::FindOrInsert(Slot<Sum>* table, int64_t key) {
   return table + index;
 }
 
-#define GBT_INSTANTIATE(Key)                                                        \
-  template std::optional<RankedRows<Key>> TieJoiner::Join(const RowsInParts<Key>&); \
-  template std::optional<RankedRows<Key>> TieJoiner::Join(RankedRows<Key>);
-GBT_INSTANTIATE(int32_t)
-GBT_INSTANTIATE(int64_t)
+template std::optional<RankedRows<int32_t>> TieJoiner::Join(const RowsInParts<int32_t>&);
+template std::optional<RankedRows<int32_t>> TieJoiner::Join(RankedRows<int32_t>);
+template std::optional<RankedRows<int64_t>> TieJoiner::Join(const RowsInParts<int64_t>&);
+template std::optional<RankedRows<int64_t>> TieJoiner::Join(RankedRows<int64_t>);
 
 }  // namespace gbt
